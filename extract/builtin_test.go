@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	"t2l/extract"
-	"t2l/internal/prose"
+	"t2l/internal/lang/prose"
 	"t2l/mailbox/thread"
 )
 

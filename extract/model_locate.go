@@ -10,9 +10,9 @@ import (
 	"unicode/utf8"
 
 	"t2l/candidate"
+	"t2l/internal/lang/prose"
 	"t2l/internal/llm/fence"
 	"t2l/internal/party"
-	"t2l/internal/prose"
 )
 
 // claimedWords are words that a model pointed at. The zero value is no words.

@@ -6,9 +6,9 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"t2l/internal/lang/prose"
 	"t2l/internal/llm/fence"
 	"t2l/internal/party"
-	"t2l/internal/prose"
 	"t2l/mailbox/thread"
 )
 

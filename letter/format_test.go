@@ -7,8 +7,8 @@ import (
 	"strings"
 	"testing"
 
-	"t2l/internal/lettertest"
-	"t2l/internal/wordfile"
+	"t2l/internal/proof/wordfile"
+	"t2l/internal/testkit/lettertest"
 	"t2l/letter"
 	"t2l/verify"
 )

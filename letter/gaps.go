@@ -1,8 +1,8 @@
 package letter
 
 import (
-	"t2l/internal/dates"
-	"t2l/internal/prose"
+	"t2l/internal/lang/dates"
+	"t2l/internal/lang/prose"
 	"t2l/verify"
 )
 

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"t2l/internal/evidence"
+	"t2l/internal/proof/evidence"
 	"t2l/letter/internal/document"
 	"t2l/verify"
 )

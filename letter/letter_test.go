@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"t2l/candidate"
-	"t2l/internal/lettertest"
+	"t2l/internal/testkit/lettertest"
 	"t2l/letter"
 	"t2l/verify"
 )

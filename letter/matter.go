@@ -7,7 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"t2l/internal/dates"
+	"t2l/internal/lang/dates"
 	"t2l/letter/internal/document"
 	"t2l/verify"
 )

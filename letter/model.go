@@ -9,8 +9,8 @@ import (
 	"strings"
 	"time"
 
-	"t2l/internal/grounding"
 	"t2l/internal/llm/fence"
+	"t2l/internal/proof/grounding"
 	"t2l/verify"
 )
 

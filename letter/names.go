@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"t2l/internal/evidence"
-	"t2l/internal/prose"
+	"t2l/internal/lang/prose"
+	"t2l/internal/proof/evidence"
 	"t2l/verify"
 )
 

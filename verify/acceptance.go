@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"t2l/candidate"
-	"t2l/internal/cue"
+	"t2l/internal/lang/cue"
 )
 
 // linkAcceptances keeps a link only where the words can be a yes to the other side's words.

@@ -6,9 +6,9 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"t2l/internal/cue"
+	"t2l/internal/lang/cue"
+	"t2l/internal/lang/prose"
 	"t2l/internal/party"
-	"t2l/internal/prose"
 	"t2l/mailbox/thread"
 )
 

@@ -4,8 +4,8 @@ import (
 	"slices"
 
 	"t2l/candidate"
-	"t2l/internal/cue"
-	"t2l/internal/prose"
+	"t2l/internal/lang/cue"
+	"t2l/internal/lang/prose"
 )
 
 var (

@@ -4,9 +4,9 @@ import (
 	"slices"
 	"strings"
 
-	"t2l/internal/dates"
+	"t2l/internal/lang/dates"
+	"t2l/internal/lang/prose"
 	"t2l/internal/party"
-	"t2l/internal/prose"
 	"t2l/mailbox/thread"
 )
 

@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"t2l/candidate"
+	"t2l/internal/lang/subject"
 	"t2l/internal/party"
-	"t2l/internal/subject"
 	"t2l/mailbox/thread"
 )
 

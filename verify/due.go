@@ -4,9 +4,9 @@ import (
 	"slices"
 	"time"
 
-	"t2l/internal/cue"
-	"t2l/internal/dates"
-	"t2l/internal/prose"
+	"t2l/internal/lang/cue"
+	"t2l/internal/lang/dates"
+	"t2l/internal/lang/prose"
 )
 
 const (

@@ -6,7 +6,7 @@ import (
 	"sort"
 
 	"t2l/candidate"
-	"t2l/internal/cue"
+	"t2l/internal/lang/cue"
 )
 
 // laterWords finds what a party went on to say about a commitment, whatever the engine noticed.

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"t2l/candidate"
-	"t2l/internal/prose"
+	"t2l/internal/lang/prose"
 )
 
 // fewestToMove is the least number of words that can identify a message by themselves.

@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"t2l/candidate"
-	"t2l/internal/prose"
+	"t2l/internal/lang/prose"
 	"t2l/mailbox/thread"
 )
 

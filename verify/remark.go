@@ -4,8 +4,8 @@ import (
 	"slices"
 	"time"
 
-	"t2l/internal/cue"
-	"t2l/internal/dates"
+	"t2l/internal/lang/cue"
+	"t2l/internal/lang/dates"
 )
 
 // promise is a row's terms, with those of the proposal that it accepts.

@@ -4,8 +4,8 @@ import (
 	"fmt"
 
 	"t2l/candidate"
-	"t2l/internal/cue"
-	"t2l/internal/prose"
+	"t2l/internal/lang/cue"
+	"t2l/internal/lang/prose"
 )
 
 // linkReplacements follows each superseded row to the later words that changed it. Links only

@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"t2l/candidate"
-	"t2l/internal/prose"
+	"t2l/internal/lang/prose"
 )
 
 // Row is a candidate whose words stand in the mail.

@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"t2l/candidate"
-	"t2l/internal/cue"
-	"t2l/internal/prose"
+	"t2l/internal/lang/cue"
+	"t2l/internal/lang/prose"
 )
 
 // findRows turns each candidate that the mail bears out into a row, and the rest into rejects.

@@ -5,7 +5,7 @@ import (
 	"sort"
 	"strings"
 
-	"t2l/internal/prose"
+	"t2l/internal/lang/prose"
 	"t2l/mailbox/thread"
 )
 

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"t2l/internal/lang/prose"
 	"t2l/internal/party"
-	"t2l/internal/prose"
 )
 
 func (c *checker) isUnread(t *turn) bool {

@@ -3,8 +3,8 @@ package verify
 import (
 	"slices"
 
-	"t2l/internal/cue"
-	"t2l/internal/prose"
+	"t2l/internal/lang/cue"
+	"t2l/internal/lang/prose"
 )
 
 // widen returns the whole sentences that a quote touches, or the quote's clause where that

@@ -20,8 +20,8 @@ import (
 	"github.com/emersion/go-imap/v2/imapclient"
 
 	"t2l/internal/daemon/watchtest"
-	"t2l/internal/imaptest"
 	"t2l/internal/store/storetest"
+	"t2l/internal/testkit/imaptest"
 )
 
 const (

@@ -7,7 +7,7 @@ import (
 	"path/filepath"
 	"testing"
 
-	"t2l/internal/cli"
+	"t2l/internal/ui/cli"
 )
 
 // BenchmarkRead times the command on each kind of mail, and on the mbox that T2L_BENCH_MBOX names.

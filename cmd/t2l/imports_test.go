@@ -26,7 +26,7 @@ func within(path string, roots []string) bool {
 }
 
 func TestImportDirection(t *testing.T) {
-	surfaces := []string{"t2l/internal/cli", "t2l/internal/daemon", "t2l/internal/web", "t2l/internal/mcp", "t2l/internal/tui"}
+	surfaces := []string{"t2l/internal/ui/cli", "t2l/internal/daemon", "t2l/internal/ui/web", "t2l/internal/ui/mcp", "t2l/internal/ui/tui"}
 	stateful := append([]string{"t2l/internal/pipeline", "t2l/internal/store", "t2l/internal/review", "t2l/internal/settings"}, surfaces...)
 	forbidden := map[string][]string{
 		"t2l/mailbox/thread":    {"t2l"},
@@ -37,7 +37,7 @@ func TestImportDirection(t *testing.T) {
 		"t2l/letter":            append([]string{"t2l/mailbox", "t2l/extract"}, stateful...),
 		"t2l/internal/pipeline": surfaces,
 		// An agent's tools must have no way to write a draft.
-		"t2l/internal/mcp": {"t2l/mailbox/imap", "t2l/mailbox/reply", "t2l/letter"},
+		"t2l/internal/ui/mcp": {"t2l/mailbox/imap", "t2l/mailbox/reply", "t2l/letter"},
 	}
 	checked := 0
 	for importer, imports := range goList(t, `{{if ne .Name "main"}}{{join .Imports " "}}{{end}}`, "t2l/...") {

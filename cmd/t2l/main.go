@@ -7,7 +7,7 @@ import (
 	"os/signal"
 	"syscall"
 
-	"t2l/internal/cli"
+	"t2l/internal/ui/cli"
 )
 
 func main() {

@@ -9,9 +9,9 @@ import (
 	"os"
 	"strings"
 
-	"t2l/internal/oauth"
+	"t2l/internal/account/oauth"
+	"t2l/internal/files/textfile"
 	"t2l/internal/settings"
-	"t2l/internal/textfile"
 	"t2l/mailbox/imap"
 )
 

@@ -14,9 +14,9 @@ import (
 
 	"github.com/zalando/go-keyring"
 
-	"t2l/internal/imaptest"
-	"t2l/internal/oauth/oauthtest"
+	"t2l/internal/account/oauth/oauthtest"
 	"t2l/internal/settings"
+	"t2l/internal/testkit/imaptest"
 	"t2l/mailbox/imap"
 )
 

@@ -13,7 +13,7 @@ import (
 
 	"github.com/zalando/go-keyring"
 
-	"t2l/internal/oauth"
+	"t2l/internal/account/oauth"
 )
 
 const keyringService = "t2l"

@@ -9,11 +9,11 @@ import (
 	"github.com/emersion/go-imap/v2/imapclient"
 
 	"t2l/internal/daemon/watchtest"
-	"t2l/internal/imaptest"
 	"t2l/internal/pipeline"
 	"t2l/internal/review"
 	"t2l/internal/settings"
 	"t2l/internal/store/storetest"
+	"t2l/internal/testkit/imaptest"
 )
 
 func TestADraftFollowsItsThread(t *testing.T) {

@@ -9,8 +9,8 @@ import (
 	"t2l/internal/daemon"
 	"t2l/internal/daemon/queue"
 	"t2l/internal/daemon/watchtest"
-	"t2l/internal/imaptest"
 	"t2l/internal/store/storetest"
+	"t2l/internal/testkit/imaptest"
 )
 
 // firstAppend returns a hook that acts on one APPEND.

@@ -12,8 +12,8 @@ import (
 
 	"t2l/internal/daemon"
 	"t2l/internal/daemon/watchtest"
-	"t2l/internal/imaptest"
 	"t2l/internal/store/storetest"
+	"t2l/internal/testkit/imaptest"
 )
 
 func get(t *testing.T, url string) string {

@@ -5,8 +5,8 @@ import (
 	"testing"
 
 	"t2l/internal/daemon/watchtest"
-	"t2l/internal/imaptest"
 	"t2l/internal/store/storetest"
+	"t2l/internal/testkit/imaptest"
 )
 
 const (

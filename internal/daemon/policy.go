@@ -5,9 +5,9 @@ import (
 	"strings"
 
 	"t2l/candidate"
-	"t2l/internal/cue"
+	"t2l/internal/lang/cue"
+	"t2l/internal/lang/prose"
 	"t2l/internal/party"
-	"t2l/internal/prose"
 	"t2l/internal/settings"
 	"t2l/mailbox/thread"
 	"t2l/verify"

@@ -9,7 +9,7 @@ import (
 	"github.com/emersion/go-imap/v2/imapclient"
 
 	"t2l/internal/daemon/watchtest"
-	"t2l/internal/imaptest"
+	"t2l/internal/testkit/imaptest"
 )
 
 func TestWhichThreadsEarnADraft(t *testing.T) {

@@ -12,7 +12,7 @@ import (
 	"strings"
 
 	"t2l/candidate"
-	"t2l/internal/textfile"
+	"t2l/internal/files/textfile"
 )
 
 // None stands for "no candidate": in a label's Also, and on either side of the confusion table.

@@ -2,7 +2,7 @@ package eval
 
 import (
 	"t2l/candidate"
-	"t2l/internal/prose"
+	"t2l/internal/lang/prose"
 )
 
 // longestSurplus keeps a row from earning a match by quoting a whole message.

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"t2l/candidate"
-	"t2l/internal/prose"
+	"t2l/internal/lang/prose"
 	"t2l/verify"
 )
 

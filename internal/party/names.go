@@ -5,7 +5,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"t2l/internal/prose"
+	"t2l/internal/lang/prose"
 	"t2l/mailbox/thread"
 )
 

@@ -6,7 +6,7 @@ import (
 
 	"golang.org/x/net/publicsuffix"
 
-	"t2l/internal/prose"
+	"t2l/internal/lang/prose"
 	"t2l/mailbox/thread"
 )
 

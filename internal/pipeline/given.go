@@ -8,7 +8,7 @@ import (
 
 	"t2l/candidate"
 	"t2l/extract"
-	"t2l/internal/textfile"
+	"t2l/internal/files/textfile"
 	"t2l/mailbox/thread"
 )
 

@@ -7,8 +7,8 @@ import (
 	"time"
 
 	"t2l/candidate"
-	"t2l/internal/commitments"
 	"t2l/internal/review"
+	"t2l/internal/review/commitments"
 	rt "t2l/internal/review/reviewtest"
 	"t2l/internal/store"
 	"t2l/internal/store/storetest"

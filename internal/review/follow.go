@@ -4,8 +4,8 @@ import (
 	"context"
 	"slices"
 
-	"t2l/internal/commitments"
 	"t2l/internal/pipeline"
+	"t2l/internal/review/commitments"
 	"t2l/internal/store"
 )
 

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"t2l/internal/commitments"
+	"t2l/internal/review/commitments"
 	"t2l/internal/store"
 )
 

@@ -13,7 +13,7 @@ import (
 
 	"t2l/candidate"
 	"t2l/extract"
-	"t2l/internal/commitments"
+	"t2l/internal/review/commitments"
 	"t2l/internal/store"
 	"t2l/mailbox/thread"
 )

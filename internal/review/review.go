@@ -15,8 +15,8 @@ import (
 	"time"
 
 	"t2l/extract"
-	"t2l/internal/commitments"
 	"t2l/internal/pipeline"
+	"t2l/internal/review/commitments"
 	"t2l/internal/store"
 	"t2l/mailbox/thread"
 	"t2l/verify"

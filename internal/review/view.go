@@ -7,9 +7,9 @@ import (
 	"slices"
 
 	"t2l/candidate"
-	"t2l/internal/commitments"
 	"t2l/internal/party"
 	"t2l/internal/pipeline"
+	"t2l/internal/review/commitments"
 	"t2l/mailbox/thread"
 	"t2l/verify"
 )

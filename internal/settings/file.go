@@ -9,7 +9,7 @@ import (
 
 	"github.com/pelletier/go-toml/v2"
 
-	"t2l/internal/textfile"
+	"t2l/internal/files/textfile"
 )
 
 func (s *Settings) readFile() error {

@@ -9,7 +9,7 @@ import (
 
 	goimap "github.com/emersion/go-imap/v2"
 
-	"t2l/internal/subject"
+	"t2l/internal/lang/subject"
 	"t2l/mailbox/internal/header"
 )
 

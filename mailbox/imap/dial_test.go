@@ -8,7 +8,7 @@ import (
 	"testing"
 	"time"
 
-	"t2l/internal/imaptest"
+	"t2l/internal/testkit/imaptest"
 	"t2l/mailbox/imap"
 )
 

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"testing"
 
-	"t2l/internal/imaptest"
+	"t2l/internal/testkit/imaptest"
 	"t2l/mailbox/imap"
 )
 

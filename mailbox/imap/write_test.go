@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"t2l/internal/imaptest"
+	"t2l/internal/testkit/imaptest"
 	"t2l/mailbox/imap"
 )
 

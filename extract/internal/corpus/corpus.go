@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"t2l/candidate"
-	"t2l/internal/prose"
+	"t2l/internal/lang/prose"
 	"t2l/mailbox/thread"
 )
 

@@ -10,7 +10,7 @@ import (
 	"strings"
 
 	"t2l/candidate"
-	"t2l/internal/prose"
+	"t2l/internal/lang/prose"
 )
 
 // Drills makes labelled sentences from patterns. The same actions turn up under every status,

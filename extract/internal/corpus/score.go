@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"t2l/candidate"
-	"t2l/internal/prose"
+	"t2l/internal/lang/prose"
 )
 
 // Ratio counts successes among tries.

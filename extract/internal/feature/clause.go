@@ -3,7 +3,7 @@ package feature
 import (
 	"strings"
 
-	"t2l/internal/prose"
+	"t2l/internal/lang/prose"
 )
 
 // Clause is a run of a sentence's words, from From up to To. Often it is all of them.

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"t2l/extract/internal/lexicon"
-	"t2l/internal/prose"
+	"t2l/internal/lang/prose"
 )
 
 // Gist is what a clause is about, in a form that is quick to compare.

@@ -8,9 +8,9 @@ import (
 	"unicode/utf8"
 
 	"t2l/extract/internal/lexicon"
-	"t2l/internal/dates"
+	"t2l/internal/lang/dates"
+	"t2l/internal/lang/prose"
 	"t2l/internal/party"
-	"t2l/internal/prose"
 	"t2l/mailbox/thread"
 )
 

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"sync"
 
-	"t2l/internal/prose"
+	"t2l/internal/lang/prose"
 )
 
 // Width is the length of a vector. Its first TopicWidth values say what a word is about,

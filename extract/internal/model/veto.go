@@ -1,9 +1,9 @@
 package model
 
 import (
-	"t2l/internal/cue"
-	"t2l/internal/dates"
-	"t2l/internal/prose"
+	"t2l/internal/lang/cue"
+	"t2l/internal/lang/dates"
+	"t2l/internal/lang/prose"
 )
 
 // cannotChange overrules the link scorer where the words leave no room for a change. Most later

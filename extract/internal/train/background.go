@@ -10,7 +10,7 @@ import (
 	"strings"
 
 	"t2l/extract/internal/corpus"
-	"t2l/internal/prose"
+	"t2l/internal/lang/prose"
 	"t2l/mailbox/thread"
 )
 

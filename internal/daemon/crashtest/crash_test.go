@@ -15,9 +15,9 @@ import (
 	"testing"
 
 	"t2l/internal/daemon/watchtest"
-	"t2l/internal/imaptest"
 	"t2l/internal/store"
 	"t2l/internal/store/storetest"
+	"t2l/internal/testkit/imaptest"
 )
 
 func TestMain(m *testing.M) { watchtest.Main(m) }

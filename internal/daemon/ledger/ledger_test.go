@@ -10,9 +10,9 @@ import (
 	"time"
 
 	"t2l/internal/daemon/ledger"
-	"t2l/internal/imaptest"
 	"t2l/internal/store"
 	"t2l/internal/store/storetest"
+	"t2l/internal/testkit/imaptest"
 	"t2l/mailbox/imap"
 	"t2l/mailbox/reply"
 	"t2l/mailbox/thread"

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"time"
 
-	"t2l/internal/imaptest"
+	"t2l/internal/testkit/imaptest"
 )
 
 // Thread is a conversation between a mailbox's user and one other person.

@@ -17,9 +17,9 @@ import (
 	"testing"
 	"time"
 
-	"t2l/internal/cli"
 	"t2l/internal/daemon"
-	"t2l/internal/imaptest"
+	"t2l/internal/testkit/imaptest"
+	"t2l/internal/ui/cli"
 )
 
 // Main runs more tests at once than there are cores, since they spend their time waiting. -parallel overrides it.

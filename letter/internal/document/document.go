@@ -5,7 +5,7 @@ import (
 	"iter"
 	"time"
 
-	"t2l/internal/evidence"
+	"t2l/internal/proof/evidence"
 )
 
 // Document is a letter or memo. Its text is printable, and is never markup.

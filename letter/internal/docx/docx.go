@@ -13,7 +13,7 @@ import (
 	"strings"
 	"time"
 
-	"t2l/internal/evidence"
+	"t2l/internal/proof/evidence"
 	"t2l/letter/internal/document"
 )
 

@@ -12,7 +12,7 @@ import (
 	"strings"
 	"time"
 
-	"t2l/internal/wordfile"
+	"t2l/internal/proof/wordfile"
 	"t2l/letter/internal/document"
 )
 

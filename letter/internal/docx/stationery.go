@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"t2l/internal/evidence"
-	"t2l/internal/wordfile"
+	"t2l/internal/proof/evidence"
+	"t2l/internal/proof/wordfile"
 	"t2l/letter/internal/document"
 )
 

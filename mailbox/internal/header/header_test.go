@@ -9,7 +9,7 @@ import (
 
 	"t2l/mailbox/internal/limit"
 
-	"t2l/internal/subject"
+	"t2l/internal/lang/subject"
 )
 
 func TestParse(t *testing.T) {

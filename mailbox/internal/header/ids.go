@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"t2l/internal/octet"
+	"t2l/internal/lang/octet"
 )
 
 // ID returns the Message-ID without its angle brackets, or "" if there is none.

@@ -4,7 +4,7 @@ import (
 	"strings"
 	"unicode"
 
-	"t2l/internal/octet"
+	"t2l/internal/lang/octet"
 	"t2l/mailbox/internal/charset"
 	"t2l/mailbox/internal/transfer"
 )

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"t2l/internal/subject"
+	"t2l/internal/lang/subject"
 	"t2l/mailbox/internal/header"
 	"t2l/mailbox/internal/transfer"
 	"t2l/mailbox/thread"

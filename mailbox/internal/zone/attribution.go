@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"t2l/internal/octet"
+	"t2l/internal/lang/octet"
 )
 
 type cue uint8

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"t2l/internal/octet"
+	"t2l/internal/lang/octet"
 )
 
 // Texts are compared by their letters and digits alone, in lower case,

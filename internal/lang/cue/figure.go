@@ -1,0 +1,104 @@
+package cue
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"t2l/internal/lang/prose"
+)
+
+// Figure is a number and what it counts.
+type Figure struct {
+	Value float64
+	// Unit is Money, "%", the stem of the next word, or empty.
+	Unit string
+}
+
+// Money is the Unit of a sum in any currency.
+const Money = "money"
+
+var (
+	currencies  = prose.NewSet(`$ £ € ¥ ₹ usd gbp eur chf aud cad nzd jpy inr rs sek nok dkk dollars dollar pounds pound euros euro yen rupees francs quid bucks`)
+	multipliers = map[string]float64{"k": 1e3, "thousand": 1e3, "m": 1e6, "mm": 1e6, "million": 1e6}
+	smallNumber = strings.Fields("two three four five six seven eight nine ten eleven twelve")
+)
+
+// Figures returns the numbers in words, except those within the spans to skip.
+func Figures(words []prose.Word, skip []prose.Span) []Figure {
+	var figures []Figure
+	for i, word := range words {
+		value, ok := numberIn(word)
+		if !ok || slices.ContainsFunc(skip, word.Overlaps) {
+			continue
+		}
+		before, after := prose.At(words, i-1), prose.At(words, i+1)
+		if factor, ok := multipliers[after]; ok {
+			value, after = value*factor, prose.At(words, i+2)
+		}
+		figure := Figure{Value: value}
+		switch {
+		case currencies[before] || currencies[after]:
+			figure.Unit = Money
+		case after == "%" || after == "percent":
+			figure.Unit = "%"
+		case before == "net":
+			figure.Unit = "day"
+		case strings.HasSuffix(word.Text, "am") || strings.HasSuffix(word.Text, "pm") || after == "am" || after == "pm":
+			figure.Unit = "o'clock"
+		case i+1 < len(words) && (isContent(words[i+1]) || periods[after]):
+			figure.Unit = prose.Stem(after)
+		}
+		figures = append(figures, figure)
+	}
+	return figures
+}
+
+var periods = prose.NewSet("day days week weeks month")
+
+func numberIn(word prose.Word) (float64, bool) {
+	if i := slices.Index(smallNumber, word.Text); i >= 0 {
+		return float64(i + 2), true
+	}
+	if !word.IsNumber() {
+		return 0, false
+	}
+	digits := strings.TrimRightFunc(word.Text, func(r rune) bool { return r > '9' })
+	value, err := strconv.ParseFloat(strings.ReplaceAll(strings.ReplaceAll(digits, ",", ""), ":", "."), 64)
+	if factor, ok := multipliers[word.Text[len(digits):]]; ok {
+		value *= factor
+	}
+	return value, err == nil
+}
+
+// Conflict reports that a and b count the same kind of thing, and agree on no number for it.
+func Conflict(a, b []Figure) bool {
+	return slices.ContainsFunc(a, func(f Figure) bool {
+		alike := func(g Figure) bool {
+			return g.Unit == f.Unit || (g.Unit == "" || f.Unit == "") && (g.Unit == Money || f.Unit == Money)
+		}
+		echoed := func(g Figure) bool { return alike(g) && holds(a, g.Value) }
+		return slices.ContainsFunc(b, alike) && !holds(b, f.Value) && !slices.ContainsFunc(b, echoed)
+	})
+}
+
+// Echo reports a sum, percentage or large number that a and b both give.
+func Echo(a, b []Figure) bool {
+	return slices.ContainsFunc(a, func(f Figure) bool {
+		return (f.Unit == Money || f.Unit == "%" || f.Value > 31) && holds(b, f.Value)
+	})
+}
+
+// Repeat reports any number that a and b both give.
+func Repeat(a, b []Figure) bool {
+	return slices.ContainsFunc(a, func(f Figure) bool { return holds(b, f.Value) })
+}
+
+// HasSum reports a sum of money or a percentage.
+func HasSum(figures []Figure) bool {
+	return slices.ContainsFunc(figures, func(f Figure) bool { return f.Unit == Money || f.Unit == "%" || f.Unit == "" && f.Value >= 1000 })
+}
+
+func holds(figures []Figure, value float64) bool {
+	return slices.ContainsFunc(figures, func(f Figure) bool { return f.Value == value })
+}

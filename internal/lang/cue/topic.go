@@ -1,0 +1,166 @@
+package cue
+
+import (
+	"slices"
+	"strings"
+
+	"t2l/internal/lang/prose"
+)
+
+// Topic is what words are about, without their dates, figures and grammar.
+type Topic struct {
+	// Things are stems that tell one commitment from another.
+	Things []string
+	// Deeds are the kinds of act that most commitments share, such as sending and paying.
+	Deeds []string
+	// labels such as "batch 2" tell things of one kind apart.
+	labels []string
+}
+
+var (
+	functionWords = prose.NewSet(`a an the this that these those it its they them their there here i me my we us our you your yours he she him her his 's
+		am is are was were be been being do does did done have has had having will shall would should can could may might must not no nor
+		and or but so if then than as because when once while until unless to of in on at by for with from into onto over under up down out off
+		about after before within per via all any both each every some other another such same own more most less much many very too also only just
+		still already again now yet ever never what which who how where why please pls kindly thanks thank sorry afraid unfortunately apologies regret
+		yes ok okay sure well however therefore anyway actually get gets got getting go goes going gone make makes making made take takes put let
+		able need needs want know like one back new next last first earlier later latest time date day days week weeks month end eod cob
+		hi hello dear regards best cheers note confirm confirmed said say told promised agreed plan news bad good really definitely certainly
+		look looks looking think hope try probably maybe instead longer rather sir madam pm noon thing things way bit
+		spoke soon update reflection wrong detail details follow gave`)
+	dayWords = prose.NewSet(`today tomorrow tonight yesterday morning afternoon evening weekend monday tuesday wednesday thursday friday saturday sunday
+		mon tue tues wed weds thu thur thurs fri january february march april june july august september october november december
+		jan feb mar apr jun jul aug sep sept oct nov dec`)
+	deeds = deedsByStem(
+		"send ship deliver dispatch arrive leave post courier email forward provide supply give receive",
+		"pay wire transfer remit settle",
+		"invoice bill",
+		"replace swap exchange",
+		"start begin commence",
+		"finish complete ready",
+		"price cost fee rate charge total",
+		"come visit attend",
+		"call phone ring",
+	)
+)
+
+func deedsByStem(groups ...string) map[string]string {
+	byStem := map[string]string{}
+	for _, group := range groups {
+		words := strings.Fields(group)
+		for _, word := range words {
+			byStem[prose.Stem(word)] = words[0]
+		}
+	}
+	return byStem
+}
+
+func isContent(word prose.Word) bool {
+	return len(word.Text) > 1 && !word.IsMark() && !word.IsNumber() && !functionWords[word.Text] && !dayWords[word.Text]
+}
+
+// TopicOf leaves out the given names, and words that only announce a change.
+func TopicOf(words []prose.Word, names prose.Set) Topic {
+	var topic Topic
+	for i, word := range words {
+		if isLabel(words, i) {
+			topic.labels = append(topic.labels, words[i-1].Text+" "+word.Text)
+		}
+		if currencies[word.Text] && len(topic.Deeds) > 0 {
+			topic.Deeds = append(topic.Deeds, "price")
+		}
+		if !isContent(word) || names[word.Text] || changes.MatchAt(words[i:i+1], 0) > 0 || word.Text == "change" || isLapse(words, i) {
+			continue
+		}
+		stem := prose.Stem(word.Text)
+		if deed, ok := deeds[stem]; ok {
+			topic.Deeds = append(topic.Deeds, deed)
+		} else {
+			topic.Things = append(topic.Things, stem)
+		}
+	}
+	return topic.With(Topic{})
+}
+
+var labelled = prose.NewSet("batch lot order po phase stage milestone item part invoice load shipment tranche chapter")
+
+// isLabel reports the number of "batch 2", and not that of "we will order 20 crates" or "invoice 20 March".
+func isLabel(words []prose.Word, i int) bool {
+	next := prose.At(words, i+1)
+	counts := i+1 < len(words) && isContent(words[i+1]) || dayWords[next] || next == "may" || next == "%"
+	verb := prose.At(words, i-2) == "will" || prose.At(words, i-2) == "to"
+	return words[i].IsNumber() && labelled[prose.At(words, i-1)] && !counts && !verb
+}
+
+// differsByLabel reports "batch 1" against "batch 2".
+func (t Topic) differsByLabel(other Topic) bool {
+	sameKind := len(t.labels) > 0 && len(other.labels) > 0 && strings.Fields(t.labels[0])[0] == strings.Fields(other.labels[0])[0]
+	return sameKind && common(t.labels, other.labels) == 0
+}
+
+// isLapse reports the verb of "no longer holds".
+func isLapse(words []prose.Word, i int) bool {
+	return prose.At(words, i-1) == "longer" && strings.HasSuffix(words[i].Text, "s")
+}
+
+// With returns both topics as one.
+func (t Topic) With(other Topic) Topic {
+	return Topic{union(t.Things, other.Things), union(t.Deeds, other.Deeds), union(t.labels, other.labels)}
+}
+
+// IsEmpty reports words that name nothing.
+func (t Topic) IsEmpty() bool { return len(t.Things)+len(t.Deeds) == 0 }
+
+// Shared counts what both topics hold. A deed counts for half a thing.
+func (t Topic) Shared(other Topic) int {
+	return 2*common(t.Things, other.Things) + common(t.Deeds, other.Deeds)
+}
+
+// Touches reports that the topics share a thing, or share a deed while one of them names no thing.
+func (t Topic) Touches(other Topic) bool {
+	if t.differsByLabel(other) {
+		return false
+	}
+	if len(t.Things) == 0 || len(other.Things) == 0 {
+		return common(t.Deeds, other.Deeds) > 0
+	}
+	// Two long sentences share a word by chance.
+	return common(t.Things, other.Things) > min(len(t.Things), len(other.Things))/longTopic
+}
+
+const longTopic = 6 // things
+
+// Matches reports that the narrower topic lies, for the most part, within the wider.
+func (t Topic) Matches(other Topic) bool {
+	if t.differsByLabel(other) || len(t.Deeds) > 0 && len(other.Deeds) > 0 && common(t.Deeds, other.Deeds) == 0 {
+		return false
+	}
+	fewer, more := min(len(t.Things), len(other.Things)), max(len(t.Things), len(other.Things))
+	if fewer == 0 {
+		return common(t.Deeds, other.Deeds) > 0 && more <= 2
+	}
+	shared := common(t.Things, other.Things)
+	return 3*shared >= 2*fewer && (shared > 1 || more <= 2 || common(t.Deeds, other.Deeds) > 0)
+}
+
+func union(a, b []string) []string {
+	both := slices.Concat(a, b)
+	slices.Sort(both)
+	return slices.Compact(both)
+}
+
+// common counts the strings in both of two sorted lists.
+func common(a, b []string) int {
+	n := 0
+	for len(a) > 0 && len(b) > 0 {
+		switch order := strings.Compare(a[0], b[0]); {
+		case order < 0:
+			a = a[1:]
+		case order > 0:
+			b = b[1:]
+		default:
+			a, b, n = a[1:], b[1:], n+1
+		}
+	}
+	return n
+}

@@ -1,0 +1,200 @@
+package lettercheck
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"t2l/internal/lang/dates"
+	"t2l/internal/lang/prose"
+	"t2l/internal/party"
+	"t2l/internal/proof/evidence"
+	"t2l/internal/proof/grounding"
+	"t2l/mailbox/thread"
+)
+
+// These are all that a letter says in its own voice about an item. A phrase stays here for
+// as long as letters that use it may be checked.
+var (
+	attributions = prose.NewPhrases(`on|at|by|i|open|also|further|then; stated|agreed|proposed|reported|replied|wrote|written; had written
+		in the same email; is quoted as having; as quoted`)
+	remarks = prose.NewPhrases(`the date referred to is; i have taken the date to be; the words alone do not fix it; my reading
+		the statement is qualified , and is recorded as it stands; this date has moved; this changes an earlier statement; as shown below
+		the date in item; moved|then|item; takes the place of earlier words; proposal|earlier|later|open
+		these words rest on; this too rests on; my|'s; quotation of? them?; the original email is not in the thread`)
+	headings   = prose.NewPhrases(`and`)
+	stockProse = prose.NewPhrases(`what was stated and agreed; neither accepts it nor waives any right; none of them is recorded as agreed
+		nothing was agreed`)
+)
+
+// traceLines holds each paragraph's visible text to the mail, whatever its digest says.
+func (c *checker) traceLines() {
+	for i, l := range c.lines {
+		if l.Of == 0 {
+			c.reportOwnWording(l)
+		} else if c.found[l.Of-1] != nil {
+			if err := c.trace(i); err != nil {
+				c.problem(l.Place, "The mail does not bear this out: %v.", err)
+			}
+		}
+	}
+}
+
+func (c *checker) trace(i int) error {
+	l := c.lines[i]
+	n := l.Of - 1
+	switch l.Role {
+	case evidence.Quote:
+		return c.traceQuote(i)
+	case evidence.Attribution:
+		return c.traceAttribution(n, l.text)
+	case evidence.Restatement:
+		attribution, clause, _ := strings.Cut(l.text, " that ")
+		if err := c.traceAttribution(n, attribution); err != nil {
+			return err
+		}
+		return c.traceRestatement(n, strings.TrimSuffix(clause, "."))
+	case evidence.Party:
+		return c.traceHeading(c.found[n], l.text)
+	case evidence.Due:
+		return grounding.Only(l.text, remarks, grounding.Source{Days: c.dueDays(n)})
+	}
+	return c.traceDetail(n, l.text)
+}
+
+// traceDetail allows dates only as the whole history of an item's day, in order.
+func (c *checker) traceDetail(n int, text string) error {
+	var history, given []time.Time
+	for _, other := range c.sameItem(n) {
+		if c.record.Quotations[other].Part == evidence.Replaced {
+			history = append(history, c.dueDays(other)...)
+		}
+	}
+	history = slices.CompactFunc(append(history, c.dueDays(n)...), time.Time.Equal)
+	for _, mention := range dates.Find(text, dates.Setting{}) {
+		if mention.Form == dates.Calendar {
+			given = append(given, mention.Day)
+		}
+	}
+	q := c.record.Quotations[n]
+	if err := grounding.Only(text, remarks, grounding.Source{Days: history, Names: append(c.namesOf(q.QuotedBy), q.Item)}); err != nil {
+		return err
+	}
+	if len(given) > 1 && !slices.EqualFunc(given, history, time.Time.Equal) {
+		return errors.New("the dates are not in the order in which they were given")
+	}
+	return nil
+}
+
+// traceQuote makes sure that the name above a quotation is the one that was checked for it.
+func (c *checker) traceQuote(i int) error {
+	of := c.lines[i].Of
+	for _, above := range slices.Backward(c.lines[:i]) {
+		if above.Role != evidence.Attribution && above.Role != evidence.Restatement {
+			continue
+		}
+		// The table of dates shows a proposal and its answer under one name.
+		answered := c.proposalOf(above.Of-1) == of-1 && i+1 < len(c.lines) && c.lines[i+1].Role == evidence.Quote && c.lines[i+1].Of == above.Of
+		if above.Of == of || answered {
+			return nil
+		}
+		break
+	}
+	return fmt.Errorf("the quotation does not stand under the name of its writer, %s", c.record.Quotations[of-1].From)
+}
+
+func (c *checker) traceAttribution(n int, text string) error {
+	q, e := c.record.Quotations[n], c.found[n]
+	author := slices.Concat(c.namesOf(q.From), c.namesOf(e.message.From.Email))
+	source := grounding.Source{
+		Days:  writtenDays(q, e),
+		Names: slices.Concat(author, c.namesOf(q.QuotedBy), []string{e.message.Date.Format("15:04"), e.message.Date.Format("3:04 pm")}),
+	}
+	if err := grounding.Only(text, attributions, source); err != nil {
+		return err
+	}
+	has := func(word string) bool {
+		return slices.ContainsFunc(prose.Words(text), func(w prose.Word) bool { return w.Text == word })
+	}
+	named := slices.ContainsFunc(author, func(name string) bool { return strings.Contains(prose.Normalise(text), prose.Normalise(name)) })
+	switch {
+	case !named && (!has("i") || q.From != c.record.Sender):
+		return fmt.Errorf("the words are %s’s", q.From)
+	case e.message.Hearsay() && !has("quoted"):
+		return errors.New("the words are known only from a quotation, and the letter does not say so")
+	case has("agreed") && !c.answersProposal(n):
+		return errors.New("it says “agreed” of words that answer no earlier proposal")
+	}
+	return nil
+}
+
+func (c *checker) answersProposal(n int) bool {
+	p := c.proposalOf(n)
+	if p < 0 {
+		return false
+	}
+	// A proposal that is not in the mail has been reported already.
+	proposal, answer := c.found[p], c.found[n]
+	return proposal == nil || proposal.message.From != answer.message.From && (proposal.thread != answer.thread || proposal.turn < answer.turn)
+}
+
+func (c *checker) traceRestatement(n int, clause string) error {
+	q, e := c.record.Quotations[n], c.found[n]
+	s := grounding.Statement{
+		Source: grounding.Source{Text: e.text(), Written: e.message.Date, Days: c.dueDays(n)},
+		Firm:   true, Writer: c.namesOf(q.From), Party: firmOf(e.message.From, e.thread),
+	}
+	if p := c.proposalOf(n); p >= 0 && c.found[p] != nil {
+		s.Request = &grounding.Source{Text: c.found[p].text(), Written: c.found[p].message.Date}
+	}
+	for _, person := range c.people {
+		if !party.Same(person, e.message.From) {
+			s.Reader = slices.Concat(s.Reader, firmOf(person, e.thread), shownNames(person))
+		}
+	}
+	voice := grounding.Addressee
+	if q.From == c.record.Sender {
+		voice = grounding.Self
+	} else if party.Same(thread.Address{Email: c.record.Sender}, e.message.From) {
+		voice = grounding.Colleague
+	}
+	if grounding.Restates(clause, s.In(grounding.Bystander)) == nil {
+		return nil
+	}
+	return grounding.Restates(clause, s.In(voice))
+}
+
+// traceHeading lets the letter's sender call their own firm what they like.
+func (c *checker) traceHeading(e *excerpt, text string) error {
+	author := e.message.From
+	if party.Same(thread.Address{Email: c.record.Sender}, author) && !asserts(text) {
+		return nil
+	}
+	names := []string{party.Name(author, e.thread)}
+	for _, person := range c.people {
+		if person == author || party.Same(person, author) {
+			names = append(names, shownNames(person)...)
+		}
+	}
+	return grounding.Only(text, headings, grounding.Source{Names: names})
+}
+
+// reportOwnWording points out the sender's own words where they could pass for the record.
+func (c *checker) reportOwnWording(l line) {
+	var rest []string
+	for _, word := range stockProse.Without(prose.Words(l.text)) {
+		rest = append(rest, word.Text)
+	}
+	isSubject := slices.ContainsFunc(c.threads, func(t *thread.Thread) bool {
+		return evidence.Digest(t.Subject) == evidence.Digest(strings.TrimPrefix(l.text, "Subject:"))
+	})
+	switch text := prose.Normalise(l.text); {
+	case isSubject:
+	case strings.HasPrefix(text, "'") && strings.HasSuffix(text, "'") && (l.Role == evidence.Prose || grounding.Obliges(text)):
+		c.problem(l.Place, "A quotation has no source: %s", prose.Collapse(l.text))
+	case asserts(strings.Join(rest, " ")):
+		c.note(l.Place, "These are the sender’s own words, and are not checked against the mail: %s", prose.Collapse(l.text))
+	}
+}

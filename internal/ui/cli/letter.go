@@ -1,0 +1,249 @@
+package cli
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"t2l/internal/files/atomicfile"
+	"t2l/internal/pipeline"
+	"t2l/internal/settings"
+	"t2l/internal/ui/display"
+	"t2l/letter"
+	"t2l/mailbox/reply"
+)
+
+type letterCommand struct {
+	*app
+	source  sourceFlags
+	engine  candidateFlags
+	stored  storedFlags
+	request pipeline.Request
+	looks   settings.Letter
+
+	output, eml, date string
+	format            letter.Format
+	asJSON            bool
+	drafts            draftsFlag
+}
+
+func newLetterCommand(a *app) *cobra.Command {
+	c := &letterCommand{app: a}
+	cmd := &cobra.Command{
+		Use:   "letter SOURCE -o FILE",
+		Short: "Write the letter or memo that confirms a thread's ticked rows",
+		Long: `Writes a letter from the rows that 't2l extract' shows ticked, and on request
+the reply that carries it. Nothing is sent.
+
+Exits with 3, and writes nothing, if no row is ticked or a check refuses.`,
+		Example: `  t2l letter thread.mbox --me you@example.com -o letter.docx --eml reply.eml
+  t2l letter thread.mbox --me you@example.com -o memo.pdf --memo
+  t2l letter thread.mbox -o letter.docx --keep 3fa9c1d2 --drop 77b0e415
+  t2l letter imap: --thread "pump delivery" --draft
+  t2l letter last-message.eml -o letter.docx --trust-history`,
+		RunE: c.run,
+	}
+	flags := cmd.Flags()
+	flags.SortFlags = false
+	flags.StringVarP(&c.output, "output", "o", "", "write the letter to this `FILE`: .docx, .pdf, .md or .html")
+	flags.StringVar(&c.eml, "eml", "", "write the reply, with the letter attached, to this `FILE`")
+	flags.BoolVar(&c.drafts.wanted, "draft", false, "leave the reply, with the letter attached, in your Drafts folder")
+	flags.BoolVar(&c.request.Memo, "memo", false, "write a memo in place of a letter")
+	flags.StringSliceVar(&c.request.Keep, "keep", nil, "tick the rows with these `IDS`")
+	flags.StringSliceVar(&c.request.Drop, "drop", nil, "untick, or settle, the rows with these `IDS`")
+	flags.BoolVar(&c.request.TrustHistory, "trust-history", false, trustHistoryUsage)
+	flags.BoolVar(&c.request.NothingAgreed, "nothing-agreed", false, "declare that nothing was agreed, and write to say so")
+	flags.StringToStringVar(&c.request.Due, "due", nil, "settle a row's date, as `ID=YYYY-MM-DD`")
+	flags.StringToStringVar(&c.request.ReplacedBy, "replaced", nil, "say which row replaced another, as `OLD=NEW`")
+	flags.StringArrayVar(&c.request.To, "to", nil, "address the letter to these `ADDRESSES`")
+	flags.BoolVar(&c.request.OpenPoints, "open-points", false, "add a section on the points that are still open")
+	flags.BoolVar(&c.request.Ask, "ask", false, "ask in the reply for a missing who or when")
+	flags.BoolVar(&c.request.Plain, "plain", false, "keep the template's wording even if a model is set")
+	flags.StringVar(&c.request.Reference, "reference", "", "your own reference, as `TEXT`")
+	flags.StringVar(&c.date, "date", "", "date the letter `YYYY-MM-DD`, and not today")
+	flags.StringVar(&c.looks.Template, "template", "", "write on this letterhead, a .docx `FILE`")
+	flags.StringVar(&c.looks.Paper, "paper", "", "the paper's `SIZE`: a4 or letter")
+	flags.StringVar(&c.looks.Dates, "dates", "", "the `STYLE` of dates: british or american")
+	flags.BoolVar(&c.asJSON, "json", false, "print the rows and what was written as one line of JSON")
+	c.source.register(cmd)
+	c.engine.register(cmd)
+	c.stored.register(cmd)
+	return cmd
+}
+
+// letterJSON is the line of extract, and what was written.
+type letterJSON struct {
+	pipeline.Summary
+	Letter  string `json:"letter,omitempty"`
+	Reply   string `json:"reply,omitempty"`
+	Wording string `json:"wording,omitempty"`
+	// Draft is the folder that holds the reply.
+	Draft string `json:"draft,omitempty"`
+	// Items holds the ids of the rows in the letter, which leaves out any that were held back.
+	Items []string `json:"items,omitempty"`
+}
+
+func (c *letterCommand) run(cmd *cobra.Command, args []string) error {
+	if err := c.checkFlags(args); err != nil {
+		return err
+	}
+	p, err := c.engine.pipeline(c.app)
+	if err != nil {
+		return err
+	}
+	if err := c.drafts.prepare(c.app, &c.source, args, &p.Settings); err != nil {
+		return err
+	}
+	looks := &p.Settings.Letter
+	looks.Template, looks.Paper, looks.Dates = cmp.Or(c.looks.Template, looks.Template), cmp.Or(c.looks.Paper, looks.Paper), cmp.Or(c.looks.Dates, looks.Dates)
+	if err := c.checkOutputs(append([]string{looks.Template, c.engine.file}, args...)); err != nil {
+		return err
+	}
+	t, err := c.source.one(cmd.Context(), c.app, args)
+	if err != nil {
+		return err
+	}
+	if err := c.stored.open(cmd.Context(), p); err != nil {
+		return err
+	}
+	defer c.stored.close()
+	findings, err := p.Examine(cmd.Context(), t)
+	if err == nil {
+		findings, c.request.Decisions, err = c.stored.apply(cmd.Context(), c.app, p, findings, c.request.Decisions)
+	}
+	if err != nil {
+		return err
+	}
+	result, err := c.write(cmd.Context(), p, findings)
+	if c.asJSON && (err == nil || isRefusal(err)) {
+		if err != nil && len(result.Problems) == 0 {
+			result.Problems = []string{err.Error()}
+		}
+		return cmp.Or(c.out.JSON(result), err)
+	}
+	return err
+}
+
+func (c *letterCommand) checkFlags(args []string) (err error) {
+	if len(args) > 0 && c.output == "" && c.eml == "" && !c.drafts.wanted {
+		return usagef("say where the letter goes: -o letter.docx, or for a reply that carries it --eml reply.eml or --draft")
+	}
+	if c.format, err = letter.FormatOf(cmp.Or(c.output, "letter.docx")); err != nil {
+		return usageError{err}
+	}
+	if c.date != "" {
+		if c.request.Date, err = time.Parse(time.DateOnly, c.date); err != nil {
+			return usagef("--date %q is not a date; write it as 2026-03-14", c.date)
+		}
+	}
+	for _, ids := range []*[]string{&c.request.Keep, &c.request.Drop} {
+		*ids = strings.Fields(strings.ToLower(strings.Join(*ids, " ")))
+	}
+	return nil
+}
+
+// checkOutputs refuses to write over what is being read.
+func (c *letterCommand) checkOutputs(inputs []string) error {
+	if c.eml != "" && filepath.Clean(c.eml) == filepath.Clean(c.output) {
+		return usagef("-o and --eml both name %s; give each its own file", c.eml)
+	}
+	for _, output := range []string{c.output, c.eml} {
+		written, err := os.Stat(output)
+		for _, input := range inputs {
+			if read, readErr := os.Stat(input); err == nil && readErr == nil && os.SameFile(read, written) {
+				return usagef("%s is being read, and would be lost; write to another file", output)
+			}
+		}
+	}
+	return nil
+}
+
+func (c *letterCommand) write(ctx context.Context, p *pipeline.Pipeline, findings *pipeline.Findings) (letterJSON, error) {
+	decided, err := findings.Decided(c.request.Decisions)
+	if err != nil {
+		return letterJSON{Summary: findings.Summary()}, err
+	}
+	result := letterJSON{Summary: decided.Summary()}
+	draft, warnings, err := p.Draft(ctx, findings, c.request)
+	result.Warnings = append(result.Warnings, warnings...)
+	c.warn(result.Warnings...)
+	if err == nil {
+		err = c.save(ctx, draft)
+	}
+	if err != nil {
+		return result, err
+	}
+	result.Letter, result.Reply, result.Draft, result.Wording = c.output, c.eml, c.drafts.folder, draft.Wording()
+	for _, item := range draft.Brief.Items() {
+		result.Items = append(result.Items, item.ID)
+	}
+	if !c.asJSON {
+		c.report(draft, result)
+	}
+	return result, nil
+}
+
+func (c *letterCommand) save(ctx context.Context, draft *pipeline.Draft) error {
+	document, err := draft.File(c.format)
+	if err != nil {
+		return err
+	}
+	var files []atomicfile.File
+	if c.output != "" {
+		files = append(files, atomicfile.File{Path: c.output, Data: document})
+	}
+	attachment := reply.Attachment{Name: filepath.Base(cmp.Or(c.output, draft.Kind()+".docx")), Data: document}
+	if c.eml != "" {
+		var message bytes.Buffer
+		if err := reply.Write(&message, draft.Reply(attachment)); err != nil {
+			return err
+		}
+		files = append(files, atomicfile.File{Path: c.eml, Data: message.Bytes()})
+	}
+	if err := atomicfile.Write(files...); err != nil {
+		return err
+	}
+	return c.drafts.leave(ctx, c.app, draft, attachment)
+}
+
+func (c *letterCommand) report(draft *pipeline.Draft, result letterJSON) {
+	say := func(style display.Style, text string) { c.out.Paragraph(style, 0, text) }
+	contents := "with " + display.Count(len(result.Items), "item")
+	if draft.Brief.NothingAgreed() {
+		contents = "which says that nothing was agreed"
+	}
+	if c.drafts.already && c.output+c.eml == "" {
+		c.drafts.report(c.out)
+		return
+	}
+	defer c.drafts.report(c.out)
+	say(display.Bold, "Wrote "+cmp.Or(c.output, c.eml, "the draft")+": a "+draft.Kind()+" "+contents+".")
+	say(display.Dim, "engine: "+result.Engine+", wording: "+result.Wording)
+	inDoubt := 0
+	for _, item := range draft.Brief.Items() {
+		c.out.Hanging(display.Green, "  [x] ", cmp.Or(item.Author.Name, item.Author.Email)+": "+quoted(item.Text))
+	}
+	for _, row := range result.Rows {
+		if !row.Ticked && row.Status == "firm" {
+			inDoubt++
+		}
+	}
+	if inDoubt > 0 {
+		say(display.Yellow, "Left out: "+display.Count(inDoubt, "firm row")+" not ticked. 't2l extract' says why.")
+	}
+	if c.eml != "" {
+		var emails []string
+		to, cc := draft.Brief.Recipients()
+		for _, person := range append(to, cc...) {
+			emails = append(emails, person.Email)
+		}
+		say(display.Plain, "The reply in "+c.eml+" is addressed to "+cmp.Or(strings.Join(emails, ", "), "nobody yet")+
+			". Open it in your mail client, read it, and send it yourself.")
+	}
+}

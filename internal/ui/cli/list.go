@@ -1,0 +1,130 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"t2l/internal/pipeline"
+	"t2l/internal/review/commitments"
+)
+
+type listCommand struct {
+	*app
+	mail   followFlags
+	export exportFlags
+	query  commitments.Query
+
+	mine, theirs, done, all bool
+	today                   string
+}
+
+// listedOnScreen is the limit for a list that a person reads. An export has none.
+const listedOnScreen = 100
+
+func newListCommand(a *app) *cobra.Command {
+	c := &listCommand{app: a}
+	cmd := &cobra.Command{
+		Use:   "list [SOURCE...]",
+		Short: "List who owes what to whom, and by when",
+		Long: `Lists the ticked rows of every thread in the sources, or without a source those
+that 't2l watch' has stored, the soonest due first. A review's decisions apply.
+
+A debtor is named only where the words show who has to act. Any other row is
+shown as agreed or stated, and counts for both --mine and --theirs. Later mail
+may suggest that a row is done, but only 't2l done' takes it off the list.`,
+		Example: `  t2l list archive.mbox --me you@example.com --theirs --overdue
+  t2l list --party calder --search pumps
+  t2l list --mine -o promises.ics
+  t2l list --all --csv`,
+		RunE: c.run,
+	}
+	c.mail.register(cmd)
+	c.export.register(cmd)
+	flags := cmd.Flags()
+	flags.BoolVar(&c.mine, "mine", false, "only what you or your colleagues owe")
+	flags.BoolVar(&c.theirs, "theirs", false, "only what others owe")
+	flags.BoolVar(&c.query.Overdue, "overdue", false, "only what was due before today")
+	flags.StringVar(&c.query.Party, "party", "", "only what concerns this `NAME` (part of a name, address or organisation)")
+	flags.StringVarP(&c.query.Words, "search", "s", "", "only rows with all these `WORDS` in the quote, subject or names")
+	flags.BoolVar(&c.done, "done", false, "only the rows that are marked done")
+	flags.BoolVar(&c.all, "all", false, "the rows that are marked done too")
+	flags.StringVar(&c.today, "today", "", "take today to be this `DATE`")
+	flags.IntVar(&c.query.Limit, "limit", 0, "the most `ROWS` to give, or 0 for all (default 100 as text, and all in an export)")
+	return cmd
+}
+
+func (c *listCommand) run(cmd *cobra.Command, args []string) error {
+	if err := c.checkFlags(cmd, args); err != nil {
+		return err
+	}
+	p, err := c.mail.pipeline(cmd, c.app, args)
+	if err != nil {
+		return err
+	}
+	if c.query.Side != "" && len(args) > 0 && len(p.Settings.Me) == 0 {
+		return usagef("--%s needs to know who you are; give your address with --me, or set T2L_ME", c.query.Side)
+	}
+	listing, err := c.find(cmd.Context(), p, args)
+	if err != nil {
+		return err
+	}
+	if c.export.format == formatText {
+		c.print(listing, args)
+		return nil
+	}
+	return c.export.write(c.app, listing.Commitments)
+}
+
+func (c *listCommand) checkFlags(cmd *cobra.Command, args []string) (err error) {
+	q := &c.query
+	switch {
+	case c.mine && c.theirs:
+		return usagef("--mine and --theirs together are the whole list; give one, or neither")
+	case c.done && (c.all || q.Overdue):
+		return usagef("--done gives only the rows that are done, so it cannot go with --all or --overdue")
+	case q.Limit < 0:
+		return usagef("--limit %d is below zero; 0 gives every row", q.Limit)
+	case c.mine:
+		q.Side = commitments.Mine
+	case c.theirs:
+		q.Side = commitments.Theirs
+	}
+	if c.done {
+		q.State = commitments.Finished
+	} else if c.all {
+		q.State = commitments.Either
+	}
+	if q.Today = time.Now(); c.today != "" {
+		if q.Today, _, err = period("--today", c.today); err != nil {
+			return err
+		}
+	}
+	if err := c.export.check(append([]string{c.mail.engine.file}, args...)); err != nil {
+		return err
+	}
+	if c.export.format == formatText && !cmd.Flags().Changed("limit") {
+		q.Limit = listedOnScreen
+	}
+	return nil
+}
+
+func (c *listCommand) find(ctx context.Context, p *pipeline.Pipeline, args []string) (commitments.Listing, error) {
+	if len(args) == 0 {
+		db, err := openWatched(ctx, c.app, p)
+		if err != nil {
+			return commitments.Listing{}, err
+		}
+		defer db.Close() //nolint:errcheck // what it wrote is committed
+		return commitments.Stored(ctx, db, c.query)
+	}
+	var all []commitments.Commitment
+	err := c.mail.follow(ctx, c.app, p, args, nil, func(t commitments.Thread) { all = append(all, t.Commitments()...) })
+	if isMissingFile(err) && !strings.ContainsAny(args[0], `./\`) {
+		err = errors.Join(err, errors.New("to search the list for words, use --search"))
+	}
+	return commitments.Choose(all, c.query), err
+}

@@ -1,0 +1,59 @@
+package cli
+
+import (
+	"io"
+	"strings"
+	"testing"
+
+	"github.com/zalando/go-keyring"
+
+	"t2l/internal/account/oauth/oauthtest"
+	"t2l/internal/testkit/imaptest"
+)
+
+// browser visits each page that is printed.
+type browser struct{ t *testing.T }
+
+func (b browser) Write(line []byte) (int, error) {
+	if page := strings.TrimSpace(string(line)); strings.HasPrefix(page, "http://127.0.0.1:") {
+		oauthtest.Visit(b.t, page)
+	}
+	return len(line), nil
+}
+
+func (u *mailUser) login(typed string) {
+	u.t.Helper()
+	var out strings.Builder
+	system := System{Stdin: strings.NewReader(typed), Stdout: io.MultiWriter(&out, browser{u.t}), Stderr: &out, Getenv: func(name string) string { return u.environment[name] }}
+	if status := Run(u.t.Context(), []string{"login"}, system); status != exitDone || strings.Contains(out.String(), "verysecret") {
+		u.t.Fatalf("got status %d:\n%s", status, &out)
+	}
+}
+
+func TestLoginByOAuth(t *testing.T) {
+	provider := oauthtest.New(t)
+	u := newMailUser(t, imaptest.MemoryWith(t, imaptest.MemoryOptions{Token: provider.Accepts}))
+	client := provider.Settings(false)
+	u.useSettings("[[account]]\nurl = %q\noauth = {client_id = %q, auth_url = %q, token_url = %q}", u.URL(), client.ClientID, client.AuthURL, client.TokenURL)
+	u.expect(exitFailed, "run 't2l login'", "read", "imap:")
+	u.login("")
+	u.expect(exitDone, "2 threads", "read", "imap:")
+}
+
+// The keyring here is go-keyring's mock.
+func TestLoginStoresAPassword(t *testing.T) {
+	keyring.MockInit()
+	u := newMailUser(t, imaptest.Memory(t))
+	u.useSettings("[[account]]\nurl = %q\nkeyring = true", u.URL())
+	u.login(imaptest.Password + "\r\n")
+	u.expect(exitDone, "2 threads", "read", "imap:")
+}
+
+func TestLoginSaysHowToGetAClient(t *testing.T) {
+	u := newMailUser(t, imaptest.Memory(t))
+	u.expect(exitFailed, "has nothing to store", "login")
+	for provider, want := range map[string]string{"google": "Desktop app", "microsoft": "IMAP.AccessAsUser.All"} {
+		u.useSettings("[[account]]\nurl = %q\noauth.provider = %q", u.URL(), provider)
+		u.expect(exitFailed, want, "login")
+	}
+}

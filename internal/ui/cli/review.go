@@ -1,0 +1,131 @@
+package cli
+
+import (
+	"cmp"
+	"os"
+	"slices"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/term"
+
+	"t2l/internal/account"
+	"t2l/internal/pipeline"
+	"t2l/internal/review"
+	"t2l/internal/store"
+	"t2l/internal/ui/display"
+	"t2l/internal/ui/tui"
+	"t2l/letter"
+)
+
+type reviewCommand struct {
+	*app
+	source  sourceFlags
+	engine  candidateFlags
+	options tui.Options
+}
+
+func newReviewCommand(a *app) *cobra.Command {
+	c := &reviewCommand{app: a, options: tui.Options{Calls: &tui.Calls{}, Survey: surveyedOnDisk}}
+	cmd := &cobra.Command{
+		Use:   "review SOURCE...",
+		Short: "Review a thread and write its letter in the terminal",
+		Long: `Shows each row beside the words that it came from. Move with the arrows or j and
+k, tick with space, read the thread with enter, preview with p, and write with
+w. ? lists every key, and q quits.
+
+Decisions and letters are kept in the state, and a model is called only when
+you press a key for it. Nothing is sent.`,
+		Example: `  t2l review thread.mbox --me you@example.com
+  t2l review archive.mbox -o letter.pdf --eml reply.eml
+  t2l review imap: --thread "pump delivery"`,
+		RunE: c.run,
+	}
+	flags, form := cmd.Flags(), &c.options.Form
+	flags.SortFlags = false
+	flags.StringVarP(&c.options.Letter, "output", "o", "", "write the letter to this `FILE`: .docx, .pdf, .md or .html (default "+tui.DefaultLetter+")")
+	flags.StringVar(&c.options.Reply, "eml", "", "also write the reply, with the letter attached, to this `FILE`")
+	flags.BoolVar(&form.Memo, "memo", false, "start with a memo in place of a letter")
+	flags.StringArrayVar(&form.To, "to", nil, "address the letter to these `ADDRESSES`")
+	flags.BoolVar(&form.OpenPoints, "open-points", false, "start with a section on the points that are still open")
+	flags.StringVar(&form.Reference, "reference", "", "your own reference, as `TEXT`")
+	c.source.register(cmd)
+	c.engine.register(cmd)
+	return cmd
+}
+
+func (c *reviewCommand) run(cmd *cobra.Command, args []string) error {
+	ctx := cmd.Context()
+	if err := c.findTerminal(args); err != nil {
+		return err
+	}
+	p, err := c.pipeline()
+	if err != nil {
+		return err
+	}
+	if err := c.guardFiles(append([]string{p.Settings.Letter.Template, c.engine.file}, args...)); err != nil {
+		return err
+	}
+	if err := c.source.adoptMe(c.app, args, &p.Settings); err != nil {
+		return err
+	}
+	archive, err := c.source.openLasting(ctx, c.app, args)
+	if err != nil {
+		return err
+	}
+	defer archive.Close() //nolint:errcheck // only read from
+	c.options.Warnings = archive.Warnings()
+	if slices.ContainsFunc(args, account.IsSource) {
+		c.options.Survey = surveyedOnServer
+	}
+	if given, ok := p.Engine.(*pipeline.Given); ok {
+		given.Several = archive.Len() > 1
+	}
+	db, err := store.Open(ctx, p.Settings.State)
+	if err != nil {
+		return err
+	}
+	defer db.Close() //nolint:errcheck // every write has been committed
+	written, err := tui.Run(ctx, review.New(db, p, review.Sources{Archive: archive}), c.options)
+	for _, sentence := range written {
+		c.out.Paragraph(display.Plain, 0, sentence)
+	}
+	return err
+}
+
+// findTerminal takes the keys from standard input, or from the terminal itself if the mail comes that way.
+func (c *reviewCommand) findTerminal(args []string) error {
+	if in, ok := c.Stdin.(*os.File); ok && term.IsTerminal(int(in.Fd())) {
+		c.options.Input = in
+	}
+	if !c.out.Terminal || c.Getenv("TERM") == "dumb" || c.options.Input == nil && !slices.Contains(args, "-") {
+		return usagef("review needs a terminal. Without one, list the rows with 't2l extract SOURCE', and write with " +
+			"'t2l letter SOURCE -o letter.docx': --keep IDS ticks rows, --drop IDS unticks them, and --due, --replaced, " +
+			"--trust-history and --nothing-agreed make the other decisions")
+	}
+	c.options.Output, c.options.Colour = c.Stdout, c.Getenv("NO_COLOR") == ""
+	return nil
+}
+
+// pipeline returns one that reports each call to the review, since a log would spoil its screen.
+func (c *reviewCommand) pipeline() (*pipeline.Pipeline, error) {
+	s, err := c.engine.settings(c.app)
+	if err != nil {
+		return nil, err
+	}
+	if c.engine.file == "" {
+		return pipeline.New(s, pipeline.Hooks{OnCall: c.options.Calls.Record})
+	}
+	given, err := pipeline.ReadGiven(c.engine.file)
+	return &pipeline.Pipeline{Settings: s, Engine: given}, err
+}
+
+// guardFiles holds the files named now, and any named during the review, to the rules of t2l letter.
+func (c *reviewCommand) guardFiles(inputs []string) error {
+	c.options.CheckFiles = func(output, eml string) error {
+		if _, err := letter.FormatOf(output); err != nil {
+			return usageError{err}
+		}
+		return (&letterCommand{output: output, eml: eml}).checkOutputs(inputs)
+	}
+	return c.options.CheckFiles(cmp.Or(c.options.Letter, tui.DefaultLetter), c.options.Reply)
+}

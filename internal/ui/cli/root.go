@@ -1,0 +1,121 @@
+// Package cli is the t2l command line: flags in, text or JSON and an exit status out.
+package cli
+
+import (
+	"context"
+	"io"
+	"runtime/debug"
+
+	"github.com/spf13/cobra"
+
+	"t2l/internal/ui/display"
+)
+
+// System is what a command gets from its process.
+type System struct {
+	Stdin          io.Reader
+	Stdout, Stderr io.Writer
+	Getenv         func(string) string
+}
+
+// app is what every command shares.
+type app struct {
+	System
+	// out takes results, and log takes progress, warnings and errors.
+	out, log *display.Printer
+
+	configPath string
+	me         []string
+	servers    servers
+}
+
+// Run carries out one command line and returns the exit status.
+func Run(ctx context.Context, args []string, system System) int {
+	a := &app{
+		System: system,
+		out:    display.New(system.Stdout, system.Getenv),
+		log:    display.New(system.Stderr, system.Getenv),
+	}
+	defer a.servers.hangUp()
+	root := newRootCommand(a)
+	root.SetArgs(append([]string{}, args...)) // cobra takes nil to mean os.Args
+	started := false
+	root.PersistentPreRun = func(*cobra.Command, []string) { started = true }
+	command, err := root.ExecuteContextC(ctx)
+	if err != nil && !started {
+		err = usageError{err}
+	}
+	if err == nil {
+		err = a.out.Err()
+	}
+	return a.exitStatus(command, err)
+}
+
+func newRootCommand(a *app) *cobra.Command {
+	root := &cobra.Command{
+		Use:   "t2l",
+		Short: "Turn an email thread into a letter that says only what was promised",
+		Long: `t2l reads an email thread, finds what each party undertook, checks it against
+their own words, and writes the confirming letter. It never sends anything.
+
+A SOURCE is an mbox, .eml, .emlx or .msg file, a folder, a Maildir, a zip or
+gzip of those, - for standard input, or mail on a server: imap:, imap:Folder
+or imaps://user@host/Folder.
+
+Exit status: 0 done, 1 could not do it, 2 wrong usage, 3 a check refused.`,
+		Example: `  t2l extract thread.mbox
+  t2l letter thread.mbox --me you@example.com -o letter.docx --eml reply.eml`,
+		Version:       currentVersion(),
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+	root.SetIn(a.Stdin)
+	root.SetOut(a.Stdout)
+	root.SetErr(a.Stderr)
+	root.SetVersionTemplate("t2l {{.Version}}\n")
+	a.registerGlobalFlags(root)
+	for _, newCommand := range commands {
+		root.AddCommand(newCommand(a))
+	}
+	return root
+}
+
+var commands = []func(*app) *cobra.Command{
+	newReadCommand,
+	newCheckCommand,
+	newExtractCommand,
+	newLetterCommand,
+	newWatchCommand,
+	newStatusCommand,
+	newListCommand,
+	newDoneCommand,
+	newAskCommand,
+	newReviewCommand,
+	newServeCommand,
+	newDemoCommand,
+	newMCPCommand,
+	newEvalCommand,
+	newLoginCommand,
+	newDoctorCommand,
+	newManualCommand,
+}
+
+// version is set by the linker in a release build.
+var version string
+
+func currentVersion() string {
+	if version != "" {
+		return version
+	}
+	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
+		return info.Main.Version
+	}
+	return "(devel)"
+}
+
+// warn tells the user of something that did not stop the work.
+func (a *app) warn(warnings ...string) {
+	for _, warning := range warnings {
+		a.log.Notice(display.Yellow, "warning: ", warning)
+	}
+}

@@ -1,0 +1,76 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"t2l/internal/pipeline"
+	"t2l/internal/review"
+	"t2l/internal/store"
+	"t2l/internal/ui/display"
+	"t2l/verify"
+)
+
+// storedFlags bring the decisions of an earlier review into a command, beneath its own flags.
+type storedFlags struct {
+	ignore bool
+	db     *store.DB
+}
+
+func (f *storedFlags) register(cmd *cobra.Command) {
+	cmd.Flags().BoolVar(&f.ignore, "no-review", false, "ignore the decisions that a review has stored")
+}
+
+// open connects to the state if there is one. It never makes one.
+func (f *storedFlags) open(ctx context.Context, p *pipeline.Pipeline) (err error) {
+	if f.ignore {
+		return nil
+	}
+	if f.db, err = store.OpenExisting(ctx, p.Settings.State); err != nil && !errors.Is(err, store.ErrNotFound) {
+		return withoutReview(err)
+	}
+	return nil
+}
+
+func (f *storedFlags) close() {
+	if f.db != nil {
+		_ = f.db.Close() // only read from
+	}
+}
+
+func withoutReview(err error) error {
+	return fmt.Errorf("cannot look for stored decisions (--no-review goes on without them): %w", err)
+}
+
+// apply returns the findings to decide on, and the flags laid over the stored decisions. A decision
+// that no longer holds becomes a warning.
+func (f *storedFlags) apply(ctx context.Context, a *app, p *pipeline.Pipeline, found *pipeline.Findings, flags verify.Decisions) (*pipeline.Findings, verify.Decisions, error) {
+	if f.db == nil {
+		return found, flags, nil
+	}
+	recalled, err := review.Recall(ctx, f.db, p, found)
+	if err != nil {
+		return nil, flags, withoutReview(err)
+	}
+	if len(recalled.Stored) == 0 {
+		return found, flags, nil
+	}
+	latest := recalled.Stored[len(recalled.Stored)-1]
+	a.log.Paragraph(display.Dim, 0, fmt.Sprintf("Applied %s from the review of “%s”, the latest by %s on %s. --no-review ignores the review.",
+		display.Count(len(recalled.Stored), "stored decision"), subjectLine(found.Thread.Subject), latest.By, latest.At.Local().Format("2 Jan 2006")))
+	for _, d := range recalled.Stored {
+		if d.Kind == review.Done && !slices.Contains(flags.Keep, d.Row.ID) {
+			a.log.Paragraph(display.Dim, 0, fmt.Sprintf("Row %s is not ticked, because %s marked it done: %s", d.Row.ID, d.By, quoted(d.Row.Quote)))
+		}
+	}
+	noticed := *recalled.Findings
+	noticed.Result.Warnings = slices.Clone(noticed.Result.Warnings)
+	for _, notice := range recalled.Notices {
+		noticed.Result.Warnings = append(noticed.Result.Warnings, notice.Text)
+	}
+	return &noticed, review.Overlay(recalled.Decisions, flags), nil
+}

@@ -1,0 +1,103 @@
+package doctor
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"t2l/internal/account"
+	"t2l/internal/saveddraft"
+	"t2l/internal/ui/display"
+	"t2l/mailbox/imap"
+)
+
+func checkAccount(ctx context.Context, a *account.Account) []Finding {
+	findings := append(checkServer(ctx, a), checkMe(a))
+	for i := range findings {
+		findings[i].Subject = "account " + a.Name
+	}
+	return findings
+}
+
+func checkMe(a *account.Account) Finding {
+	if len(a.Me) == 0 {
+		return found("me", Failed, `your address is not known, so no reply can be addressed; set T2L_ME, or me = "you@firm.example" in the account's settings`)
+	}
+	return found("me", Good, "%s", strings.Join(a.Me, ", "))
+}
+
+func checkServer(ctx context.Context, a *account.Account) []Finding {
+	conn, err := a.Dial(ctx)
+	if err != nil {
+		return []Finding{failed("connection", err)}
+	}
+	defer conn.Close() //nolint:errcheck // only read from
+	findings := []Finding{found("connection", Good, "signed in to %s", a.URL)}
+	folders, err := conn.Folders(ctx)
+	if err != nil {
+		return append(findings, failed("folders", err))
+	}
+	return append(findings,
+		checkReadable(ctx, conn, "inbox", "INBOX"),
+		checkSent(ctx, conn, folders),
+		checkDrafts(ctx, conn, folders, a.Drafts),
+		checkNotes(ctx, conn, folders),
+		checkLeftOut(folders),
+	)
+}
+
+func checkReadable(ctx context.Context, conn *imap.Conn, check, folder string) Finding {
+	status, err := conn.Status(ctx, folder)
+	if err != nil {
+		return failed(check, fmt.Errorf("%w; ask the server's administrator for the right to read it", err))
+	}
+	return found(check, Good, "%s, with %s", folder, display.Count(int(status.Messages), "message"))
+}
+
+func checkSent(ctx context.Context, conn *imap.Conn, folders imap.Folders) Finding {
+	if sent := folders.Named(imap.Sent); sent != "" {
+		return checkReadable(ctx, conn, "sent", sent)
+	}
+	return found("sent", Warning, "no folder of sent mail was found, so your own promises may be missed; have your mail client keep sent mail on the server, in a folder named Sent")
+}
+
+func checkDrafts(ctx context.Context, conn *imap.Conn, folders imap.Folders, override string) Finding {
+	const check = "drafts"
+	drafts := folders.Named(imap.Drafts)
+	switch {
+	case drafts == "" && override != "":
+		return found(check, Failed, "the settings name %q, and the server has no such folder; correct drafts in the account's settings", override)
+	case drafts == "":
+		return failed(check, saveddraft.ErrNoDrafts)
+	}
+	return checkWritableFolder(ctx, conn, check, drafts)
+}
+
+func checkNotes(ctx context.Context, conn *imap.Conn, folders imap.Folders) Finding {
+	if notes := folders.Named(imap.Notes); notes != "" {
+		return checkWritableFolder(ctx, conn, "notes", notes)
+	}
+	return found("notes", Good, "%s, which 't2l watch' creates", folders.Path(imap.NotesPath))
+}
+
+func checkWritableFolder(ctx context.Context, conn *imap.Conn, check, folder string) Finding {
+	if err := conn.Writable(ctx, folder); err != nil {
+		return failed(check, err)
+	}
+	return found(check, Good, "%s, which can be written to", folder)
+}
+
+// checkLeftOut lets the user see whether t2l knows the junk and the trash for what they are.
+func checkLeftOut(folders imap.Folders) Finding {
+	const check = "never read"
+	var names []string
+	for _, folder := range folders.List {
+		if folder.Role == imap.Drafts || folder.Role == imap.Junk || folder.Role == imap.Trash {
+			names = append(names, folder.Name)
+		}
+	}
+	if folders.Named(imap.Trash) == "" {
+		return found(check, Warning, "no trash folder was recognised, so deleted mail may count as evidence; if there is one, name it Trash")
+	}
+	return found(check, Good, "%s", strings.Join(names, ", "))
+}

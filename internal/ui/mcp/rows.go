@@ -1,0 +1,144 @@
+package mcp
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"time"
+
+	"t2l/candidate"
+	"t2l/internal/pipeline"
+	"t2l/internal/review"
+	"t2l/internal/review/commitments"
+	"t2l/verify"
+)
+
+type rowsOutput struct {
+	pipeline.Summary
+	Proposals []review.Proposal `json:"proposals,omitempty"`
+}
+
+func (t tools) getRows(ctx context.Context, in InThread) (rowsOutput, error) {
+	view, err := t.open(ctx, in)
+	if err != nil {
+		return rowsOutput{}, err
+	}
+	return rowsOutput{view.Findings.Summary(), view.Proposals}, nil
+}
+
+type listInput struct {
+	Query   string `json:"query,omitempty" jsonschema:"only threads with these words in the subject, or in a sender's name or address"`
+	Text    string `json:"text,omitempty" jsonschema:"words that the commitment must hold"`
+	Party   string `json:"party,omitempty" jsonschema:"part of the name, address or organisation of somebody concerned"`
+	Side    string `json:"side,omitempty" jsonschema:"mine for what the user owes, or theirs for what is owed to the user"`
+	Overdue bool   `json:"overdue,omitempty" jsonschema:"only those past their date"`
+	Paging
+}
+
+type listOutput struct {
+	Commitments []commitments.Commitment `json:"commitments"`
+	Total       int                      `json:"total"`
+	Coverage
+}
+
+func (t tools) listCommitments(ctx context.Context, in listInput) (listOutput, error) {
+	side := commitments.Side(in.Side)
+	if side != "" && side != commitments.Mine && side != commitments.Theirs {
+		return listOutput{}, errors.New("side must be mine or theirs, or be left out")
+	}
+	var all []commitments.Commitment
+	knowsMe := false
+	coverage, err := t.each(ctx, in.Query, func(_ review.Entry, view *review.View) {
+		all, knowsMe = append(all, view.Followed().Commitments()...), knowsMe || len(view.Me) > 0
+	})
+	if side != "" && len(all) > 0 && !knowsMe {
+		return listOutput{}, errors.New("the user's address is not known; leave side out, or have t2l mcp started with --me")
+	}
+	listing := commitments.Choose(all, commitments.Query{Side: side, Today: time.Now(), Overdue: in.Overdue, Party: in.Party, Words: in.Text})
+	return listOutput{page(listing.Commitments, in.Paging), listing.Total, coverage}, err
+}
+
+type pendingOutput struct {
+	Threads []pendingThread `json:"threads"`
+	Total   int             `json:"total"`
+	Coverage
+}
+
+type pendingThread struct {
+	review.Entry
+	Rows      []review.Row      `json:"rows"`
+	Proposals []review.Proposal `json:"proposals,omitempty"`
+}
+
+func (t tools) listPending(ctx context.Context, in Paging) (pendingOutput, error) {
+	if err := t.desk.Survey(ctx, mostOpened); err != nil {
+		return pendingOutput{}, err
+	}
+	listing, err := t.desk.List(ctx, review.Query{State: review.NeedsDecision})
+	if err != nil {
+		return pendingOutput{}, err
+	}
+	out := pendingOutput{[]pendingThread{}, listing.Total, Coverage{listing.Counts[review.Unopened]}}
+	for _, entry := range page(listing.Entries, in) {
+		view, err := t.desk.Open(ctx, entry.ID)
+		if err != nil {
+			return pendingOutput{}, err
+		}
+		rows := slices.DeleteFunc(append([]review.Row{}, view.Rows...), func(row review.Row) bool { return !row.InDoubt && !row.Unsettled })
+		out.Threads = append(out.Threads, pendingThread{entry, rows, view.Proposals})
+	}
+	return out, nil
+}
+
+type verifyInput struct {
+	InThread
+	Candidates []claim `json:"candidates"`
+}
+
+type claim struct {
+	ID         string           `json:"id,omitempty" jsonschema:"your own name for it, for accepts and replaced_by"`
+	MessageID  string           `json:"message_id"`
+	Status     candidate.Status `json:"status" jsonschema:"firm, superseded, hedged, second-hand or proposed"`
+	Quote      string           `json:"quote" jsonschema:"the sender's exact words, as one unbroken span"`
+	Accepts    string           `json:"accepts,omitempty" jsonschema:"the id of the other side's proposal that these words accept"`
+	ReplacedBy string           `json:"replaced_by,omitempty" jsonschema:"the id of the same party's later words that changed these"`
+	Withdrawn  *candidate.Words `json:"withdrawn,omitempty" jsonschema:"the later words that dropped it with nothing in its place"`
+}
+
+func (t tools) verifyCandidates(ctx context.Context, in verifyInput) (pipeline.Summary, error) {
+	view, err := t.open(ctx, in.InThread)
+	if err != nil {
+		return pipeline.Summary{}, err
+	}
+	findings := pipeline.Findings{Thread: view.Thread}
+	findings.Result.Engine = "your candidates"
+	for _, c := range in.Candidates {
+		findings.Result.Candidates = append(findings.Result.Candidates, candidate.Candidate{
+			ID: c.ID, MessageID: c.MessageID, Status: c.Status, Quote: c.Quote, Accepts: c.Accepts, ReplacedBy: c.ReplacedBy, Withdrawn: c.Withdrawn,
+		})
+	}
+	findings.Report = verify.Check(view.Thread, findings.Result.Candidates, verify.Options{Me: view.Me})
+	return findings.Summary(), nil
+}
+
+type proposeInput struct {
+	InThread
+	Row       string `json:"row,omitempty" jsonschema:"the id of an unticked row; or give message_id and quote instead"`
+	MessageID string `json:"message_id,omitempty"`
+	Quote     string `json:"quote,omitempty" jsonschema:"the sender's exact words"`
+	Reason    string `json:"reason,omitempty" jsonschema:"why, for the person who decides; at most 500 characters"`
+}
+
+type proposeOutput struct {
+	Proposal review.Proposal `json:"proposal"`
+	Status   string          `json:"status"`
+}
+
+func (t tools) proposeTick(ctx context.Context, in proposeInput) (proposeOutput, error) {
+	if (in.Row == "") == (in.Quote == "") {
+		return proposeOutput{}, errors.New("give either row, or message_id and quote")
+	}
+	agent, _ := ctx.Value(agentKey{}).(string)
+	proposal, err := t.desk.Propose(ctx, in.Thread, agent, review.Suggestion{Row: in.Row, MessageID: in.MessageID, Quote: in.Quote, Reason: in.Reason})
+	return proposeOutput{proposal, "waiting for a person; nothing is ticked yet"}, err
+}

@@ -1,0 +1,161 @@
+package tui
+
+import (
+	"slices"
+	"strings"
+
+	"t2l/internal/review"
+	"t2l/internal/ui/display"
+)
+
+const moreDetail = "… i shows the rest"
+
+func (s standing) isHeldBack(row review.Row) bool { return slices.Contains(s.preview.HeldBack, row.ID) }
+
+func (s standing) caption(e entry) string {
+	if e.remark != nil {
+		return strings.ToUpper(e.remark.kind[:1]) + e.remark.kind[1:]
+	}
+	row := *e.row
+	return dotted(rowName(row), string(row.Status), textIf(row.Due != "", dueDay(row, "due Mon 2 Jan 2006")+textIf(row.DueSettled, ", as you settled")), textIf(row.Added, "added"))
+}
+
+// detail shares the room between an entry's facts and its message. The quote comes before either's rest.
+func (s standing) detail(e entry, width, height int) []line {
+	facts := s.facts(e, width)
+	if e.row == nil {
+		return shortened(facts, height, moreDetail)
+	}
+	heading, text := s.message(*e.row, width)
+	first, last := extent(text, selected)
+	forFacts := max(height-len(heading)-(last-first+1), min(2, height-2), 0)
+	facts = shortened(facts, forFacts, moreDetail)
+	if height-len(facts) <= len(heading) {
+		heading = nil
+	}
+	room := height - len(facts) - len(heading)
+	top := clamp(first-max(room-(last-first+1), 0)/2, 0, len(text)-room)
+	excerpt := window(text, top, room)
+	if last >= top+room {
+		excerpt = shortened(text[top:], room, moreDetail)
+	}
+	if e.remark != nil {
+		return slices.Concat(facts, heading, excerpt)
+	}
+	return slices.Concat(heading, excerpt, facts)
+}
+
+// message returns the one that holds a row, with its quote marked.
+func (s standing) message(row review.Row, width int) (heading, text []line) {
+	turn := s.view.Thread.Turns()[row.Place.Turn]
+	return turnHeading(turn, width), turnText(turn, []mark{{row.Place, selected}}, width)
+}
+
+func (s *session) showAll(e entry) {
+	if e.id == "" {
+		return
+	}
+	s.push(&pager{session: s, heading: s.caption(e), content: func(width int) []line {
+		lines := s.facts(e, width)
+		if e.row == nil {
+			return lines
+		}
+		if d := e.row.Decision; d != nil {
+			lines = append(lines, fact("Decided", display.Dim, "by "+d.By+" on "+moment(d.At.Local()), width)...)
+		}
+		heading, text := s.message(*e.row, width)
+		return slices.Concat(lines, fact("Id", display.Dim, e.row.ID, width), []line{nil}, heading, text)
+	}})
+}
+
+func fact(label string, style display.Style, text string, width int) []line {
+	return hanging(span{pad(label, 10), style}, width, plain(text))
+}
+
+// facts says what a reviewer must know besides an entry's own words, the gravest first.
+func (s standing) facts(e entry, width int) []line {
+	var lines []line
+	if e.remark != nil {
+		lines = wrap(width, plain(e.remark.text))
+	}
+	if e.row == nil {
+		return lines
+	}
+	row := *e.row
+	add := func(label string, style display.Style, text string) {
+		lines = append(lines, fact(label, style, text, width)...)
+	}
+	if row.Unsettled {
+		add("Unsettled", display.Red, "Nothing is known to replace this. No letter is written until you point it at its replacement, or leave it out.")
+	}
+	if s.isHeldBack(row) {
+		add("Held back", display.Yellow, "A recipient of the letter never got this message.")
+	}
+	for _, flag := range row.Flags {
+		add("Doubt", display.Yellow, s.view.Explain(flag))
+	}
+	if row.QuotedBy != "" {
+		add("Source", display.Yellow, "Known only as quoted by "+row.QuotedBy+".")
+	}
+	if proposal, ok := s.view.Row(row.Accepts); ok {
+		add("Accepts", display.Dim, cited(proposal))
+	}
+	lines = append(lines, s.chain(row, width)...)
+	if later := row.SeemsDone; later != nil {
+		add("Done?", display.Dim, later.From+" wrote later: "+quoted(later.Quote)+" If so, t2l done marks it.")
+	}
+	if row.Done != nil {
+		add("Done", display.Dim, "This is marked as carried out, so it stays out of the letter.")
+	}
+	return lines
+}
+
+func cited(row review.Row) string {
+	return quoted(row.Quote) + " (" + dotted(strings.ToLower(rowName(row)), author(row), dueDay(row, "due 2 Jan")) + ")"
+}
+
+// chain shows the words that a row changed and those that changed it, under the dates that they moved through.
+func (s standing) chain(row review.Row, width int) []line {
+	var (
+		lines []line
+		dates []string
+	)
+	add := func(label, text string) { lines = append(lines, fact(label, display.Dim, text, width)...) }
+	for _, step := range s.steps(row) {
+		switch {
+		case step.Number < row.Number:
+			add("Was", cited(step))
+		case step.Number > row.Number && step.ReplacedBy != "":
+			add("Then", cited(step))
+		case step.Number > row.Number:
+			add("Now", cited(step))
+		}
+		if step.Withdrawn != nil {
+			add("Withdrawn", quoted(step.Withdrawn.Quote))
+		}
+		if step.Due != "" {
+			dates = append(dates, dueDay(step, "2 Jan"))
+		}
+	}
+	if dates = slices.Compact(dates); len(dates) > 1 {
+		return append(fact("Moved", display.Yellow, strings.Join(dates, " → "), width), lines...)
+	}
+	return lines
+}
+
+// steps returns the rows that lead to a row or follow from it, and the row itself, in the order written.
+func (s standing) steps(row review.Row) []review.Row {
+	steps, leads := []review.Row{row}, map[string]bool{row.ID: true}
+	for _, earlier := range slices.Backward(s.view.Rows[:row.Number-1]) {
+		if leads[earlier.ReplacedBy] {
+			steps, leads[earlier.ID] = append(steps, earlier), true
+		}
+	}
+	slices.Reverse(steps)
+	for _, later := range s.view.Rows[row.Number:] {
+		if later.ID == steps[len(steps)-1].ReplacedBy {
+			steps = append(steps, later)
+		}
+	}
+	return steps
+}

@@ -1,0 +1,168 @@
+package tui
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"t2l/internal/review"
+	"t2l/internal/ui/display"
+	"t2l/letter"
+	"t2l/mailbox/thread"
+	"t2l/verify"
+)
+
+func (s *session) kind() string { return review.Version{Form: s.Form}.Kind() }
+
+// letterKeys work wherever the rows or the letter are in sight.
+func (s *session) letterKeys() []binding {
+	_, previewing := s.top().(*previewScreen)
+	other := review.Version{Form: review.Form{Memo: !s.Form.Memo}}.Kind()
+	preview := binding{keys: "p", hint: "preview", usual: true, help: "Preview the letter", do: s.asSomebody(s.showPreview)}
+	if previewing {
+		preview = binding{keys: "p", do: s.back}
+	}
+	return []binding{
+		preview,
+		{keys: "w", hint: "write", usual: true, help: "Write it to " + s.files.names(), do: s.asSomebody(func() { s.write(false) })},
+		{keys: "W", hint: textIf(previewing && s.desk.Model() != "", "model's wording"), help: "Write it in the model's wording; this sends it the ticked rows",
+			do: s.asSomebody(func() { s.write(true) })},
+		{keys: "m", hint: textIf(previewing, other), help: "Switch between letter and memo", do: func() {
+			s.Form.Memo = !s.Form.Memo
+			s.redraft("It is now a " + other + ".")
+		}},
+		{keys: "o", hint: textIf(previewing, "open points"), help: "Add or remove a section on the points still open", do: func() {
+			s.Form.OpenPoints = !s.Form.OpenPoints
+			s.redraft("Open points are " + textIf(!s.Form.OpenPoints, "not ") + "listed.")
+		}},
+		{keys: "f", hint: textIf(previewing && s.view.MayChooseMe, "from"), help: "Choose whom to write as, if your address is not known", do: func() { s.chooseMe(nil) }},
+		{keys: "t", hint: textIf(previewing, "to"), help: "Address it to others", do: s.chooseRecipients},
+		{keys: "F", hint: textIf(previewing, "file"), help: "Choose another file, or format, for it", do: func() { s.rename(letterFile, nil) }},
+	}
+}
+
+func (s *session) redraft(said string) {
+	s.start(job{label: "Drafting", then: func() { s.confirm(said) }, work: unchanged(s.view)})
+}
+
+// unchanged is the work of a job that only drafts the letter again.
+func unchanged(v *review.View) func(context.Context) (*review.View, error) {
+	return func(context.Context) (*review.View, error) { return v, nil }
+}
+
+// asSomebody asks who the user is before an action that needs to know.
+func (s *session) asSomebody(action func()) func() {
+	return func() {
+		if slices.ContainsFunc(review.Correspondents(s.view.Thread), s.isMe) {
+			action()
+		} else {
+			s.chooseMe(action)
+		}
+	}
+}
+
+func (s *session) isMe(a thread.Address) bool { return slices.Contains(s.view.Me, a.Email) }
+
+func (s *session) chooseMe(then func()) {
+	people := review.Correspondents(s.view.Thread)
+	if !s.view.MayChooseMe || len(people) == 0 {
+		s.tell("Your address comes from --me or the settings.")
+		return
+	}
+	s.typedAhead = nil
+	s.push(&chooser{
+		session: s, heading: "Whom do you write as?",
+		text: "The letter is from this person, and goes to the other side. With --me or T2L_ME you are not asked.",
+		list: list{count: len(people), cursor: max(slices.IndexFunc(people, s.isMe), 0)},
+		draw: func(i, width int) line { return line{plain(pad(person(people[i]), width))} },
+		choose: func(i int) {
+			s.decide(review.Action{Kind: review.WriteAs, Value: people[i].Email}, func() {
+				if s.confirm("You write as " + person(people[i]) + "."); then != nil {
+					then()
+				}
+			})
+		},
+	})
+}
+
+func (s *session) chooseRecipients() {
+	s.push(&prompt{
+		session: s, heading: "Whom does it go to?", field: field{strings.Join(s.Form.To, ", ")},
+		text: "Separate addresses with commas. With none, it goes to those in the last exchange with the other side.",
+		submit: func(addresses string) {
+			s.back()
+			if s.Form.To = nil; addresses == "" {
+				s.redraft("It goes to those in the last exchange.")
+				return
+			}
+			s.Form.To = []string{addresses}
+			s.redraft("It is addressed to " + addresses + ".")
+		},
+	})
+}
+
+// previewScreen shows the letter as w would write it.
+type previewScreen struct {
+	pager
+	shown standing
+}
+
+func (s *session) showPreview() {
+	p := &previewScreen{pager: pager{session: s}}
+	p.content = p.letterLines
+	s.push(p)
+}
+
+func (p *previewScreen) title() string {
+	return "Preview of the " + p.kind() + " · w writes " + p.files.names()
+}
+
+func (p *previewScreen) body(width, height int) []line {
+	if p.shown.view != p.view || p.shown.preview.Draft != p.preview.Draft || p.preview.Draft == nil {
+		p.shown, p.laidFor = p.standing, 0
+	}
+	return p.pager.body(width, height)
+}
+
+func (p *previewScreen) bindings() []binding {
+	return slices.Concat(p.scrollKeys(), p.letterKeys(), []binding{p.helpKey(), p.backKey()})
+}
+
+func (p *previewScreen) letterLines(width int) []line {
+	var (
+		page []byte
+		err  = p.preview.Err
+	)
+	warnings := p.preview.Warnings
+	switch kept := p.preview.Version; {
+	case err != nil:
+	case kept != nil:
+		// Writing gives the kept version, which may be in a model's wording.
+		page, err = p.desk.File(p.ctx, *kept, letter.HTML)
+		warnings = kept.Notes
+	default:
+		page, err = p.preview.Draft.File(letter.HTML)
+	}
+	var lines []line
+	for _, warning := range warnings {
+		lines = append(lines, fact("Warning", display.Yellow, p.view.Explain(warning), width)...)
+	}
+	if err != nil {
+		return append(fact("No "+p.kind(), display.Red, p.view.Explain(err.Error()), width), lines...)
+	}
+	to, cc := p.preview.Draft.Brief.Recipients()
+	lines = append(lines, fact("From", display.Dim, addresses(p.preview.Draft.Brief.Sender()), width)...)
+	lines = append(lines, fact("To", display.Dim, addresses(to...), width)...)
+	if len(cc) > 0 {
+		lines = append(lines, fact("Cc", display.Dim, addresses(cc...), width)...)
+	}
+	return slices.Concat(lines, []line{rule(width, "")}, pageLines(page, width))
+}
+
+func addresses(people ...verify.Person) string {
+	var list []string
+	for _, p := range people {
+		list = append(list, thread.Address{Name: p.Name, Email: p.Email}.String())
+	}
+	return strings.Join(list, ", ")
+}

@@ -1,0 +1,98 @@
+package web
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"net/http"
+	"net/url"
+	"strconv"
+	"time"
+
+	"t2l/internal/review"
+	"t2l/internal/review/commitments"
+)
+
+// listPatience is how long one request for the list examines threads. The page then asks again.
+const listPatience = time.Second
+
+func (s *Server) routeCommitments(mux *http.ServeMux) {
+	mux.Handle("GET /api/commitments", answer(s.commitments))
+	mux.Handle("POST /api/commitments/done", answer(s.markDone))
+	mux.HandleFunc("GET /api/commitments/file", s.commitmentsFile)
+}
+
+// listed is a commitment, in the words that the terminal uses for it too.
+type listed struct {
+	commitments.Commitment
+	Who   string             `json:"who"`
+	Notes []commitments.Note `json:"notes"`
+}
+
+func commitmentsQuery(values url.Values) commitments.Query {
+	q := commitments.Query{Words: values.Get("q"), Today: time.Now()}
+	switch show := values.Get("show"); show {
+	case "mine", "theirs":
+		q.Side = commitments.Side(show)
+	case "overdue":
+		q.Overdue = true
+	case "done":
+		q.State = commitments.Finished
+	}
+	return q
+}
+
+func (s *Server) commitments(r *http.Request) (any, error) {
+	q := commitmentsQuery(r.URL.Query())
+	wanted, _ := strconv.Atoi(r.URL.Query().Get("limit")) // Anything else is one page.
+	q.Limit = max(wanted, listedAtOnce)
+	owed, err := s.desk.Commitments(r.Context(), q, time.Now().Add(listPatience))
+	rows := make([]listed, len(owed.Commitments))
+	for i, c := range owed.Commitments {
+		rows[i] = listed{c, c.Who(), c.Notes()}
+	}
+	return map[string]any{"rows": rows, "total": owed.Total, "pending": owed.Pending, "failed": owed.Failed}, err
+}
+
+// markDone needs no revision: a row's id fixes its words, and the review refuses one that is no longer ticked.
+func (s *Server) markDone(r *http.Request) (any, error) {
+	var mark struct {
+		Thread, Row string
+		Off         bool
+	}
+	if err := json.NewDecoder(http.MaxBytesReader(nil, r.Body, largestRequest)).Decode(&mark); err != nil {
+		return nil, fmt.Errorf("cannot read the request: %w", err)
+	}
+	view, err := s.desk.Open(r.Context(), mark.Thread)
+	if err == nil {
+		view, err = s.desk.Decide(r.Context(), view.By(s.Reviewer), review.Action{Kind: review.Done, Row: mark.Row, Off: mark.Off})
+	}
+	if err != nil {
+		return nil, err
+	}
+	row, _ := view.Row(mark.Row)
+	return map[string]any{"done": row.Done}, nil
+}
+
+func (s *Server) commitmentsFile(w http.ResponseWriter, r *http.Request) {
+	var file bytes.Buffer
+	format := r.URL.Query().Get("format")
+	owed, err := s.desk.Commitments(r.Context(), commitmentsQuery(r.URL.Query()), time.Time{})
+	switch {
+	case err != nil:
+	case format == "csv":
+		file.WriteString(commitments.ByteOrderMark)
+		err = commitments.WriteCSV(&file, owed.Commitments)
+	case format == "ics":
+		_, err = commitments.WriteCalendar(&file, owed.Commitments, time.Now())
+	default:
+		err = fmt.Errorf("there is no format %q; choose csv or ics", format)
+	}
+	if err != nil {
+		send(w, nil, err)
+		return
+	}
+	w.Header().Set("Content-Type", "application/octet-stream")
+	w.Header().Set("Content-Disposition", "attachment; filename=commitments."+format)
+	_, _ = file.WriteTo(w)
+}

@@ -1,0 +1,46 @@
+package web_test
+
+import (
+	"net/http"
+	"strings"
+	"testing"
+
+	rt "t2l/internal/review/reviewtest"
+	"t2l/internal/store/storetest"
+	"t2l/internal/ui/web"
+)
+
+func TestTheListMarksOnlyATickedRowDone(t *testing.T) {
+	s := servePumps(t, rt.Claims())
+	for sentence, want := range map[string]int{rt.Payment: http.StatusOK, rt.Hedge: http.StatusUnprocessableEntity} {
+		if status, got := s.step("commitments/done", map[string]any{"thread": rt.MessageID(0), "row": rt.RowID(t, sentence)}); status != want {
+			t.Errorf("%s: %d, %s", sentence, status, got.Error)
+		}
+	}
+	for _, path := range []string{"commitments", "commitments/file?format=csv", "commitments/file?format=ics"} {
+		if body := string(s.fetch(http.MethodGet, s.root+"/api/"+path, nil).body); strings.Contains(body, "deposit") || !strings.Contains(body, rt.Moved) {
+			t.Errorf("%s: %s", path, body)
+		}
+	}
+}
+
+func TestTheListInABrowser(t *testing.T) {
+	const news = "We have sent the <b>pumps</b>."
+	source, candidates := rt.Files(t, append(rt.Pumps(), rt.Message{From: rt.Them, Body: news}), rt.Claims())
+	s := serve(t, rt.Desk(t, storetest.Open(t, t.TempDir()), source, candidates), web.Options{Reviewer: "Ann"})
+	b := openTab(t, startBrowser(t), s.url)
+	b.click("nav a", "Commitments")
+	b.click(".filters button", "We owe")
+	b.until(`document.querySelectorAll(".owed").length === 1`)
+	b.click(".owed button", "Mark done")
+	b.see(".owed.done", "marked done by Ann")
+
+	b.click(".filters button", "Open")
+	b.see(".owed", news)
+	b.click(".owed a", "Pump order")
+	b.see(".row", news)
+	b.click(".row button", "Mark done")
+	b.until(`![...document.querySelectorAll(".row")].some((row) => row.textContent.includes("May be done"))`)
+	b.click("nav a", "Commitments")
+	b.see(".empty", "No ticked row is open")
+}
