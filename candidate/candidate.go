@@ -34,12 +34,20 @@ type Candidate struct {
 	// Due is the engine's reading of the date, as YYYY-MM-DD. It can cast doubt on a date, never set one.
 	Due string `json:"due,omitempty"`
 
-	// Accepts, ReplacedBy and Repeats hold the ID of another candidate.
+	// Accepts, ReplacedBy and Repeats hold the ID of another candidate. A yes that answers several
+	// proposals is given once for each, with the same quote and ID.
 	Accepts    string `json:"accepts,omitempty"`
 	ReplacedBy string `json:"replaced_by,omitempty"`
 	Repeats    string `json:"repeats,omitempty"`
 	// Withdrawn gives the later words that dropped a commitment with nothing in its place.
 	Withdrawn *Words `json:"withdrawn,omitempty"`
+
+	// Minor marks an errand that nobody would put in a confirming letter.
+	Minor bool `json:"minor,omitempty"`
+	// Done gives the later words that show the commitment carried out.
+	Done *Words `json:"done,omitempty"`
+	// Objected gives the later words that refuse it, dispute it or reserve a right against it.
+	Objected *Words `json:"objected,omitempty"`
 
 	// Doubt is an engine's reason for not vouching for a firm candidate. It becomes a flag.
 	Doubt string `json:"doubt,omitempty"`

@@ -25,4 +25,7 @@ type Result struct {
 	// Unjudged lists the ids of messages that the engine cannot judge, such as those in a
 	// language that it does not know. Finding nothing in them means nothing.
 	Unjudged []string
+	// NoDeal says that the thread is no dealing between parties: a family plan, gossip, a notice
+	// or a cold pitch. It unticks nothing, and only stops a draft that nobody asked for.
+	NoDeal bool
 }

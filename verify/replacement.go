@@ -107,10 +107,12 @@ func (r *row) change() *excerpt {
 	return r.withdrawal
 }
 
+func (r *row) isUnsettled() bool { return r.unsettled != "" && !r.dropped }
+
 func (c *checker) problems() []string {
 	var problems []string
 	for _, r := range c.rows {
-		if r.unsettled != "" && !r.dropped {
+		if r.isUnsettled() {
 			problems = append(problems, fmt.Sprintf("Row %s (%s) is superseded, but %s. Read the thread, then settle it with --drop %[1]s.",
 				r.id, r.cited(), r.unsettled))
 		}

@@ -34,6 +34,8 @@ type Row struct {
 	Accepts    string           `json:"accepts,omitempty"`
 	ReplacedBy string           `json:"replaced_by,omitempty"`
 	Withdrawn  *candidate.Words `json:"withdrawn,omitempty"`
+	// Unsettled marks a superseded row that leads nowhere, and that no person has settled. It stops every letter.
+	Unsettled bool `json:"unsettled,omitempty"`
 
 	Place Place `json:"-"`
 }
@@ -95,7 +97,7 @@ func (r *row) public() Row {
 		ID: r.id, Status: r.status, Ticked: r.ticked, Quote: r.quote(),
 		MessageID: r.turn.ID, From: r.turn.From.String(), FromName: r.turn.From.Name, Written: r.turn.Date,
 		Due: isoDay(r.due), Flags: r.flags, QuotedBy: r.turn.QuotedBy.String(),
-		Place: Place{r.turn.order, r.order, r.Start, r.End},
+		Unsettled: r.isUnsettled(), Place: Place{r.turn.order, r.order, r.Start, r.End},
 	}
 	if r.turn.Forwarded && r.status == candidate.Firm && !r.ticked {
 		public.Status = candidate.SecondHand

@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"t2l/candidate"
 	"t2l/internal/lang/cue"
 	"t2l/internal/lang/prose"
 	"t2l/internal/party"
@@ -84,9 +83,8 @@ func (p policy) declines(t *thread.Thread, brief verify.Brief, covered []string)
 // wouldMiss reports whether the user would have had a draft, but for a check's refusal.
 func (p policy) wouldMiss(t *thread.Thread, rows []verify.Row, covered []string) bool {
 	return p.hasParties(t) && slices.ContainsFunc(rows, func(row verify.Row) bool {
-		unsettled := row.Status == candidate.Superseded && row.ReplacedBy == "" && row.Withdrawn == nil && row.QuotedBy == ""
 		wasCovered := slices.ContainsFunc(covered, func(cover string) bool { return strings.HasPrefix(cover, row.ID) })
-		return (row.Ticked && !wasCovered || unsettled) && p.counts(t, row.MessageID, row.Quote, row.Due, row.Accepts != "")
+		return (row.Ticked && !wasCovered || row.Unsettled) && p.counts(t, row.MessageID, row.Quote, row.Due, row.Accepts != "")
 	})
 }
 

@@ -62,8 +62,6 @@ type Row struct {
 	// DueSettled and ReplacementSettled mark what a person chose.
 	DueSettled         bool `json:"due_settled,omitempty"`
 	ReplacementSettled bool `json:"replacement_settled,omitempty"`
-	// Unsettled marks a superseded row that leads nowhere, and stops every letter.
-	Unsettled bool `json:"unsettled,omitempty"`
 	// InDoubt marks a firm row that did not arrive ticked, and that nobody has decided on.
 	InDoubt bool `json:"in_doubt,omitempty"`
 	// Done is set on a row that a person marked done, which is then not ticked. SeemsDone only suggests that.
@@ -153,7 +151,6 @@ func (v *View) listRows() {
 		}
 		_, row.DueSettled = s.decisions.Due[row.ID]
 		_, row.ReplacementSettled = s.decisions.ReplacedBy[row.ID]
-		row.Unsettled = row.Status == candidate.Superseded && row.ReplacedBy == "" && row.Withdrawn == nil && row.Decision == nil
 		row.Done, row.SeemsDone = followed[row.ID].Done, followed[row.ID].SeemsDone
 		row.InDoubt = row.Status == candidate.Firm && !row.Ticked && row.Decision == nil && row.Done == nil
 		v.Rows, v.rowIndex[row.ID] = append(v.Rows, row), i
