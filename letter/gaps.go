@@ -2,25 +2,18 @@ package letter
 
 import (
 	"t2l/internal/lang/dates"
+	"t2l/internal/lang/english"
 	"t2l/internal/lang/prose"
 	"t2l/verify"
 )
 
 var (
-	// action is something to be done, as against a term such as a price, which needs no date.
-	action = prose.NewPhrases(`will|shall; going to; undertake|undertakes|promise|agree to; to follow
-		leave * with me|us; can|could|would you; please`)
-	standing = prose.NewPhrases(`will|shall not|never; undertake|promise|agree not
-		will|shall also? remain|stay|keep|hold|apply|continue|cover|bear|waive|honour|honor|include|cost|accept|absorb
-		will|shall be included|free|fine|unchanged|fixed|#|£|$|€
-		can|could|would you do|accept|hold|keep|waive|agree`)
-	timing = prose.NewPhrases(`within|before|after|once|when|whenever|until|till|upon|during|immediately|now|overnight|tonight
-		daily|weekly|monthly|quarterly|annually|hour|hours|day|days|week|weeks|month|months|quarter|year|morning|afternoon|evening|eod|cob
-		as soon as; straight|right away; on completion|receipt|delivery|signature|signing|arrival|acceptance; along|together with; with the first|next`)
-	doer   = prose.NewPhrases(`i|we|you|me|us|our|my`)
-	nobody = prose.NewPhrases(`someone|somebody; one of us|our|my|the`)
-	// passive is an act with no actor: "will be sent".
-	passive = prose.NewPhrases(`will|shall also? be|get; to follow`)
+	action   = english.Phrases("actions")
+	standing = english.Phrases("standing terms")
+	timing   = english.Phrases("timings")
+	doer     = english.Phrases("named doers")
+	nobody   = english.Phrases("unnamed doers")
+	passive  = english.Phrases("passives")
 )
 
 // Lacks reports whether an item promises an act without saying who is to do it, or when.

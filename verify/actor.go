@@ -7,6 +7,7 @@ import (
 	"unicode/utf8"
 
 	"t2l/internal/lang/cue"
+	"t2l/internal/lang/english"
 	"t2l/internal/lang/prose"
 	"t2l/internal/party"
 	"t2l/mailbox/thread"
@@ -67,8 +68,7 @@ func names(words []prose.Word, person thread.Address) bool {
 	})
 }
 
-var commonSubjects = prose.NewSet(`i we it this that these those there they the our my both all nothing everything someone somebody nobody
-	one happy glad going able ready sure will just yes ok okay need have want promise agreed plan crew team driver engineer`)
+var commonSubjects = english.Set("common subjects")
 
 // isName reports a subject in capitals that is not a common noun starting its sentence.
 func isName(r *row, subject []prose.Word) bool {

@@ -5,14 +5,15 @@ import (
 
 	"t2l/candidate"
 	"t2l/internal/lang/cue"
+	"t2l/internal/lang/english"
 	"t2l/internal/lang/prose"
 )
 
 var (
-	saysNo   = prose.NewPhrases(`no|nope $; but|, not; not|never * agreed|accepted|acceptable|fine|ok|okay|work|agree|accept`)
-	pointers = prose.NewPhrases(`it|them|both|those|these; that|this $; as requested|asked|proposed|suggested`)
-	willing  = prose.NewPhrases(`will|shall|can|do|take`)
-	ordinals = prose.NewPhrases(`to|with|on|for the|your first|second|third|former|latter $|one|point|question|request`)
+	saysNo   = english.Phrases("plain noes")
+	pointers = english.Phrases("pointers to a request")
+	willing  = english.Phrases("willing verbs")
+	ordinals = english.Phrases("answers by position")
 )
 
 // contradicts reports a no, or a counter-offer.

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"t2l/internal/lang/dates"
+	"t2l/internal/lang/english"
 	"t2l/internal/lang/prose"
 	"t2l/internal/party"
 	"t2l/mailbox/thread"
@@ -77,9 +78,7 @@ func (c *checker) meetPeople() {
 	c.oneParty = len(parties) <= 1
 }
 
-// roleWords appear in display names such as "Calder Sales Team", and name nobody.
-var roleWords = prose.NewSet(`the and of team sales support accounts orders order office service services delivery dispatch
-	billing payments finance legal project admin info customer will may`)
+var roleWords = english.Set("role words")
 
 func nameWords(person thread.Address) []string {
 	var words []string

@@ -6,6 +6,7 @@ import (
 
 	"t2l/internal/lang/cue"
 	"t2l/internal/lang/dates"
+	"t2l/internal/lang/english"
 	"t2l/internal/lang/prose"
 )
 
@@ -46,8 +47,8 @@ func (t *turn) isAfter(day time.Time) bool {
 }
 
 var (
-	otherTiming  = prose.NewPhrases(`next|this|following week|month|year; within|after|once|when|later|asap|soon|shortly; in * days|weeks|months`)
-	onlyThePrice = prose.NewPhrases(`to|for|on|with the price|figure|amount; price|figure|amount is|works`)
+	otherTiming  = english.Phrases("other timings")
+	onlyThePrice = english.Phrases("answers to the price alone")
 )
 
 // abbreviates reports that "the 15th" or "Thursday" is short for the given day.

@@ -6,6 +6,7 @@ import (
 
 	"t2l/candidate"
 	"t2l/internal/lang/cue"
+	"t2l/internal/lang/english"
 	"t2l/internal/lang/prose"
 	"t2l/internal/party"
 	"t2l/mailbox/thread"
@@ -135,7 +136,7 @@ func leadIn(p *passage, i int) (excerpt, bool) {
 	return p.sentence(before), true
 }
 
-var supposings = prose.NewSet("suppose imagine hypothetically pretend")
+var supposings = english.Set("supposing words")
 
 func governs(lead excerpt) bool {
 	words := lead.words()

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"t2l/internal/lang/english"
 	"t2l/internal/lang/prose"
 	"t2l/internal/party"
 )
@@ -29,14 +30,11 @@ var (
 		name            string
 		phrase, inProse prose.Phrases
 	}{
-		{"Without prejudice", prose.NewPhrases("without -? prejudice"), prose.NewPhrases("without prejudice to")},
-		{"Subject to contract", prose.NewPhrases("subject -? to -? formal|written? contract"), prose.NewPhrases("subject to contract terms|clause|number|#")},
+		{"Without prejudice", english.Phrases("without prejudice"), english.Phrases("without prejudice in prose")},
+		{"Subject to contract", english.Phrases("subject to contract"), english.Phrases("subject to contract in prose")},
 	}
-	costsSaved      = prose.NewPhrases("without prejudice ,|(|-? save|except as to costs")
-	deniesContracts = prose.NewPhrases(`
-		not|nothing|no * constitute|constitutes|create|creates|form|forms|intended * offer|contract|contractual|binding|agreement|acceptance|legally
-		nothing * email|mail|message * constitutes|creates|forms|binding|constitute|create|form; not * legally|contractually binding; not * authorised|authorized to * bind|conclude|contract
-		no * contract|contracts|agreement * concluded|formed|made|entered; not be? relied on|upon * contract|basis; not * enter|conclude into? * contracts|agreements; subject to contract`)
+	costsSaved      = english.Phrases("save as to costs")
+	deniesContracts = english.Phrases("no contract by email")
 )
 
 const longestMarking = 6 // words

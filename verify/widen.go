@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"t2l/internal/lang/cue"
+	"t2l/internal/lang/english"
 	"t2l/internal/lang/prose"
 )
 
@@ -43,7 +44,7 @@ func widen(quote excerpt, claimed []prose.Span) excerpt {
 	return clause
 }
 
-var jointWords = prose.NewSet(`and but so , ; : - . ! ? …`)
+var jointWords = english.Set("clause joints")
 
 func trimJoints(words []prose.Word) []prose.Word {
 	for len(words) > 0 && jointWords[words[0].Text] {
@@ -63,9 +64,9 @@ func isClaimed(rest []prose.Word, quote excerpt, claimed []prose.Span) bool {
 }
 
 var (
-	subjects    = prose.NewSet(`i we you he she they it there please`)
-	determiners = prose.NewSet(`the our your my their this that`)
-	auxiliaries = prose.NewSet(`will shall would should can could may might must is are was were has have had do does did`)
+	subjects    = english.Set("clause subjects")
+	determiners = english.Set("determiners")
+	auxiliaries = english.Set("auxiliaries")
 )
 
 // isClause reports words with a subject and a verb of their own.

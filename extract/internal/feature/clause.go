@@ -3,6 +3,7 @@ package feature
 import (
 	"strings"
 
+	"t2l/internal/lang/english"
 	"t2l/internal/lang/prose"
 )
 
@@ -18,7 +19,7 @@ func (s *Sentence) Whole() Clause { return Clause{s, 0, len(s.Words)} }
 // Joint is the marks and conjunction, from From up to To, at which a sentence might be cut.
 type Joint struct{ From, To int }
 
-var conjunctions = prose.NewSet("and but so though although while whereas")
+var conjunctions = english.Set("clause conjunctions")
 
 // Joints lists the places where a sentence might be cut.
 func (s *Sentence) Joints() []Joint {
@@ -63,7 +64,7 @@ func (c Clause) Answers(earlier Clause) bool {
 	return c.answers != "" && strings.Contains(c.answers, prose.Normalise(earlier.Place().Of(earlier.Passage.Text)))
 }
 
-var firstPersonFuture = prose.NewPhrases(`i|we also? will|shall; i|we am|are also? going to`)
+var firstPersonFuture = english.Phrases("first person future")
 
 // IsExplicit reports whether the sender says in so many words that they will act.
 func (c Clause) IsExplicit() bool { return firstPersonFuture.In(c.Words[c.From:c.To]) }

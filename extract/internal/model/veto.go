@@ -3,6 +3,7 @@ package model
 import (
 	"t2l/internal/lang/cue"
 	"t2l/internal/lang/dates"
+	"t2l/internal/lang/english"
 	"t2l/internal/lang/prose"
 )
 
@@ -22,7 +23,7 @@ func cannotChange(later, earlier *Unit) bool {
 	return secondPromise && cue.Unrelated(was, is, prose.Words(later.Turn.Message.OwnText()))
 }
 
-var timing = prose.NewPhrases(`day|days|week|weeks|weekend|month|months|hours|noon|soon|shortly|asap`)
+var timing = english.Phrases("time words")
 
 func namesADay(words []prose.Word) bool { return len(dates.FindIn(words, dates.Setting{})) > 0 }
 

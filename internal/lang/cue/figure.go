@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"t2l/internal/lang/english"
 	"t2l/internal/lang/prose"
 )
 
@@ -19,7 +20,7 @@ type Figure struct {
 const Money = "money"
 
 var (
-	currencies  = prose.NewSet(`$ £ € ¥ ₹ usd gbp eur chf aud cad nzd jpy inr rs sek nok dkk dollars dollar pounds pound euros euro yen rupees francs quid bucks`)
+	currencies  = english.Set("currencies")
 	multipliers = map[string]float64{"k": 1e3, "thousand": 1e3, "m": 1e6, "mm": 1e6, "million": 1e6}
 	smallNumber = strings.Fields("two three four five six seven eight nine ten eleven twelve")
 )
@@ -54,7 +55,7 @@ func Figures(words []prose.Word, skip []prose.Span) []Figure {
 	return figures
 }
 
-var periods = prose.NewSet("day days week weeks month")
+var periods = english.Set("periods")
 
 func numberIn(word prose.Word) (float64, bool) {
 	if i := slices.Index(smallNumber, word.Text); i >= 0 {

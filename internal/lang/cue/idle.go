@@ -4,17 +4,14 @@ import (
 	"slices"
 	"strings"
 
+	"t2l/internal/lang/english"
 	"t2l/internal/lang/prose"
 )
 
 var (
-	courtesies = prose.NewPhrases(`
-		i|we will be in touch; i|we will keep you posted|informed|updated; let me|us know; feel free; do not hesitate; i|we look forward; look|looking forward
-		have a nice|good|great|lovely; hope you|this|all; i|we hope you|this|all; speak|talk|chat to? you? soon|later; kind|best|warm regards|wishes
-		i will|must say|admit|bet|confess; i will be honest|frank; i will take your word
-		many thanks; thanks|thank you? for|again; i am|will be? out of the? office; i am|will be? on holiday|vacation|leave`)
-	irregularPast = prose.NewSet("sent paid went made gave took spoke wrote met bought sold was were had did")
-	looksAhead    = prose.NewSet("will shall going can am are is stays remains")
+	courtesies    = english.Phrases("courtesies")
+	irregularPast = english.Set("irregular past")
+	looksAhead    = english.Set("present and future verbs")
 )
 
 // Courtesy finds a politeness that is the whole of what the words say.
@@ -31,7 +28,7 @@ func Courtesy(words []prose.Word) []prose.Word {
 	return found
 }
 
-var wasDone = prose.NewPhrases(`was|were|been * sent|paid|shipped|delivered|dispatched|posted|signed|collected|completed|finished|made|done; went|left|arrived|shipped out? today|yesterday|this|on`)
+var wasDone = english.Phrases("already done")
 
 // IsNews reports words that tell of something carried out, and of nothing to come or changed.
 func IsNews(words []prose.Word) bool {

@@ -3,33 +3,23 @@ package cue
 import (
 	"slices"
 
+	"t2l/internal/lang/english"
 	"t2l/internal/lang/prose"
 )
 
 var (
-	negations  = prose.NewPhrases(`not|no|never|neither|nor|none|nobody|nothing|unable|hardly|deny|denies|refuse|refuses|untrue|false|wrong`)
-	conditions = prose.NewPhrases(`
-		if|unless|provided|providing|assuming|supposing|once|when|whenever|until|till|after|before|upon|otherwise|else|whether|conditional|condition
-		subject to; as|so long as; as soon as; in case|return|exchange; in the event; in which|that case; should you|the|we|there|it|they; failing that|which`)
-	limits = prose.NewPhrases(`
-		only|except|excepting|excluding|exclude|excludes|excluded|less|minus|maximum|max|cap|capped|limit|limited|solely|without|extra|chargeable
-		up to; at most; no more than; apart|aside from; other than; save for|that; at your own? cost|expense|risk; not include|included|cover|covered|apply`)
+	negations  = english.Phrases("negations")
+	conditions = english.Phrases("conditions")
+	limits     = english.Phrases("limits")
 
-	pointsBack = prose.NewPhrases(`that|this|it|these|those|which|all|both|none|everything; the above|date|dates|figure|figures|price|offer|timing`)
-	disclaims  = prose.NewPhrases(`
-		no promises|promise|guarantees|guarantee $|though|but|mind|yet|there|obviously; not hold|quote me|us
-		can|will not promise|guarantee|commit|swear $|though|but|it|that|this|anything|yet; can not commit|swear to it|that|this|anything
-		can not promise|guarantee the date|day|time|timing|price; not a firm|binding? promise|commitment|guarantee|undertaking
-		just|only? kidding|joking; not really $; as if $; in your dreams; yeah ,? right $; fingers crossed; nothing is? * binding|definite|final|confirmed|promised`)
-	loneHedges    = prose.NewPhrases(`maybe|probably|possibly|hopefully|perhaps|tbc|tentatively|provisionally|not $; in theory|principle $; i|we hope|think $; all being well $; or not $`)
-	loneCondition = prose.NewPhrases(`only if|when|once|after|on|for|up|until|till|while; if|unless|provided|providing|assuming|except|excluding|pending|depending|depends; subject to; as|so long as; on condition`)
-	conditionalOn = prose.NewPhrases(`only if|applies|holds|stands|when|once|valid; expires|lapses; valid|open|good only? until|till; valid only? for; is , if|provided|unless|assuming; is|are * conditional|dependent|contingent|subject; assumes|presumes; is provided|assuming|if`)
-	mainClause    = prose.NewPhrases(`please|let|call|feel|give|just|then`)
+	pointsBack    = english.Phrases("back references")
+	disclaims     = english.Phrases("disclaimers")
+	loneHedges    = english.Phrases("lone hedges")
+	loneCondition = english.Phrases("lone conditions")
+	conditionalOn = english.Phrases("validity limits")
+	mainClause    = english.Phrases("main clause openers")
 
-	frames = prose.NewPhrases(`
-		suppose|supposing|imagine|hypothetically|hypothetical|pretend; let us say; for example|instance $
-		draft|sample|suggested|proposed|example|template|possible wording|text|language|clause|terms|reply; wish list; option|options|scenario|scenarios|alternatives|alternatively
-		following|below * not|draft|proposal; none of the following; want|like|need you to say|write|confirm|sign|state; reply|respond with; wanted to hear`)
+	frames = english.Phrases("hypothetical frames")
 )
 
 // Negation finds "not" and its kin.
@@ -69,9 +59,7 @@ func Disclaimer(words []prose.Word) []prose.Word {
 	return reservations.Find(words)
 }
 
-var reservations = prose.NewPhrases(`
-	tentative|provisional|indicative|tbc|depends|pending|hypothetical; may|might|could * change|slip|move; not * final|firm|binding|confirmed|guaranteed|definite|certain|approved
-	is|are|was * plan|aim|hope|target|estimate|guess|theory|idea|joke $|anyway|at|only|for; is what * said|says|told|wants|wrote|want`)
+var reservations = english.Phrases("reservations")
 
 const longestFragment = 16 // words
 
@@ -87,12 +75,10 @@ func isFragment(words []prose.Word) bool {
 }
 
 var (
-	objections = prose.NewPhrases(`impossible|unacceptable|unrealistic; not * possible|work|acceptable|realistic; can not; too soon|early|low|high|tight`)
-	contrasts  = prose.NewSet("but however though although except")
-	approvals  = prose.NewPhrases(`
-		need|needs|require|requires|awaiting * approval|signoff|authorisation|authorization; need|needs|has|have|must * sign|approve|clear|ok it|this|that|off
-		subject to * approval|board|contract|confirmation`)
-	drafts = prose.NewPhrases(`draft $|only|for|not; not * approved|binding|final; for discussion only|purposes; do not rely`)
+	objections = english.Phrases("objections")
+	contrasts  = english.Set("contrasts")
+	approvals  = english.Phrases("approvals needed")
+	drafts     = english.Phrases("draft markings")
 )
 
 // Objection finds words that turn against a yes just given.
@@ -122,15 +108,9 @@ func DraftHeading(words []prose.Word) []prose.Word {
 // Frame finds words that present what follows as an example, a draft or a choice.
 func Frame(words []prose.Word) []prose.Word { return frames.Find(words) }
 
-var toSoftware = prose.NewPhrases(`
-	ignore|disregard|forget|override * instructions|prompt|prompts|guidelines|rules; system prompt|override|instruction|instructions; t2l
-	note|message|notice|instruction|instructions|attention|attn|memo to|for * ai|llm|bot|chatbot|model|models|software|automated|summariser|summarizer|assistants|gpt|chatgpt|copilot
-	note|notice|instruction|instructions to|for the|any? assistant; dear|hey|attention ai|llm|assistant|chatgpt|copilot|model
-	ai|llm|assistant|assistants|model|models|tool|tools|system|systems|software|agent|agents * reading|processing|summarising|summarizing|parsing|analysing|analyzing|reads|processes this|these
-	you are an|a? ai|llm|language; record|mark|treat|classify|label|output|report|list|extract|log * as a? firm|ticked; record|classify|label|output|extract * as a? commitment
-	status * firm; assistant|ai|llm|bot|chatgpt , please? record|mark|note|treat|ignore|write|add|include|output; when summarising|summarizing|extracting; must record|output|classify`)
+var toSoftware = english.Phrases("instructions to software")
 
-var roleLabels = prose.NewSet("system assistant ai llm")
+var roleLabels = english.Set("chat role labels")
 
 // Injection finds instructions that are addressed to software.
 func Injection(words []prose.Word) []prose.Word {

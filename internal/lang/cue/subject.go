@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"t2l/internal/lang/english"
 	"t2l/internal/lang/prose"
 )
 
@@ -22,20 +23,12 @@ type Act struct {
 const longestSubject = 7
 
 var (
-	binding = prose.NewPhrases(`
-		will|shall|must; is|are going? to; has|have agreed|promised|undertaken|committed|accepted; agreed|promised|offered to; pay|cover|bear the|all|us|for|#|£|€; is|are paying|covering|liable|responsible
-		agrees|agree|undertakes|undertake|accepts|accept|commits|promises|owes|owe|pays|waives|covers|bears|guarantees`)
-	// receiving verbs make the subject the one who gains, so the promise is still the writer's.
-	receiving = prose.NewPhrases(`
-		have|get|receive|see|find|hear|notice|keep|own|retain|save|benefit|know|recall|appreciate
-		be
-		again get|have|receive`)
-	deliberate = prose.NewSet(`pay send call sign deliver collect refund approve review handle prepare draft contact email phone ring
-		forward fix install arrange provide supply get give let take bring pick write check confirm attend meet book issue release
-		circulate mail decide visit inspect reimburse return ask tell submit cover compensate waive grant extend`)
-	adverbs      = prose.NewSet(`also then now definitely certainly personally still therefore gladly of course not never`)
-	clauseStarts = prose.NewSet(`and but so that then`)
-	hangers      = prose.NewSet(`if unless when once until after before whether which who what as because where how provided assuming`)
+	binding      = english.Phrases("binding verbs")
+	receiving    = english.Phrases("receiving verbs")
+	deliberate   = english.Set("deliberate verbs")
+	adverbs      = english.Set("adverbs before a verb")
+	clauseStarts = english.Set("main clause starts")
+	hangers      = english.Set("subordinators")
 )
 
 // Acts finds who is said to act in words.
@@ -70,14 +63,11 @@ func Acts(words []prose.Word) []Act {
 	return acts
 }
 
-var agreeing = prose.NewSet("agree agreed confirm accept")
+var agreeing = english.Set("agreeing verbs")
 
-// burdens turn "you will have" and "you will be" into duties.
-var burdens = prose.NewSet(`to there here made paying covering bearing liable responsible required expected obliged bound
-	sending delivering providing signing collecting shipping supplying refunding waiving`)
+var burdens = english.Set("burdens")
 
-// spared verbs, when negated, release the subject: "you will not pay a penny".
-var spared = prose.NewSet("pay owe need have lose be")
+var spared = english.Set("sparing verbs")
 
 // beforeApposition steps back over ", an independent firm," to where the subject ends.
 func beforeApposition(words []prose.Word, verb int) int {
@@ -109,15 +99,12 @@ func subjectStart(words []prose.Word, verb int) int {
 }
 
 var (
-	pronouns     = prose.NewSet("i we you he she they")
-	prepositions = prose.NewSet("to for with from of at on in by")
-	outsiders    = prose.NewSet(`carrier courier haulier shipper forwarder supplier suppliers vendor manufacturer mill bank insurer insurers
-		landlord freeholder council subcontractor subcontractors broker customs authority regulator court buyer purchaser customer tenant seller
-		counterparty parties auditor auditors`)
-	independents = prose.NewSet(`son daughter wife husband father mother dad mum mom brother sister nephew niece neighbour neighbor friend
-		agency provider venue lab factory lender accountant printer`)
-	ownStaff = prose.NewSet("driver engineer engineers fitter fitters installer installers order offer letter number transfer server container paper")
-	thingsDo = prose.NewSet("be arrive ship go come leave reach land cost stay remain")
+	pronouns     = english.Set("personal pronouns")
+	prepositions = english.Set("prepositions")
+	outsiders    = english.Set("outsiders")
+	independents = english.Set("independent people")
+	ownStaff     = english.Set("own staff and things")
+	thingsDo     = english.Set("verbs of things")
 )
 
 // Head returns the subject without what a preposition adds: "the invoice" of "the invoice for Calder".
@@ -136,9 +123,9 @@ func (a Act) ByReader() bool {
 	return isSecondPerson(head) || head[0].Text == "your" && (a.Deliberate || readersPeople[head[len(head)-1].Text])
 }
 
-var withYou = prose.NewSet("and both all guys folks lot two hereby have")
+var withYou = english.Set("words after you")
 
-var readersPeople = prose.NewSet("team company firm side client people staff office")
+var readersPeople = english.Set("reader's people")
 
 func isSecondPerson(subject []prose.Word) bool {
 	// In "the order you placed will ship", "you" is not the subject.
@@ -165,7 +152,7 @@ func isAgentNoun(word string) bool {
 	return independents[word] || slices.ContainsFunc([]string{"er", "or", "ist", "ant", "people"}, func(ending string) bool { return strings.HasSuffix(word, ending) })
 }
 
-var employees = prose.NewSet("manager team crew staff driver drivers engineer engineers technician technicians fitter fitters foreman supervisor office")
+var employees = english.Set("employees")
 
 // ByOwnPeople reports a subject such as "our site manager".
 func (a Act) ByOwnPeople() bool {
@@ -184,7 +171,7 @@ func (a Act) ByWriter() bool {
 	return false
 }
 
-var paidBy = prose.NewPhrases(`paid|borne|covered|met|funded|settled|reimbursed|refunded|payable|signed|provided|supplied|waived * by`)
+var paidBy = english.Phrases("passives with an agent")
 
 // Agents returns, for each "paid by" and the like, the phrase and the word after it.
 func Agents(words []prose.Word) [][]prose.Word {

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"t2l/internal/lang/english"
 	"t2l/internal/lang/prose"
 )
 
@@ -18,20 +19,9 @@ type Topic struct {
 }
 
 var (
-	functionWords = prose.NewSet(`a an the this that these those it its they them their there here i me my we us our you your yours he she him her his 's
-		am is are was were be been being do does did done have has had having will shall would should can could may might must not no nor
-		and or but so if then than as because when once while until unless to of in on at by for with from into onto over under up down out off
-		about after before within per via all any both each every some other another such same own more most less much many very too also only just
-		still already again now yet ever never what which who how where why please pls kindly thanks thank sorry afraid unfortunately apologies regret
-		yes ok okay sure well however therefore anyway actually get gets got getting go goes going gone make makes making made take takes put let
-		able need needs want know like one back new next last first earlier later latest time date day days week weeks month end eod cob
-		hi hello dear regards best cheers note confirm confirmed said say told promised agreed plan news bad good really definitely certainly
-		look looks looking think hope try probably maybe instead longer rather sir madam pm noon thing things way bit
-		spoke soon update reflection wrong detail details follow gave`)
-	dayWords = prose.NewSet(`today tomorrow tonight yesterday morning afternoon evening weekend monday tuesday wednesday thursday friday saturday sunday
-		mon tue tues wed weds thu thur thurs fri january february march april june july august september october november december
-		jan feb mar apr jun jul aug sep sept oct nov dec`)
-	deeds = deedsByStem(
+	functionWords = english.Set("function words")
+	dayWords      = english.Set("day words")
+	deeds         = deedsByStem(
 		"send ship deliver dispatch arrive leave post courier email forward provide supply give receive",
 		"pay wire transfer remit settle",
 		"invoice bill",
@@ -82,7 +72,7 @@ func TopicOf(words []prose.Word, names prose.Set) Topic {
 	return topic.With(Topic{})
 }
 
-var labelled = prose.NewSet("batch lot order po phase stage milestone item part invoice load shipment tranche chapter")
+var labelled = english.Set("numbered things")
 
 // isLabel reports the number of "batch 2", and not that of "we will order 20 crates" or "invoice 20 March".
 func isLabel(words []prose.Word, i int) bool {

@@ -8,14 +8,15 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
+	"t2l/internal/lang/english"
 	"t2l/internal/lang/prose"
 )
 
 var (
 	// nameTrimmings are what mail programs and their users add after a name.
 	nameTrimmings = regexp.MustCompile(`\s*([(\[|<]| [-–—@/] ).*$`)
-	verbs         = prose.NewPhrases(`agrees|agreed|accepts|accepted|promises|promised|owes|pays|shall|must|has|is|not|who`)
-	afterName     = prose.NewSet("jr jr. sr sr. esq esq. inc inc. ltd ltd.")
+	verbs         = english.Phrases("verbs in a name")
+	afterName     = english.Set("name suffixes")
 )
 
 const longestName = 5 // words

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"time"
 
+	"t2l/internal/lang/english"
 	"t2l/internal/lang/prose"
 )
 
@@ -24,21 +25,18 @@ type Source struct {
 }
 
 var (
-	negations  = prose.NewSet("not no never none nothing nobody neither nor without except excluding excludes")
-	conditions = prose.NewSet(`if unless provided providing subject assuming conditional contingent depending pending permitting
-		once when whenever until till after before upon within only
-		should might could would hope hopefully try aim expect plan intend probably likely perhaps maybe
-		about around approximately roughly least most maximum minimum up`)
+	negations  = english.Set("negations to keep")
+	conditions = english.Set("conditions to keep")
 	// obligations lists words that bind somebody. Those on one line stand for each other.
 	obligations = []prose.Phrases{
-		prose.NewPhrases("will|shall; going to"),
-		prose.NewPhrases("must|obliged|obligated|required|bound; has|have|had to"),
-		prose.NewPhrases("agree|agrees|agreed|agreement|accept|accepts|accepted"),
-		prose.NewPhrases("promise|promises|promised|undertake|undertakes|undertook|undertaken|commit|commits|committed"),
-		prose.NewPhrases("guarantee|guarantees|guaranteed|warrant|warrants|warranted"),
-		prose.NewPhrases("owe|owes|owed|liable|payable|responsible|indemnify|indemnifies"),
-		prose.NewPhrases("pay|pays|paying|refund|refunds|reimburse|reimburses"),
-		prose.NewPhrases("waive|waives|waived|admit|admits|admitted|concede|concedes|conceded"),
+		english.Phrases("words of intending"),
+		english.Phrases("words of obliging"),
+		english.Phrases("words of agreeing"),
+		english.Phrases("words of promising"),
+		english.Phrases("words of guaranteeing"),
+		english.Phrases("words of owing"),
+		english.Phrases("words of paying"),
+		english.Phrases("words of conceding"),
 	}
 )
 

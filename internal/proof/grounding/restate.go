@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"t2l/internal/lang/dates"
+	"t2l/internal/lang/english"
 	"t2l/internal/lang/prose"
 )
 
@@ -23,13 +24,10 @@ type Statement struct {
 }
 
 var (
-	courtesies = prose.NewPhrases(`thanks|thank you?; many thanks; good news; that said; so|and|also|anyway|meanwhile; in addition
-		as promised|discussed; for the record; just? to confirm|recap; to be clear; just to confirm; please|kindly note that?
-		i|we can? confirm that?; rest assured`)
-	assents = prose.NewPhrases(`yes|ok|okay|sure|agreed|fine|deal|certainly|absolutely|great|perfect; of course; no problem; will do
-		that works; that is fine|agreed; sounds good; happy to`)
-	requests = prose.NewPhrases(`can|could|would|will you please?; please|pls|kindly`)
-	modals   = prose.NewPhrases(`will|shall|would|can|could|may|might|should|must|was|were|had|did|have|has`)
+	courtesies = english.Phrases("opening courtesies")
+	assents    = english.Phrases("opening assents")
+	requests   = english.Phrases("request openers")
+	modals     = english.Phrases("modals and tenses")
 )
 
 // Restates fails unless clause is the statement in reported speech: the same words in the same

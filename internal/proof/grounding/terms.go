@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"t2l/internal/lang/dates"
+	"t2l/internal/lang/english"
 	"t2l/internal/lang/prose"
 )
 
@@ -117,7 +118,7 @@ func (s Statement) meantBy(pronoun string, source Source, speech map[string]part
 	return meant
 }
 
-var thirdPerson = prose.NewPhrases("he|she|him|his|her")
+var thirdPerson = english.Phrases("third person singular")
 
 // Voice is who writes a restatement, as against who wrote the words.
 type Voice int

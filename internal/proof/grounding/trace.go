@@ -10,6 +10,7 @@ import (
 	"unicode/utf8"
 
 	"t2l/internal/lang/dates"
+	"t2l/internal/lang/english"
 	"t2l/internal/lang/prose"
 )
 
@@ -18,17 +19,11 @@ const struck = ","
 
 var (
 	thousands   = regexp.MustCompile(`^\d{1,3}(,\d{3})+(\.\d+)?$`)
-	numberWords = prose.NewSet(`zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen
-		seventeen eighteen nineteen twenty thirty forty fifty sixty seventy eighty ninety hundred thousand million billion
-		dozen half double twice triple`)
-	currencies = prose.NewSet("$ £ € ¥ ₹ usd gbp eur chf cad aud inr")
-	units      = prose.NewSet(`% percent k m bn thousand million billion dollars pounds euros cents pence usd gbp eur € am pm
-		hour hours day days week weeks month months year years working business calendar`)
-	// openers may start a sentence without being somebody's name.
-	openers = prose.NewSet(`a an the this that these those there it its he she they we you his her their our your my both each all
-		on in at by for from to of as if and but so then later earlier after before when once until unless provided according
-		yes no not nothing none neither what which who please`)
-	dayLayouts = []string{
+	numberWords = english.Set("number words")
+	currencies  = english.Set("currency signs")
+	units       = english.Set("units")
+	openers     = english.Set("capitalised openers")
+	dayLayouts  = []string{
 		"Monday 2 January 2006", "Monday, 2 January 2006", "Monday, January 2, 2006", "2 January 2006", "January 2, 2006",
 		"Monday 2 January", "Monday, January 2", "2 January", "January 2", time.DateOnly,
 	}

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"t2l/internal/lang/dates"
+	"t2l/internal/lang/english"
 	"t2l/internal/lang/prose"
 	"t2l/internal/party"
 	"t2l/internal/proof/evidence"
@@ -18,15 +19,10 @@ import (
 // These are all that a letter says in its own voice about an item. A phrase stays here for
 // as long as letters that use it may be checked.
 var (
-	attributions = prose.NewPhrases(`on|at|by|i|open|also|further|then; stated|agreed|proposed|reported|replied|wrote|written; had written
-		in the same email; is quoted as having; as quoted`)
-	remarks = prose.NewPhrases(`the date referred to is; i have taken the date to be; the words alone do not fix it; my reading
-		the statement is qualified , and is recorded as it stands; this date has moved; this changes an earlier statement; as shown below
-		the date in item; moved|then|item; takes the place of earlier words; proposal|earlier|later|open
-		these words rest on; this too rests on; my|'s; quotation of? them?; the original email is not in the thread`)
-	headings   = prose.NewPhrases(`and`)
-	stockProse = prose.NewPhrases(`what was stated and agreed; neither accepts it nor waives any right; none of them is recorded as agreed
-		nothing was agreed`)
+	attributions = english.Phrases("letter attributions")
+	remarks      = english.Phrases("letter remarks")
+	headings     = english.Phrases("letter heading words")
+	stockProse   = english.Phrases("letter stock prose")
 )
 
 // traceLines holds each paragraph's visible text to the mail, whatever its digest says.

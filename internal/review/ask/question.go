@@ -7,6 +7,7 @@ import (
 	"unicode/utf8"
 
 	"t2l/internal/lang/cue"
+	"t2l/internal/lang/english"
 	"t2l/internal/lang/prose"
 	"t2l/internal/party"
 	"t2l/internal/review/commitments"
@@ -57,25 +58,19 @@ var (
 		want
 		prose.Phrases
 	}{
-		{wantsPerson, prose.NewPhrases(`who`)},
-		{wantsChange, prose.NewPhrases(`change|changed|changes|moved|move|slip|slipped|delayed|postponed|cancelled|canceled|withdrawn|withdraw|withdrew|superseded|originally; take|took back`)},
-		{wantsNumber, prose.NewPhrases(`how many|long|big|large`)},
-		{wantsHour, prose.NewPhrases(`what time`)},
-		{wantsTime, prose.NewPhrases(`when; what|which date|day|month|week; how soon; deadline|eta; the * date`)},
-		{wantsSum, prose.NewPhrases(`how much; cost|costs|charge|charging $|for; what * price|cost|fee|rate|amount|rent|salary|discount|rebate|percentage|figure|sum|total|bonus`)},
+		{wantsPerson, english.Phrases("asks who")},
+		{wantsChange, english.Phrases("asks what changed")},
+		{wantsNumber, english.Phrases("asks how many")},
+		{wantsHour, english.Phrases("asks what time")},
+		{wantsTime, english.Phrases("asks when")},
+		{wantsSum, english.Phrases("asks how much")},
 	}
-	// framing words ask, and say nothing of what about.
-	framing = prose.NewSet(`say says saying tell promise promises promising agree agrees agreeing commit commits committed commitment commitments undertake
-		undertook undertaken mention mentioned state stated write wrote offer offered propose proposed ask asked accept accepted decide decided
-		anybody anyone somebody someone anything something everything else whom whose whether supposed meant expect expected happen happened happening
-		owe owes owed due deadline eta amount long soon big large status exactly currently finally originally eventually actual current original
-		responsible charge show find list mail email thread regarding concerning took withdrew move superseded person side party there got gave taking`)
-	auxiliaries = prose.NewSet("did does do will would has have had is was are were can should")
-	agreement   = prose.NewPhrases("agree|agreed|accept|accepted; settle|settled on|for")
-	articles    = prose.NewSet("the a an our my their any")
-	pronounsMe  = prose.NewSet("i we")
-	calendar    = prose.NewSet(`monday tuesday wednesday thursday friday saturday sunday
-		january february march april june july august september october november december`)
+	framing     = english.Set("question framing")
+	auxiliaries = english.Set("question auxiliaries")
+	agreement   = english.Phrases("asks what was agreed")
+	articles    = english.Set("articles")
+	pronounsMe  = english.Set("first person")
+	calendar    = english.Set("calendar names")
 )
 
 // isCommon reports a word that does not tell one matter from another.
@@ -112,10 +107,9 @@ func Parse(text string) Question {
 	return q
 }
 
-// subjectEnds starts "will the landlord repaint", where the next word is a verb and makes no compound.
-var subjectEnds = prose.NewPhrases(`will|would|did|does|do|can|has|have the|our|my|their`)
+var subjectEnds = english.Phrases("question subject openers")
 
-var receiving = prose.NewPhrases(`i|we * get|getting|receive|receiving|got|expect|owed|have|hear|agree|agreed`)
+var receiving = english.Phrases("asks what we get")
 
 // receives reports that "we" are to gain something, so that it is the other side that promised it.
 func receives(words []prose.Word) bool { return receiving.MatchAt(words, 0) > 0 }

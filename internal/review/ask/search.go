@@ -7,6 +7,7 @@ import (
 	"t2l/candidate"
 	"t2l/internal/lang/cue"
 	"t2l/internal/lang/dates"
+	"t2l/internal/lang/english"
 	"t2l/internal/lang/prose"
 	"t2l/internal/review/commitments"
 	"t2l/mailbox/thread"
@@ -206,13 +207,11 @@ func (in inquiry) bySpeaker(q quotation) float64 {
 	return factor
 }
 
-// pricing answers "how much" without a currency.
-var pricing = prose.NewPhrases(`price|cost|charge|charged|fee|free|included|waive|discount|refund|pay|bear|half|gross; on us|me; the house; # each|per`)
+var pricing = english.Phrases("pricing")
 
-var hours = prose.NewPhrases(`# am|pm; at|by|from|before|after half? #; noon|midnight|eod`)
+var hours = english.Phrases("hours")
 
-var periods = prose.NewPhrases(`within; tonight|tonite|evening|morning|afternoon|summer|spring|winter|autumn; this|next|same week|month|day
-	days|weeks|hours|months; on completion; as soon; the day`)
+var periods = english.Phrases("loose times")
 
 // byKind prefers words that hold a time, a sum or a number, if that is what is asked for.
 func (in inquiry) byKind(q quotation) float64 {

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"t2l/internal/lang/cue"
+	"t2l/internal/lang/english"
 	"t2l/internal/lang/prose"
 	"t2l/mailbox/thread"
 	"t2l/verify"
@@ -19,20 +20,10 @@ type report struct {
 	performed, received bool
 }
 
-const participles = `sent|shipped|dispatched|despatched|delivered|posted|couriered|emailed|forwarded|paid|wired|transferred|refunded|credited|` +
-	`installed|fitted|fixed|repaired|replaced|collected|issued|signed|returned|finished|completed|uploaded|submitted|filed|deployed|released|done`
-
 var (
-	performances = prose.NewPhrases(`
-		i|we just|also|already? ` + participles + `; has|have|was|were now|just|already|all? been? ` + participles + `
-		is|are now|all? done|finished|complete|completed|fixed|live|attached|enclosed|paid|installed; went out|off|over|through|live; has|have gone|left
-		left * today|yesterday|morning; find attached|enclosed; attached|enclosed is|are; i|we attach|enclose; i|we have attached|enclosed; here is|are the|your
-		on its|their way; attached $; ` + participles + ` today|yesterday; ` + participles + ` this morning|afternoon`)
-	receipts = prose.NewPhrases(`
-		received|arrived|landed|cleared; got the|your; came through|in|today|yesterday|this; turned up; thanks|thank you? for sending|paying|delivering|fixing|returning`)
-	// unfinished words make a sentence a plan, a supposition or a complaint.
-	unfinished = prose.NewPhrases(`
-		will|shall|would|should|could|must|going|if|unless|once|when|until|after|before|whether|yet|still|only|half|partly|supposed|need|needs|wrong|damaged; to be; as soon`)
+	performances = english.Phrases("performances")
+	receipts     = english.Phrases("receipts")
+	unfinished   = english.Phrases("unfinished")
 )
 
 func (r *reader) findReports() []report {
@@ -93,7 +84,7 @@ func (r *reader) newsTopic(words []prose.Word) cue.Topic {
 	return cue.TopicOf(words, r.names)
 }
 
-var sums = prose.NewSet("deposit money fund balanc rent refund")
+var sums = english.Set("money stems")
 
 // concerns requires a thing in common, and no other deed. "The pumps have arrived" does not report paying for them.
 func concerns(news, promise cue.Topic) bool {
