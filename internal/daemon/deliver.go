@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"t2l/internal/daemon/ledger"
-	"t2l/internal/pipeline"
+	"t2l/internal/pipeline/compose"
 	"t2l/letter"
 	"t2l/mailbox/imap"
 	"t2l/mailbox/reply"
@@ -74,7 +74,7 @@ func (j *job) compose(ctx context.Context, kind ledger.Kind) (reply.Reply, error
 	if err != nil {
 		return reply.Reply{}, err
 	}
-	draft, _, err := j.pipeline.Draft(ctx, j.recalled.Findings, pipeline.Request{Decisions: j.recalled.Decisions, Memo: kind == ledger.Memo})
+	draft, _, err := compose.Letter(ctx, j.pipeline, j.recalled.Findings, compose.Request{Decisions: j.recalled.Decisions, Memo: kind == ledger.Memo})
 	if err != nil {
 		return reply.Reply{}, err
 	}

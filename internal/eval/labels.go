@@ -23,6 +23,8 @@ type Label struct {
 	candidate.Candidate
 	// Also lists other statuses that a careful reader could defend.
 	Also []candidate.Status `json:"also"`
+	// Minor is nil where it was not judged.
+	Minor *bool `json:"minor"`
 }
 
 func (l Label) allows(status candidate.Status) bool {
@@ -64,7 +66,8 @@ func Load(folder string) ([]Case, error) {
 		if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
 			return nil, fmt.Errorf("%s has no labels; write them in %s, or move the mail out of the folder", c.Path, path)
 		}
-		if c.Labels, err = readLabels(path); err != nil {
+		c.Labels, err = readLabels(path)
+		if err != nil {
 			return nil, fmt.Errorf("%s: %w; docs/labels.md describes the format", path, err)
 		}
 		cases = append(cases, c)

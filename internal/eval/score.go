@@ -1,6 +1,7 @@
 package eval
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -24,6 +25,12 @@ type Scores struct {
 	Status Share `json:"status"`
 	// Links is of superseded labels: they are shown so, and point at the right words.
 	Links Share `json:"links"`
+	// Acceptances is of labelled acceptances that were found: they point at the right proposal.
+	Acceptances Share `json:"acceptances"`
+	// Material and Errands are of the firm labels that say whether they are minor, and are not done:
+	// they arrive ticked, and not set aside. For errands, lower is better.
+	Material Share `json:"material"`
+	Errands  Share `json:"errands"`
 	// Due is of dated labels that were found. DueWrong counts those given another date, not those given none.
 	Due      Share `json:"due"`
 	DueWrong int   `json:"due_wrong"`
@@ -32,6 +39,13 @@ type Scores struct {
 	// Confusion counts by the label's status, and then by the row's.
 	Confusion map[candidate.Status]map[candidate.Status]int `json:"confusion"`
 	Misses    []Miss                                        `json:"misses"`
+}
+
+// String gives the main scores on one line.
+func (s *Scores) String() string {
+	return fmt.Sprintf("precision %.3f  recall %.3f  found %.3f  status %.3f  links %.3f  acceptances %.3f  material %.3f  errands %.3f  (%d firm)",
+		s.Precision.Value(), s.Recall.Value(), s.Found.Value(), s.Status.Value(), s.Links.Value(), s.Acceptances.Value(),
+		s.Material.Value(), s.Errands.Value(), s.Recall.Of)
 }
 
 // Miss is one disagreement that lowers precision, recall or links, or is a leak or a wrong date.
@@ -73,7 +87,8 @@ type scorer struct {
 func (s scorer) miss(kind, text string) { s.Misses = append(s.Misses, Miss{s.Name, kind, text}) }
 
 func (s scorer) count(share *Share, right bool, kind, text string) {
-	if share.count(right); !right {
+	share.count(right)
+	if !right {
 		s.miss(kind, text)
 	}
 }
@@ -130,6 +145,13 @@ func (s scorer) scoreLabel(label Label) {
 	if label.Status == candidate.Firm && (certain || ticked) {
 		s.count(&s.Recall, ticked, "firm, not ticked", label.Quote)
 	}
+	if label.Status == candidate.Firm && certain && label.Minor != nil && label.Done == nil {
+		kind := &s.Material
+		if *label.Minor {
+			kind = &s.Errands
+		}
+		kind.count(slices.ContainsFunc(rows, func(row verify.Row) bool { return row.Ticked }))
+	}
 	if label.Status == candidate.Superseded && certain {
 		linked := slices.ContainsFunc(rows, func(row verify.Row) bool { return s.linked(row, label) })
 		s.count(&s.Links, linked, "change missed", label.Quote)
@@ -139,6 +161,7 @@ func (s scorer) scoreLabel(label Label) {
 		s.Found.count(true)
 		s.scoreStatus(label, rows)
 		s.scoreDue(label, rows)
+		s.scoreAcceptance(label, rows)
 	case !label.allows(None):
 		s.Found.count(false)
 		s.confuse(label.Status, None)
@@ -147,7 +170,8 @@ func (s scorer) scoreLabel(label Label) {
 
 func (s scorer) scoreStatus(label Label, rows []verify.Row) {
 	i := slices.IndexFunc(rows, func(row verify.Row) bool { return label.allows(row.Status) })
-	if s.Status.count(i >= 0); i >= 0 {
+	s.Status.count(i >= 0)
+	if i >= 0 {
 		s.confuse(rows[i].Status, rows[i].Status)
 	} else {
 		s.confuse(label.Status, rows[0].Status)
@@ -163,6 +187,15 @@ func (s scorer) scoreDue(label Label, rows []verify.Row) {
 	if !right && slices.ContainsFunc(rows, func(row verify.Row) bool { return row.Due != "" }) {
 		s.DueWrong++
 		s.miss("wrong date", label.Quote)
+	}
+}
+
+func (s scorer) scoreAcceptance(label Label, rows []verify.Row) {
+	if proposal, ok := s.Labels.item(label.Accepts); ok {
+		s.Acceptances.count(slices.ContainsFunc(rows, func(row verify.Row) bool {
+			accepted, _ := s.row(row.Accepts)
+			return matches(wordsOf(accepted), proposal.words())
+		}))
 	}
 }
 

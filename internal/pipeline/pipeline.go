@@ -1,5 +1,4 @@
-// Package pipeline is the one path from a thread to its rows, and from a person's decisions to a letter.
-// Every surface goes through it.
+// Package pipeline is the one path from a thread to its rows. Every surface goes through it.
 package pipeline
 
 import (

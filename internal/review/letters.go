@@ -6,7 +6,7 @@ import (
 	"slices"
 	"time"
 
-	"t2l/internal/pipeline"
+	"t2l/internal/pipeline/compose"
 	"t2l/internal/store"
 	"t2l/letter"
 	"t2l/mailbox/reply"
@@ -80,7 +80,7 @@ func (v *View) written(form Form) *Version {
 	return &v.Letters[i]
 }
 
-func (v *View) keep(draft *pipeline.Draft, version Version) (change, error) {
+func (v *View) keep(draft *compose.Draft, version Version) (change, error) {
 	version.Wording, version.Grounds, version.Missing = draft.Wording(), v.grounds(), map[letter.Format]string{}
 	files := map[letter.Format][]byte{}
 	for _, format := range []letter.Format{letter.DOCX, letter.PDF, letter.Markdown, letter.HTML} {

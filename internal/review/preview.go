@@ -4,7 +4,7 @@ import (
 	"context"
 	"slices"
 
-	"t2l/internal/pipeline"
+	"t2l/internal/pipeline/compose"
 	"t2l/verify"
 )
 
@@ -20,7 +20,7 @@ type Form struct {
 // Preview is the letter as the view stands, in the template's wording.
 type Preview struct {
 	// Draft is nil if Err says why no letter can be written.
-	Draft *pipeline.Draft
+	Draft *compose.Draft
 	Err   error
 	// HeldBack holds the ids of ticked rows that a recipient never got. Release puts one in.
 	HeldBack []string
@@ -49,8 +49,8 @@ func (v *View) Preview(ctx context.Context, form Form) Preview {
 	return p
 }
 
-func (v *View) draft(ctx context.Context, form Form, reword bool) (*pipeline.Draft, []string, error) {
-	return v.pipeline.Draft(ctx, v.standing.found, pipeline.Request{
+func (v *View) draft(ctx context.Context, form Form, reword bool) (*compose.Draft, []string, error) {
+	return compose.Letter(ctx, v.pipeline, v.standing.found, compose.Request{
 		Decisions: Overlay(v.standing.decisions, verify.Decisions{To: form.To, OpenPoints: form.OpenPoints}),
 		Memo:      form.Memo, Reference: form.Reference, Plain: !reword,
 	})

@@ -15,7 +15,7 @@ import (
 
 	"github.com/emersion/go-message/mail"
 
-	"t2l/internal/pipeline"
+	"t2l/internal/pipeline/compose"
 	"t2l/mailbox/imap"
 	"t2l/mailbox/reply"
 )
@@ -33,7 +33,7 @@ type Saved struct {
 var ErrNoDrafts = errors.New(`cannot find the Drafts folder; create it in your mail client, or give its name as drafts = "…" in the account's settings`)
 
 // Save leaves the draft's reply in Drafts, unless it is there already.
-func Save(ctx context.Context, conn *imap.Conn, draft *pipeline.Draft, attachment reply.Attachment) (Saved, error) {
+func Save(ctx context.Context, conn *imap.Conn, draft *compose.Draft, attachment reply.Attachment) (Saved, error) {
 	message := draft.Reply(attachment)
 	message.MessageID = messageID(draft, message)
 	var raw bytes.Buffer
@@ -119,7 +119,7 @@ func firstWords(raw []byte) []string {
 var plainDomain = regexp.MustCompile(`^[a-z0-9.-]+$`)
 
 // messageID needs no thread id, which a merge can change: a row's id names its message.
-func messageID(draft *pipeline.Draft, message reply.Reply) string {
+func messageID(draft *compose.Draft, message reply.Reply) string {
 	var rows []string
 	for _, item := range draft.Brief.Items() {
 		rows = append(rows, item.ID)

@@ -144,6 +144,9 @@ func (c *evalCommand) printShares(s eval.Scores) {
 		{"Found", s.Found, "labels that appear as a row"},
 		{"Status", s.Status, "of those, with the right status"},
 		{"Links", s.Links, "changes traced to the right words"},
+		{"Accepts", s.Acceptances, "acceptances tied to the right proposal"},
+		{"Material", s.Material, "real terms that arrive ticked"},
+		{"Errands", s.Errands, "errands that arrive ticked: lower is better"},
 		{"Dates", s.Due, "dated rows with the right day"},
 	} {
 		value, interval := "-", ""

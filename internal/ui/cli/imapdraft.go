@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"t2l/internal/account"
-	"t2l/internal/pipeline"
+	"t2l/internal/pipeline/compose"
 	"t2l/internal/saveddraft"
 	"t2l/internal/settings"
 	"t2l/internal/ui/display"
@@ -44,7 +44,7 @@ func (f *draftsFlag) prepare(app *app, source *sourceFlags, args []string, s *se
 }
 
 // leave dials afresh, since the connection that read the thread may have lapsed while a model worked.
-func (f *draftsFlag) leave(ctx context.Context, app *app, draft *pipeline.Draft, attachment reply.Attachment) error {
+func (f *draftsFlag) leave(ctx context.Context, app *app, draft *compose.Draft, attachment reply.Attachment) error {
 	if !f.wanted {
 		return nil
 	}

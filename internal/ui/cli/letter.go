@@ -13,6 +13,7 @@ import (
 
 	"t2l/internal/files/atomicfile"
 	"t2l/internal/pipeline"
+	"t2l/internal/pipeline/compose"
 	"t2l/internal/settings"
 	"t2l/internal/ui/display"
 	"t2l/letter"
@@ -24,7 +25,7 @@ type letterCommand struct {
 	source  sourceFlags
 	engine  candidateFlags
 	stored  storedFlags
-	request pipeline.Request
+	request compose.Request
 	looks   settings.Letter
 
 	output, eml, date string
@@ -170,7 +171,7 @@ func (c *letterCommand) write(ctx context.Context, p *pipeline.Pipeline, finding
 		return letterJSON{Summary: findings.Summary()}, err
 	}
 	result := letterJSON{Summary: decided.Summary()}
-	draft, warnings, err := p.Draft(ctx, findings, c.request)
+	draft, warnings, err := compose.Letter(ctx, p, findings, c.request)
 	result.Warnings = append(result.Warnings, warnings...)
 	c.warn(result.Warnings...)
 	if err == nil {
@@ -189,7 +190,7 @@ func (c *letterCommand) write(ctx context.Context, p *pipeline.Pipeline, finding
 	return result, nil
 }
 
-func (c *letterCommand) save(ctx context.Context, draft *pipeline.Draft) error {
+func (c *letterCommand) save(ctx context.Context, draft *compose.Draft) error {
 	document, err := draft.File(c.format)
 	if err != nil {
 		return err
@@ -212,7 +213,7 @@ func (c *letterCommand) save(ctx context.Context, draft *pipeline.Draft) error {
 	return c.drafts.leave(ctx, c.app, draft, attachment)
 }
 
-func (c *letterCommand) report(draft *pipeline.Draft, result letterJSON) {
+func (c *letterCommand) report(draft *compose.Draft, result letterJSON) {
 	say := func(style display.Style, text string) { c.out.Paragraph(style, 0, text) }
 	contents := "with " + display.Count(len(result.Items), "item")
 	if draft.Brief.NothingAgreed() {

@@ -8,7 +8,7 @@ import (
 	"sync"
 
 	"t2l/internal/account"
-	"t2l/internal/pipeline"
+	"t2l/internal/pipeline/compose"
 	"t2l/internal/saveddraft"
 	"t2l/internal/settings"
 	"t2l/internal/ui/display"
@@ -102,7 +102,7 @@ func (f *sourceFlags) draftAccounts(a *app, args []string, s settings.Settings) 
 }
 
 // save leaves the reply in the Drafts of the account that it is from, and says so in a sentence.
-func (accounts draftAccounts) save(ctx context.Context, draft *pipeline.Draft, attachment reply.Attachment) (string, error) {
+func (accounts draftAccounts) save(ctx context.Context, draft *compose.Draft, attachment reply.Attachment) (string, error) {
 	from := draft.Brief.Sender().Email
 	at := slices.IndexFunc(accounts, func(a *account.Account) bool { return len(accounts) == 1 || slices.Contains(a.Me, from) })
 	if at < 0 {

@@ -17,7 +17,7 @@ import (
 	"strings"
 	"time"
 
-	"t2l/internal/pipeline"
+	"t2l/internal/pipeline/compose"
 	"t2l/internal/review"
 	"t2l/mailbox/reply"
 )
@@ -29,7 +29,7 @@ var static embed.FS
 type Options struct {
 	// SaveDraft puts the reply that carries a letter in the user's Drafts, and returns a sentence that says what happened.
 	// Without it the page has no such button.
-	SaveDraft func(context.Context, *pipeline.Draft, reply.Attachment) (string, error)
+	SaveDraft func(context.Context, *compose.Draft, reply.Attachment) (string, error)
 	// Calls is the log that the pipeline reports to. It may be nil.
 	Calls *Calls
 	// Warnings are about the sources, and are shown above the list.

@@ -1,4 +1,6 @@
-package pipeline
+// Package compose is the one path from findings and decisions to a letter and the reply that carries it.
+// It stands apart from package pipeline so that an agent's tools link neither.
+package compose
 
 import (
 	"bytes"
@@ -9,6 +11,7 @@ import (
 	"os"
 	"time"
 
+	"t2l/internal/pipeline"
 	"t2l/letter"
 	"t2l/mailbox/reply"
 	"t2l/mailbox/thread"
@@ -35,14 +38,14 @@ type Draft struct {
 	Memo  bool
 }
 
-// Draft applies the decisions and writes the letter. The warnings, which are for the user
+// Letter applies the decisions and writes the letter. The warnings, which are for the user
 // alone, come with an error too. An error that matches verify.ErrRefused is a check's refusal.
-func (p *Pipeline) Draft(ctx context.Context, f *Findings, request Request) (draft *Draft, warnings []string, err error) {
+func Letter(ctx context.Context, p *pipeline.Pipeline, f *pipeline.Findings, request Request) (draft *Draft, warnings []string, err error) {
 	brief, warnings, err := f.Report.Brief(request.Decisions)
 	if err != nil {
 		return nil, warnings, err
 	}
-	options, err := p.letterOptions(request)
+	options, err := letterOptions(p, request)
 	if err != nil {
 		return nil, warnings, err
 	}
@@ -53,7 +56,7 @@ func (p *Pipeline) Draft(ctx context.Context, f *Findings, request Request) (dra
 	return &Draft{written, brief, request.Memo}, append(warnings, written.Notes()...), nil
 }
 
-func (p *Pipeline) letterOptions(request Request) (letter.Options, error) {
+func letterOptions(p *pipeline.Pipeline, request Request) (letter.Options, error) {
 	s := p.Settings.Letter
 	options := letter.Options{
 		Memo: request.Memo, Date: cmp.Or(request.Date, time.Now()), Reference: request.Reference, Ask: request.Ask,
@@ -66,7 +69,8 @@ func (p *Pipeline) letterOptions(request Request) (letter.Options, error) {
 	}
 	if s.Template != "" {
 		var err error
-		if options.Letterhead, err = os.ReadFile(s.Template); err != nil {
+		options.Letterhead, err = os.ReadFile(s.Template)
+		if err != nil {
 			return options, fmt.Errorf("cannot read the letterhead %s: %w; give --template a .docx file", s.Template, cmp.Or(errors.Unwrap(err), err))
 		}
 		if len(options.Letterhead) == 0 {
