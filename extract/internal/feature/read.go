@@ -65,6 +65,9 @@ const (
 	asideDay
 )
 
+// Role numbers what the word stands for, such as the sender's name or a coming day. It is 0 for a plain word.
+func (t Token) Role() int { return int(t.role) }
+
 // Text returns the sentence as it was written.
 func (s *Sentence) Text() string { return s.Of(s.Passage.Text) }
 
