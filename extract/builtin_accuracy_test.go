@@ -4,7 +4,6 @@ import (
 	"strings"
 	"testing"
 
-	"t2l/candidate"
 	"t2l/extract"
 	"t2l/extract/internal/corpus"
 	"t2l/internal/eval"
@@ -43,16 +42,16 @@ func TestBuiltinAccuracyOnHeldOutThreads(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	var all corpus.Score
-	byFile := map[string]*corpus.Score{}
+	var all eval.Scores
+	byFile := map[string]*eval.Scores{}
 	for _, labelled := range threads {
 		file, _, _ := strings.Cut(labelled.ID, "-")
 		if byFile[file] == nil {
-			byFile[file] = &corpus.Score{}
+			byFile[file] = &eval.Scores{}
 		}
-		rows := verifiedRows(t, labelled)
-		byFile[file].Add(labelled, rows)
-		all.Add(labelled, rows)
+		rows := verify.Check(&labelled.Thread, builtinResult(t, &labelled.Thread).Candidates, verify.Options{}).Rows()
+		byFile[file].Add(labelled.Case(), rows)
+		all.Add(labelled.Case(), rows)
 	}
 	for file, score := range byFile {
 		t.Log(file, score)
@@ -60,17 +59,4 @@ func TestBuiltinAccuracyOnHeldOutThreads(t *testing.T) {
 	wantAtLeast(t, "precision", all.Precision.Value(), 0.85)
 	wantAtLeast(t, "recall", all.Recall.Value(), 0.80)
 	wantAtLeast(t, "status", all.Status.Value(), 0.85)
-}
-
-// verifiedRows returns the rows that a user sees, as candidates whose doubt is their flags.
-func verifiedRows(t *testing.T, labelled *corpus.Thread) []candidate.Candidate {
-	t.Helper()
-	var rows []candidate.Candidate
-	for _, r := range verify.Check(&labelled.Thread, builtinResult(t, &labelled.Thread).Candidates, verify.Options{}).Rows() {
-		rows = append(rows, candidate.Candidate{
-			ID: r.ID, MessageID: r.MessageID, Status: r.Status, Quote: r.Quote,
-			Accepts: r.Accepts, ReplacedBy: r.ReplacedBy, Withdrawn: r.Withdrawn, Doubt: strings.Join(r.Flags, "; "),
-		})
-	}
-	return rows
 }

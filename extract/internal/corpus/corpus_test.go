@@ -2,45 +2,56 @@ package corpus
 
 import (
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 
-	"t2l/candidate"
+	"t2l/mailbox/thread"
 )
 
 const people = "=== Tent\n@ d Dev <dev@tents.example>\n@ m Mia <mia@roth.example>\n"
 
-func TestScoreCountsAgainstParsedLabels(t *testing.T) {
-	threads, err := Parse("a.txt", people+`--- m 2026-05-04
-Hello. {a proposed|Any chance of 900?}
---- d 2026-05-05
-{b firm accepts=a|Go on then,} but {h hedged|lights are a maybe.} {c superseded replaced_by=e|It goes up on Friday.}
---- d 2026-05-07
-{e firm|Thursday now.} {f firm also=none|I will ring.}
+func TestParseReadsLabelsAndStructure(t *testing.T) {
+	threads, err := Parse("deals-1.txt", people+`@ b Bo <bo@roth.example>
+! no-deal
+--- m 2026-05-04
+Hello. {a proposed objected=o|Any chance of 900?} {b proposed|And lights?}
+--- m 2026-05-04 to=b
+{r firm minor done=f|I will ring.}
+--- d 2026-05-05 re=1
+Hi.
+> Any chance
+> of 900?
+{o objection|No.}
+> And lights?
+{y firm accepts=a,b|Yes.} {f fulfilment|Rang.}
 `)
 	if err != nil {
 		t.Fatal(err)
 	}
 	tent := threads[0]
-	if got := tent.Messages[0]; got.OwnText() != "Hello. Any chance of 900?" || got.From.Name != "Mia" || got.To[0].Name != "Dev" {
-		t.Errorf("the first message is %+v", got)
+	aside, reply := tent.Messages[1], tent.Messages[2]
+	if !tent.NoDeal || !tent.Judged || len(aside.To) != 1 || aside.To[0].Name != "Bo" || !slices.Equal(reply.References, []string{tent.Messages[0].ID}) {
+		t.Errorf("got %+v", tent)
 	}
-	var score Score
-	score.Add(tent, []candidate.Candidate{
-		{ID: "1", MessageID: tent.Messages[1].ID, Status: candidate.Firm, Quote: "Go on then, but lights are a maybe."},
-		{ID: "2", MessageID: tent.Messages[1].ID, Status: candidate.Superseded, Quote: "It goes up on Friday.", ReplacedBy: "3"},
-		{ID: "3", MessageID: tent.Messages[2].ID, Status: candidate.Firm, Quote: "Thursday now."},
-		{ID: "4", MessageID: tent.Messages[0].ID, Status: candidate.Firm, Quote: "Hello.", Doubt: "unsure"},
-	})
-	const want = "precision 0.500  recall 1.000  found 0.800  status 0.750  changes 1.000  acceptances 0.000  (2 firm)"
-	if got := score.String(); got != want {
-		t.Errorf("got  %s\nwant %s", got, want)
+	want := []thread.Passage{{Text: "Hi."}, {Text: "No.", Answers: "Any chance\nof 900?"}, {Text: "Yes. Rang.", Answers: "And lights?"}}
+	if !slices.Equal(reply.Own, want) {
+		t.Errorf("the reply's passages are %q", reply.Own)
+	}
+	labels := tent.Case().Labels.Items
+	if len(labels) != 4 || labels[0].Objected.Quote != "No." || !*labels[2].Minor || labels[2].Done.Quote != "Rang." || labels[3].Quote != "Yes." {
+		t.Errorf("the labels are %+v", labels)
+	}
+	if got := tent.Item("y").Accepts; !slices.Equal(got, []string{"a", "b"}) {
+		t.Errorf("the yes accepts %q", got)
 	}
 }
 
 func TestParseNamesTheFault(t *testing.T) {
 	for message, want := range map[string]string{
 		"--- x 2026-05-04\nHello.":                    `introduces "x"`,
+		"--- d 2026-05-04 re=1\nHello.":               "names no earlier message",
+		"--- d 2026-05-04\n{a firm|Yes.":              "is not {ID STATUS",
 		"--- d 2026-13-04\nHello.":                    "month out of range",
 		"--- d 2026-05-04\n{a sure|Yes.}":             `"sure" is not a status`,
 		"--- d 2026-05-04\n{a firm answers=a|Yes.}":   `"answers" is not a kind of link`,

@@ -31,6 +31,8 @@ type Sentence struct {
 	// Index is the sentence's place in the turn, and Paragraph that of its paragraph.
 	Index, Paragraph int
 	Passage          *thread.Passage
+	// Offset is where the passage starts in the message's OwnText.
+	Offset int
 	// Span is within the passage, and the spans of Words and Dates are within Span.
 	prose.Span
 	Words    []prose.Word
@@ -85,7 +87,7 @@ func Read(t *thread.Thread) []*Turn {
 func (t *Turn) read() {
 	names := t.names()
 	var census census
-	paragraph := 0
+	paragraph, offset := 0, 0
 	for p := range t.Message.Own {
 		passage, end := &t.Message.Own[p], 0
 		answers := prose.Normalise(passage.Answers)
@@ -94,7 +96,7 @@ func (t *Turn) read() {
 				paragraph++
 			}
 			end = span.End
-			s := &Sentence{Turn: t, Index: len(t.Sentences), Paragraph: paragraph, Passage: passage, Span: span, answers: answers}
+			s := &Sentence{Turn: t, Index: len(t.Sentences), Paragraph: paragraph, Passage: passage, Offset: offset, Span: span, answers: answers}
 			s.ListItem = prose.IsListItem(passage.Text, span.Start)
 			s.Words = prose.Words(s.Text())
 			s.Dates = dates.FindIn(s.Words, dates.Setting{Written: t.Message.Date})
@@ -103,6 +105,7 @@ func (t *Turn) read() {
 				t.Sentences = append(t.Sentences, s)
 			}
 		}
+		offset += len(passage.Text + "\n\n")
 	}
 	t.Foreign = census.foreign()
 }

@@ -54,12 +54,6 @@ func (c course) sample(random *rand.Rand) []*corpus.Thread {
 	})
 }
 
-// family is the name of a thread's file, less its number. It is empty for the background.
-func family(t *corpus.Thread) string {
-	name, _, _ := strings.Cut(t.ID, "-")
-	return name
-}
-
 // without leaves out one fold.
 func (c course) without(fold int) course {
 	return course{without(c.threads, fold), c.drills, without(c.background, fold)}

@@ -19,6 +19,9 @@ func lessons(threads []*corpus.Thread) []model.Lesson {
 	var all []model.Lesson
 	for _, t := range threads {
 		for _, turn := range feature.Read(&t.Thread) {
+			if turn.Message.Hearsay() {
+				continue // Quoted history is not labelled.
+			}
 			for _, sentence := range turn.Sentences {
 				lesson := model.Lesson{Sentence: sentence, Cuts: cuts(t, sentence)}
 				for _, clause := range sentence.Cut(lesson.Cuts) {
@@ -36,9 +39,10 @@ func lessons(threads []*corpus.Thread) []model.Lesson {
 func cuts(t *corpus.Thread, s *feature.Sentence) []feature.Joint {
 	var found []feature.Joint
 	items := itemsIn(t, s.Whole())
+	slices.SortStableFunc(items, func(a, b *corpus.Item) int { return a.Start - b.Start })
 	for i := 1; i < len(items); i++ {
 		for _, joint := range slices.Backward(s.Joints()) {
-			if s.Start+s.Words[joint.From].Start <= items[i].Start && s.Start+s.Words[joint.To].Start >= items[i-1].End {
+			if s.Offset+s.Start+s.Words[joint.From].Start <= items[i].Start && s.Offset+s.Start+s.Words[joint.To].Start >= items[i-1].End {
 				found = append(found, joint)
 				break
 			}
@@ -51,6 +55,7 @@ func cuts(t *corpus.Thread, s *feature.Sentence) []feature.Joint {
 func itemsIn(t *corpus.Thread, clause feature.Clause) []*corpus.Item {
 	var items []*corpus.Item
 	place := clause.Place()
+	place.Start, place.End = place.Start+clause.Offset, place.End+clause.Offset
 	for i := range t.Items {
 		item := &t.Items[i]
 		shared := min(place.End, item.End) - max(place.Start, item.Start)
@@ -64,7 +69,9 @@ func itemsIn(t *corpus.Thread, clause feature.Clause) []*corpus.Item {
 // target allows the classes of a clause's items, but firm only if all of them may be.
 func target(t *corpus.Thread, clause feature.Clause) model.Target {
 	var right model.Target
-	items := itemsIn(t, clause)
+	items := slices.DeleteFunc(itemsIn(t, clause), func(item *corpus.Item) bool {
+		return item.Status == corpus.Fulfilment || item.Status == corpus.Objection
+	})
 	right.Allowed[model.None] = len(items) == 0
 	allFirm := len(items) > 0
 	for _, item := range items {
@@ -73,7 +80,7 @@ func target(t *corpus.Thread, clause feature.Clause) model.Target {
 			right.Allowed[classes[status]] = true
 		}
 		allFirm = allFirm && (right.Allowed[model.Firm] || item.Status == corpus.Withdrawal)
-		right.Accepting = right.Accepting || item.Accepts != ""
+		right.Accepting = right.Accepting || item.Accepts != nil
 		right.Changing = right.Changing || slices.ContainsFunc(t.Items, func(old corpus.Item) bool { return related(item, &old, model.Replaces) })
 	}
 	right.Allowed[model.Firm] = allFirm && (right.Allowed[model.Firm] || len(items) > 1)
@@ -83,7 +90,7 @@ func target(t *corpus.Thread, clause feature.Clause) model.Target {
 func related(later, earlier *corpus.Item, relation model.Relation) bool {
 	switch relation {
 	case model.Accepts:
-		return later.Accepts == earlier.ID
+		return slices.Contains(later.Accepts, earlier.ID)
 	case model.Replaces:
 		return earlier.ReplacedBy == later.ID || earlier.Withdrawn == later.ID
 	default:

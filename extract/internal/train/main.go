@@ -9,12 +9,13 @@ import (
 	"maps"
 	"os"
 	"slices"
-	"strings"
 
 	"t2l/extract/internal/corpus"
 	"t2l/extract/internal/feature"
 	"t2l/extract/internal/model"
 	"t2l/extract/internal/nn"
+	"t2l/internal/eval"
+	"t2l/verify"
 )
 
 var (
@@ -23,6 +24,10 @@ var (
 	epochs   = flag.Int("epochs", 12, "how often each network sees each sentence")
 	networks = flag.Int("networks", 2, "how many networks are averaged")
 	mistakes = flag.Bool("v", false, "print each mistake")
+	mail     = flag.String("mail", "", "the `folder` that holds the real threads, as train/NAME.mbox and dev/NAME.mbox")
+	dump     = flag.String("dump", "", "only write every labelled clause to this `file`, as JSON lines")
+	strip    = flag.String("strip", "", "only print the labels in this `folder` without their text, as training/enron holds them")
+	check    = flag.Bool("check", false, "only check the format of the files of threads that are named as arguments")
 )
 
 const folds = 4
@@ -30,9 +35,29 @@ const folds = 4
 func main() {
 	log.SetFlags(0)
 	flag.Parse()
+	if *check {
+		checkFiles(flag.Args())
+		return
+	}
+	if *strip != "" {
+		if err := printKeys(*strip); err != nil {
+			log.Fatal(err)
+		}
+		return
+	}
 	c, err := loadCourse(*folder)
 	if err != nil {
 		log.Fatal(err)
+	}
+	if *dump != "" {
+		s, err := loadSets(*folder, *mail)
+		if err == nil {
+			err = s.dump(*dump)
+		}
+		if err != nil {
+			log.Fatal(err)
+		}
+		return
 	}
 	unseen := classifyUnseen(c)
 	crossValidate(unseen)
@@ -43,6 +68,16 @@ func main() {
 	m.Classifier = trainClassifier(c, *networks, *epochs)
 	if err := os.WriteFile(*output, m.Encode(), 0o644); err != nil {
 		log.Fatal(err)
+	}
+}
+
+func checkFiles(paths []string) {
+	for _, path := range paths {
+		threads, err := corpus.LoadFile(path)
+		if err != nil {
+			log.Fatal(err)
+		}
+		fmt.Printf("%s: %d threads\n", path, len(threads))
 	}
 }
 
@@ -74,7 +109,7 @@ func classifyUnseen(c course) [folds][]classified {
 
 // crossValidate prints the score of each family of files, and of all.
 func crossValidate(unseen [folds][]classified) {
-	scores := map[string]*corpus.Score{"all": {}}
+	scores := map[string]*eval.Scores{"all": {}}
 	var arena nn.Arena
 	for fold, threads := range unseen {
 		m := trainRevisers(slices.Concat(without(unseen[:], fold)...))
@@ -84,16 +119,17 @@ func crossValidate(unseen [folds][]classified) {
 				continue
 			}
 			if scores[family] == nil {
-				scores[family] = &corpus.Score{}
+				scores[family] = &eval.Scores{}
 			}
 			units := t.fresh()
 			m.Revise(&arena, units)
-			scores[family].Add(t.Thread, model.Candidates(units))
-			scores["all"].Add(t.Thread, model.Candidates(units))
+			rows := verify.Check(&t.Thread.Thread, model.Candidates(units), verify.Options{}).Rows()
+			scores[family].Add(t.Case(), rows)
+			scores["all"].Add(t.Case(), rows)
 		}
 	}
 	if *mistakes {
-		fmt.Println(strings.Join(scores["all"].Mistakes, "\n"))
+		fmt.Println(scores["all"].Misses)
 	}
 	for _, family := range slices.Sorted(maps.Keys(scores)) {
 		fmt.Printf("%-10s%v\n", family, scores[family])

@@ -10,6 +10,8 @@ import (
 	"t2l/extract/internal/feature"
 	"t2l/extract/internal/model"
 	"t2l/extract/internal/nn"
+	"t2l/internal/eval"
+	"t2l/verify"
 )
 
 func smallCourse(t *testing.T) course {
@@ -38,9 +40,9 @@ func TestTrainingLearnsAndRepeatsItself(t *testing.T) {
 		return m
 	}
 	m := train()
-	var score corpus.Score
+	var score eval.Scores
 	for _, thread := range c.threads {
-		score.Add(thread, model.Candidates(m.Judge(feature.Read(&thread.Thread))))
+		score.Add(thread.Case(), verify.Check(&thread.Thread, model.Candidates(m.Judge(feature.Read(&thread.Thread))), verify.Options{}).Rows())
 	}
 	if score.Found.Value() < 0.8 || score.Status.Value() < 0.6 {
 		t.Errorf("on its own training threads: %v", &score)
