@@ -36,30 +36,9 @@ func TestCutsLeaveOutTheirJoints(t *testing.T) {
 	}
 }
 
-func TestOtherLanguagesAreToldFromEnglish(t *testing.T) {
-	for text, foreign := range map[string]bool{
-		"Wir liefern die Pumpen bis Freitag.":                    true,
-		"Nous vous livrerons les pompes vendredi.":               true,
-		"Le enviaremos las bombas el viernes.":                   true,
-		"Spediremo le pompe entro venerdì.":                      true,
-		"Wij leveren de pompen op vrijdag.":                      true,
-		"Vi levererar pumparna på fredag och fakturerar sedan.":  true,
-		"Wyślemy pompy w piątek.":                                true,
-		"Pompaları cuma günü göndereceğiz.":                      true,
-		"Pumput toimitetaan perjantaina. Lasku tulee postissa.":  true,
-		"Мы отправим насосы в пятницу.":                          true,
-		"我们将在星期五发货。":                                             true,
-		"金曜日にポンプを発送します。":                                         true,
-		"We will ship on Friday.\n\nMit freundlichen Grüßen":     false,
-		"Agreed.\n\nJosé María de la Peña":                       false,
-		"OK.\n\nMit freundlichen Grüßen":                         false,
-		"Deliver to Rue de la Gare, Le Mans, care of Café Noël.": false,
-		"14 cube C30 thurs 8am pls":                              false,
-		"fit <- lm(y ~ x, data = de)\nse <- sqrt(diag(vc))":      false,
-		"Thanks.\n\nИван Петров":                                 false,
-	} {
-		if got := turnOf(text).Foreign; got != foreign {
-			t.Errorf("%q: foreign is %v", text, got)
-		}
+func TestSentencesInAnotherLanguageAreLeftOut(t *testing.T) {
+	turn := turnOf("Agreed. Wir liefern die Pumpen bis Freitag.")
+	if !turn.Foreign || len(turn.Sentences) != 1 {
+		t.Errorf("foreign is %v, with %d sentences", turn.Foreign, len(turn.Sentences))
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"unicode/utf8"
 
 	"t2l/extract/internal/lexicon"
+	"t2l/internal/lang"
 	"t2l/internal/lang/dates"
 	"t2l/internal/lang/prose"
 	"t2l/internal/party"
@@ -86,7 +87,6 @@ func Read(t *thread.Thread) []*Turn {
 
 func (t *Turn) read() {
 	names := t.names()
-	var census census
 	paragraph, offset := 0, 0
 	for p := range t.Message.Own {
 		passage, end := &t.Message.Own[p], 0
@@ -101,13 +101,13 @@ func (t *Turn) read() {
 			s.Words = prose.Words(s.Text())
 			s.Dates = dates.FindIn(s.Words, dates.Setting{Written: t.Message.Date})
 			s.tokenise(names)
-			if len(s.Words) > 0 && census.admits(s) {
+			if len(s.Words) > 0 && lang.MayBeEnglish(s.Text()) {
 				t.Sentences = append(t.Sentences, s)
 			}
 		}
 		offset += len(passage.Text + "\n\n")
 	}
-	t.Foreign = census.foreign()
+	t.Foreign = lang.IsForeign(t.Message.OwnText())
 }
 
 // names maps the words that name a message's people and their organisations to their roles.
