@@ -3,6 +3,7 @@ package main
 import (
 	"archive/zip"
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"encoding/xml"
 	"errors"
@@ -28,6 +29,8 @@ type user struct {
 	dir   string
 	env   []string
 	stdin string
+	// program is another build of t2l to run in place of this one.
+	program string
 }
 
 func newUser(t *testing.T, env ...string) *user {
@@ -40,15 +43,22 @@ type outcome struct {
 	stdout, stderr string
 }
 
-func (u *user) run(wantStatus int, args ...string) outcome {
+func (u *user) command(args ...string) *exec.Cmd {
 	u.Helper()
 	self, err := os.Executable()
 	if err != nil {
 		u.Fatal(err)
 	}
+	cmd := exec.CommandContext(u.Context(), cmp.Or(u.program, self), args...)
+	cmd.Dir, cmd.Env = u.dir, u.env
+	return cmd
+}
+
+func (u *user) run(wantStatus int, args ...string) outcome {
+	u.Helper()
 	var stdout, stderr bytes.Buffer
-	cmd := exec.Command(self, args...)
-	cmd.Dir, cmd.Env, cmd.Stdin, cmd.Stdout, cmd.Stderr = u.dir, u.env, strings.NewReader(u.stdin), &stdout, &stderr
+	cmd := u.command(args...)
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = strings.NewReader(u.stdin), &stdout, &stderr
 	if err := cmd.Run(); cmd.ProcessState == nil {
 		u.Fatal(err)
 	}
@@ -102,6 +112,13 @@ func fixtures(t *testing.T, pattern string) []string {
 }
 
 func labelsOf(mbox string) string { return strings.TrimSuffix(mbox, ".mbox") + ".json" }
+
+func check(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
 
 func decode[T any](t *testing.T, text string) (value T) {
 	t.Helper()

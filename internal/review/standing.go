@@ -89,7 +89,7 @@ func (s *standing) trustHistory() error {
 	return s.try(func(d *verify.Decisions) { d.TrustHistory = true })
 }
 
-// addRows claims each row that a person added, confirmed or pointed at, and that the engine did not find.
+// addRows claims each row that a person added, confirmed, marked done or pointed at, and that the engine did not find.
 func (s *standing) addRows() error {
 	var wanted []*Words
 	accepts := map[string]*Words{}
@@ -97,7 +97,7 @@ func (s *standing) addRows() error {
 		words := d.Row
 		if d.Kind == Replace {
 			words = d.Linked
-		} else if d.Kind != Add && !d.ticks() {
+		} else if d.Kind != Add && d.Kind != Done && !d.ticks() {
 			continue
 		}
 		if _, ok := words.in(s.rows); ok {
