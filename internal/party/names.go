@@ -5,13 +5,14 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"t2l/internal/lang/english"
 	"t2l/internal/lang/prose"
 	"t2l/mailbox/thread"
 )
 
 const longestName = 6 // words
 
-var legalForms = prose.NewSet("ltd limited llp llc inc plc gmbh ag bv sa sarl srl pty corp")
+var legalForms = english.Set("legal forms")
 
 // Name returns what a party calls itself: the capitalised words in its own mail that spell
 // its domain. Without any it is the domain, or at a public provider the person.

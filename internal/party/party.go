@@ -6,7 +6,7 @@ import (
 
 	"golang.org/x/net/publicsuffix"
 
-	"t2l/internal/lang/prose"
+	"t2l/internal/lang/english"
 	"t2l/mailbox/thread"
 )
 
@@ -28,14 +28,7 @@ func Same(a, b thread.Address) bool {
 	return key != "" && key == Key(b)
 }
 
-// publicProviders are known by the first label of their domains, which vary by country.
-var publicProviders = prose.NewSet(`gmail googlemail outlook hotmail live msn yahoo ymail rocketmail aol aim icloud me mac
-	proton protonmail pm tutanota tutamail tuta fastmail hey zoho zohomail gmx web t-online freenet posteo mailbox
-	mail email webmail freemail postbox inbox post yandex ya rambler bk list ukr qq foxmail 163 126 yeah sina sohu naver daum
-	hanmail rediffmail orange wanadoo free laposte sfr neuf libero virgilio tiscali alice seznam centrum wp onet interia o2
-	bluewin telenet skynet ziggo xs4all kpnmail planet uol bol terra btinternet btopenworld sky talktalk virginmedia
-	ntlworld blueyonder comcast verizon att sbcglobal bellsouth cox charter earthlink mindspring juno netzero optonline
-	rr prodigy compuserve swbell pacbell rogers shaw sympatico telus bigpond optusnet iinet xtra eircom duck hushmail`)
+var publicProviders = english.Set("public mail providers")
 
 // IsPersonal reports whether the address is at a public mail provider.
 func IsPersonal(a thread.Address) bool {

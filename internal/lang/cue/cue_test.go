@@ -3,6 +3,7 @@ package cue
 import (
 	"testing"
 
+	"t2l/internal/lang/pattern"
 	"t2l/internal/lang/prose"
 )
 
@@ -25,7 +26,7 @@ func TestConflict(t *testing.T) {
 }
 
 func TestTopicsMatchAcrossWording(t *testing.T) {
-	topic := func(text string) Topic { return TopicOf(prose.Words(text), prose.NewSet("tom")) }
+	topic := func(text string) Topic { return TopicOf(prose.Words(text), pattern.NewSet("tom")) }
 	valves := topic("Tom, we will ship the valves on Friday")
 	for text, want := range map[string]bool{
 		"the valve goes by courier": true, "delivery is on Monday": true,

@@ -21,8 +21,8 @@ const Money = "money"
 
 var (
 	currencies  = english.Set("currencies")
-	multipliers = map[string]float64{"k": 1e3, "thousand": 1e3, "m": 1e6, "mm": 1e6, "million": 1e6}
-	smallNumber = strings.Fields("two three four five six seven eight nine ten eleven twelve")
+	multipliers = english.Numbers("multipliers")
+	smallNumber = english.Words("small numbers")
 )
 
 // Figures returns the numbers in words, except those within the spans to skip.
@@ -35,7 +35,7 @@ func Figures(words []prose.Word, skip []prose.Span) []Figure {
 		}
 		before, after := prose.At(words, i-1), prose.At(words, i+1)
 		if factor, ok := multipliers[after]; ok {
-			value, after = value*factor, prose.At(words, i+2)
+			value, after = value*float64(factor), prose.At(words, i+2)
 		}
 		figure := Figure{Value: value}
 		switch {
@@ -67,7 +67,7 @@ func numberIn(word prose.Word) (float64, bool) {
 	digits := strings.TrimRightFunc(word.Text, func(r rune) bool { return r > '9' })
 	value, err := strconv.ParseFloat(strings.ReplaceAll(strings.ReplaceAll(digits, ",", ""), ":", "."), 64)
 	if factor, ok := multipliers[word.Text[len(digits):]]; ok {
-		value *= factor
+		value *= float64(factor)
 	}
 	return value, err == nil
 }

@@ -3,24 +3,19 @@ package dates
 import (
 	"strings"
 
+	"t2l/internal/lang/english"
 	"t2l/internal/lang/prose"
 )
 
 var (
-	// ruledOutBy phrases end just before a day that is not the deadline.
-	ruledOutBy = prose.NewPhrases(`
-		not on|by|for? the?; instead of on|by? the?; rather than on|by? the?; forget|scrap|scratch the?; last|past; since the?
-		dated the?; after the?; day|days|week|weeks|night|evening before the?; not before the?; no earlier|sooner than the?; was|were on|for? the?; said|discussed|agreed|spoke on the?
-		email|letter|call|quote|message|note|order|invoice of|from the?
-		not be? able? to? make|do|manage|meet|hit the?`)
-	ruledOutAfter = prose.NewPhrases(`
-		is|was off|out|cancelled|canceled|gone|impossible; is|was|does|will not|no; 's call|email|note|message|discussion`)
-	rangeBefore   = prose.NewPhrases(`week of|commencing|beginning|starting|ending the?; w / c the?; between the?; or|and the?; around the?; on|by|or|until|in about the?`)
-	rangeAfter    = prose.NewPhrases(`or the? #|so|later|monday|tuesday|wednesday|thursday|friday|saturday|tomorrow`)
-	irregularPast = prose.NewSet("sent paid done made held")
-	ofThe         = prose.NewPhrases(`of|from|for|about|before|re the|our|your`)
-	events        = prose.NewSet("meeting call invoice order letter email visit hearing session shipment delivery")
-	moveWords     = prose.NewSet("move moves moved moving slip slips slipped change changes changed changing pushed pushing shift shifts shifted revised postponed brought rescheduled")
+	ruledOutBy    = english.Phrases("before a day ruled out")
+	ruledOutAfter = english.Phrases("after a day ruled out")
+	rangeBefore   = english.Phrases("before a range of days")
+	rangeAfter    = english.Phrases("after a choice of days")
+	irregularPast = english.Set("irregular participles")
+	ofThe         = english.Phrases("before a day that names an event")
+	events        = english.Set("events named by a day")
+	moveWords     = english.Set("verbs that move a day")
 )
 
 // longestLeadIn is the most words that ruledOutBy and rangeBefore can match.

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"time"
 
+	"t2l/internal/lang/english"
 	"t2l/internal/lang/prose"
 )
 
@@ -44,12 +45,6 @@ func (p *parser) parse(i int) (reading, bool) {
 	return p.date(i, nil)
 }
 
-var months = map[string]time.Month{
-	"january": 1, "jan": 1, "february": 2, "feb": 2, "march": 3, "mar": 3, "april": 4, "apr": 4, "may": 5,
-	"june": 6, "jun": 6, "july": 7, "jul": 7, "august": 8, "aug": 8, "september": 9, "sep": 9, "sept": 9,
-	"october": 10, "oct": 10, "november": 11, "nov": 11, "december": 12, "dec": 12,
-}
-
 // date reads a date at words[i], which follows the weekday on if that is not nil.
 func (p *parser) date(i int, on *time.Weekday) (reading, bool) {
 	if found, ok := p.numeric(i, on); ok {
@@ -77,20 +72,20 @@ func (p *parser) date(i int, on *time.Weekday) (reading, bool) {
 }
 
 var (
-	streets    = prose.NewSet("street road lane avenue crescent square")
-	yearsAhead = map[string]int{"last": -1, "this": 0, "next": 1}
+	streets    = english.Set("streets")
+	yearsAhead = english.Numbers("years ahead")
 )
 
-var afterModalMay = prose.NewSet("be not have need take also well still")
+var afterModalMay = english.Set("after the verb may")
 
 func (p *parser) dayAndMonth(i int) (dayOfMonth int, month time.Month, end int) {
 	if n := dayNumber(p.at(i)); n > 0 {
 		next := p.skip(i+1, ".", "-", "of")
-		if month, ok := months[p.at(next)]; ok && (p.at(next) != "may" || !afterModalMay[p.at(next+1)]) {
+		if month, ok := english.Months[p.at(next)]; ok && (p.at(next) != "may" || !afterModalMay[p.at(next+1)]) {
 			return n, month, next + 1
 		}
 	}
-	if month, ok := months[p.at(i)]; ok {
+	if month, ok := english.Months[p.at(i)]; ok {
 		next := p.skip(i+1, ".", "the")
 		if n := dayNumber(p.at(next)); n > 0 && !units[p.at(next+1)] {
 			return n, month, next + 1
@@ -119,13 +114,9 @@ func (p *parser) calendarDay(year int, month time.Month, dayOfMonth int) time.Ti
 }
 
 var (
-	// ranked are the things that an ordinal counts when it is not a day.
-	ranked = prose.NewSet(`floor draft version instalment installment payment batch edition round week day month year quarter
-		time attempt party item invoice order shipment delivery phase stage tranche half option paragraph clause page line
-		street avenue anniversary class fix coat unit one place load lot milestone revision visit session reminder of`)
-	units = prose.NewSet(`% inch inches mm cm kg lb of units pcs pieces people days weeks hours percent time share ton tons`)
-	// beforeDay words show that a bare ordinal or a fraction is a date.
-	beforeDay = prose.NewSet("by on until till before for to from due than is of dated")
+	ranked    = english.Set("ranked things")
+	units     = english.Set("counted things")
+	beforeDay = english.Set("before a day")
 )
 
 func (p *parser) dayOfMonth(i int, on *time.Weekday) (reading, bool) {
@@ -157,7 +148,7 @@ func (p *parser) dayOfMonth(i int, on *time.Weekday) (reading, bool) {
 	return found, true
 }
 
-var clockWords = prose.NewSet("am pm a p h hrs o'clock - :")
+var clockWords = english.Set("after an hour")
 
 // monthsAhead reads "of this month" or "of next month".
 func (p *parser) monthsAhead(i int) (ahead, end int) {

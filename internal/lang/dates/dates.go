@@ -5,6 +5,7 @@ package dates
 import (
 	"time"
 
+	"t2l/internal/lang/english"
 	"t2l/internal/lang/prose"
 )
 
@@ -103,7 +104,7 @@ func Habit(texts []string, written time.Time) Order {
 			if first, second, _, ok := numericParts(word.Text); ok && (first > 12) != (second > 12) {
 				numeric[orderIf(first > 12)]++
 			}
-			if _, ok := months[word.Text]; ok {
+			if _, ok := english.Months[word.Text]; ok {
 				before, after := dayNumber(prose.At(words, i-1)) > 0, dayNumber(prose.At(words, i+1)) > 0
 				if before != after {
 					worded[orderIf(before)]++
@@ -150,7 +151,7 @@ func zoneOrder(written time.Time) Order {
 func MonthsIn(text string) []time.Month {
 	var found []time.Month
 	for _, word := range prose.Words(text) {
-		if month, ok := months[word.Text]; ok && (word.Text != "may" || text[word.Start] == 'M') {
+		if month, ok := english.Months[word.Text]; ok && (word.Text != "may" || text[word.Start] == 'M') {
 			found = append(found, month)
 		} else if first, second, _, ok := numericParts(word.Text); ok && max(first, second) > 12 {
 			found = append(found, time.Month(min(first, second)))

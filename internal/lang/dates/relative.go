@@ -3,19 +3,13 @@ package dates
 import (
 	"time"
 
-	"t2l/internal/lang/prose"
+	"t2l/internal/lang/english"
 )
 
-var weekdays = map[string]time.Weekday{
-	"monday": 1, "mon": 1, "tuesday": 2, "tue": 2, "tues": 2, "wednesday": 3, "wed": 3, "weds": 3,
-	"thursday": 4, "thu": 4, "thur": 4, "thurs": 4, "friday": 5, "fri": 5, "saturday": 6, "sat": 6, "sunday": 0, "sun": 0,
-}
-
 var (
-	// otherWeeks make a weekday count from something other than today.
-	otherWeekBefore = prose.NewSet("the that every each a following first second third last previous any same good")
-	otherWeekAfter  = prose.NewPhrases(`after next|that|the; before the|that; of that|the; the following; in # weeks; that week`)
-	notDayBefore    = prose.NewSet("the a we i they he she has have had")
+	otherWeekBefore = english.Set("before a weekday of another week")
+	otherWeekAfter  = english.Phrases("after a weekday of another week")
+	notDayBefore    = english.Set("before sat and sun")
 )
 
 func (p *parser) weekday(i int) (reading, bool) {
@@ -26,7 +20,7 @@ func (p *parser) weekday(i int) (reading, bool) {
 	case p.at(i) == "next" || p.at(i) == "this":
 		i = p.skip(i+1, "coming")
 	}
-	weekday, ok := weekdays[p.at(i)]
+	weekday, ok := english.Weekdays[p.at(i)]
 	if !ok || (p.at(i) == "sat" || p.at(i) == "sun") && notDayBefore[p.at(i-1)] {
 		return reading{}, false
 	}
@@ -65,15 +59,12 @@ func (p *parser) weekday(i int) (reading, bool) {
 func daysSinceMonday(w time.Weekday) int { return (int(w) + 6) % 7 }
 
 var (
-	todayWords    = prose.NewPhrases(`today|tonight|tonite; this morning|afternoon|evening|arvo`)
-	tomorrowWords = prose.NewPhrases(`tomorrow|tmrw|tmr|tomorow|tommorow|tommorrow|tomoz|tmw|2moro`)
-	closeOfDay    = prose.NewPhrases(`eod|cob|eob|cop; end|close of the? day|business|play`)
-	endOf         = prose.NewPhrases(`end of? the|this?; last day of the|this?`)
-	counts        = map[string]int{
-		"a": 1, "one": 1, "two": 2, "three": 3, "four": 4, "five": 5, "six": 6, "seven": 7, "eight": 8,
-		"nine": 9, "ten": 10, "fourteen": 14, "thirty": 30,
-	}
-	daysIn = map[string]int{"day": 1, "days": 1, "week": 7, "weeks": 7, "fortnight": 14}
+	todayWords    = english.Phrases("today")
+	tomorrowWords = english.Phrases("tomorrow")
+	closeOfDay    = english.Phrases("close of day")
+	endOf         = english.Phrases("end of")
+	counts        = english.Numbers("counts of days and weeks")
+	daysIn        = english.Numbers("days in a period")
 )
 
 func (p *parser) relative(i int) (reading, bool) {
@@ -109,8 +100,8 @@ func (p *parser) fromToday(days, end int) reading {
 // namesNoOtherDay tells "by EOD" from "by EOD Friday" and "Friday EOD".
 func (p *parser) namesNoOtherDay(start, end int) bool {
 	for i := max(0, start-3); i < min(len(p.words), end+3); i++ {
-		_, weekday := weekdays[p.at(i)]
-		_, month := months[p.at(i)]
+		_, weekday := english.Weekdays[p.at(i)]
+		_, month := english.Months[p.at(i)]
 		outside := i < start || i >= end
 		if outside && (weekday || month || p.words[i].IsNumber() || p.at(i) == "on" || p.at(i) == "day" || tomorrowWords.MatchAt(p.words, i) > i) {
 			return false
@@ -127,7 +118,7 @@ func (p *parser) endOfPeriod(i int) (reading, bool) {
 	}
 	year, month := p.today.Year(), p.today.Month()
 	found := reading{form: Relative, end: next + 1}
-	named, isMonth := months[p.at(next)]
+	named, isMonth := english.Months[p.at(next)]
 	switch {
 	case byMonthEnd:
 		found.end = p.skip(i+1, "-") + 1
@@ -152,7 +143,7 @@ func (p *parser) endOfPeriod(i int) (reading, bool) {
 	return found, true
 }
 
-var countsFromEvent = prose.NewSet("of from after following before")
+var countsFromEvent = english.Set("counted from an event")
 
 // counted reads "a week from today", "a week on Friday" and "in three days". "Within 30 days"
 // is left as words: it usually counts from an invoice or a delivery.

@@ -4,6 +4,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"t2l/internal/lang/english"
 )
 
 // block is a run of lines that were broken only to fit the page.
@@ -23,14 +25,10 @@ type line struct {
 const narrowestWrap = 60
 
 var (
-	// continuesSentence words do not start one.
-	continuesSentence = NewSet(`and or but if unless provided providing subject except until only once when while because
-		of to for with without in on at by from as than that which who not nothing per plus less assuming depending`)
-	// needsMore words do not end one.
-	needsMore = NewSet(`a an the and or but if of to for with in on at by from as than that which is are was be will shall
-		would should can could may not we i our your my we'll i'll won't cannot can't`)
-	completedByList = NewSet(`will shall to not won't we'll i'll would could can can't cannot may might should must`)
-	greetings       = NewSet(`hi hello hey dear hiya morning afternoon evening good greetings`)
+	continuesSentence = english.Set("sentence continuers")
+	needsMore         = english.Set("dangling words")
+	completedByList   = english.Set("completed by a list")
+	greetings         = english.Set("greetings")
 )
 
 func blocks(text string) []block {
@@ -44,7 +42,7 @@ func blocks(text string) []block {
 		case last >= 0 && wraps(text, previous, current, found[last].Start):
 			found[last].End = current.End
 		default:
-			found = append(found, block{Span: Span{current.Start + current.bullet, current.End}})
+			found = append(found, block{Span: Span{Start: current.Start + current.bullet, End: current.End}})
 		}
 		previous = current
 	}
@@ -58,7 +56,7 @@ func lines(text string) []line {
 		indented := strings.TrimLeftFunc(raw, isBlank)
 		if content := strings.TrimRightFunc(indented, isBlank); content != "" {
 			from := start + len(raw) - len(indented)
-			found = append(found, line{Span{from, from + len(content)}, bulletLength(content), afterBlank})
+			found = append(found, line{Span{Start: from, End: from + len(content)}, bulletLength(content), afterBlank})
 		}
 		afterBlank = indented == ""
 		start += len(raw)
@@ -138,4 +136,4 @@ func isGreeting(line string) bool {
 	return name && strings.HasSuffix(line, ",")
 }
 
-var notNames = NewSet("no yes maybe perhaps otherwise however agreed ok okay")
+var notNames = english.Set("not names")

@@ -4,6 +4,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"t2l/internal/lang/pattern"
 )
 
 // Collapse turns each run of white space into one space, and trims the ends.
@@ -43,12 +45,12 @@ func (x Index) Find(quote string, limit int) []Span {
 		}
 		start := from + i
 		before, _ := utf8.DecodeLastRuneInString(x.normal[:start])
-		if isWordRune(first) && isWordRune(before) {
+		if pattern.IsWordRune(first) && pattern.IsWordRune(before) {
 			from = start + 1
 			continue
 		}
 		from = start + len(quote)
-		places = append(places, Span{int(x.offsets[start]), int(x.offsets[from])})
+		places = append(places, Span{Start: int(x.offsets[start]), End: int(x.offsets[from])})
 	}
 	return places
 }

@@ -3,6 +3,8 @@ package prose
 import (
 	"strings"
 	"testing"
+
+	"t2l/internal/lang/pattern"
 )
 
 func joined(text string, spans []Span) string {
@@ -42,7 +44,7 @@ func TestWordsSpellOutContractionsAndKeepNumbersWhole(t *testing.T) {
 }
 
 func TestPhrases(t *testing.T) {
-	phrases := NewPhrases("we * ship|send it?; # may; fine $")
+	phrases := pattern.NewPhrases("we * ship|send it?; # may; fine $")
 	for text, want := range map[string]bool{
 		"we will now ship": true, "22 May": true, "fine.": true, "fine": true,
 		"we know, ship": false, "we will not ever again ship": false, "fine print": false,

@@ -4,6 +4,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"t2l/internal/lang/english"
 )
 
 // Sentences splits text into sentences, greetings and list items, without their bullets.
@@ -29,26 +31,20 @@ func appendSentences(sentences []Span, text string, block Span) []Span {
 		end := block.End - len(strings.TrimLeft(text[i:block.End], ".!?\"')]*”’»"))
 		next := block.End - len(strings.TrimLeftFunc(text[end:block.End], isBlank))
 		if next > end && next < block.End && endsSentence(text[start:i], text[i:end], text[next:block.End]) {
-			sentences = append(sentences, Span{start, end})
+			sentences = append(sentences, Span{Start: start, End: end})
 			start = next
 		}
 		i = end - 1
 	}
-	return append(sentences, Span{start, block.End})
+	return append(sentences, Span{Start: start, End: block.End})
 }
 
 var (
-	// alwaysAbbreviated words are followed by more of the same sentence.
-	alwaysAbbreviated = NewSet(`mr mrs ms dr prof messrs mme mlle hon rev sr sra st mt ft e.g i.e eg ie cf vs v viz
-		approx appr ca incl excl inc'l attn ref acc resp esp p.o w.e.f w.r.t`)
-	// sometimesAbbreviated words end a sentence only before a word that usually starts one.
-	sometimesAbbreviated = NewSet(`no nos nr inc ltd co corp llc plc pvt bros dept etc jr esq a.m p.m u.s u.k rs art sec para
-		cl fig vol pp p tel ext min max est qty pcs hrs yrs sq rd ave inv`)
-	// shortDates end a sentence before a capital, unless more of the date follows.
-	shortDates      = NewSet(`jan feb mar apr jun jul aug sep sept oct nov dec mon tue tues wed weds thu thur thurs fri sat sun`)
-	sentenceOpeners = NewSet(`i we you he she they it this that these those there the our your my please pls
-		thanks thank let can could would will also however so ok okay yes sorry what how do does is are`)
-	monthNames = NewSet(`january february march april may june july august september october november december`)
+	alwaysAbbreviated    = english.Set("abbreviations")
+	sometimesAbbreviated = english.Set("abbreviations that can end a sentence")
+	shortDates           = english.Set("short dates")
+	sentenceOpeners      = english.Set("sentence openers")
+	monthNames           = english.Set("months")
 )
 
 func endsSentence(before, stop, after string) bool {

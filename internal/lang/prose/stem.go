@@ -1,12 +1,15 @@
 package prose
 
-import "strings"
+import (
+	"strings"
 
-var irregularStems = map[string]string{
-	"paid": "pay", "sent": "send", "made": "make", "built": "build", "held": "hold", "ran": "run",
-	"bought": "buy", "sold": "sell", "written": "writ", "delivery": "deliver", "deliveries": "deliver",
-	"arrival": "arriv", "signature": "sign", "installation": "install", "despatch": "dispatch",
-}
+	"t2l/internal/lang/english"
+)
+
+var (
+	irregularStems = english.Meanings("irregular stems")
+	endings        = english.Words("endings")
+)
 
 // Stem trims the endings that tell "ship", "shipped" and "shipment" apart. Word is in lower case.
 func Stem(word string) string {
@@ -19,7 +22,7 @@ func Stem(word string) string {
 	if len(word) > 3 && !strings.HasSuffix(word, "ss") {
 		word = strings.TrimSuffix(word, "s")
 	}
-	for _, ending := range [...]string{"ing", "ed", "ment", "ion", "e"} {
+	for _, ending := range endings {
 		if stem, ok := strings.CutSuffix(word, ending); ok && len(stem) >= 3 {
 			if n := len(stem); stem[n-1] == stem[n-2] && !strings.ContainsRune("lsfe", rune(stem[n-1])) {
 				return stem[:n-1]

@@ -6,35 +6,22 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"t2l/internal/lang/english"
+	"t2l/internal/lang/pattern"
 )
 
-// Span is a range of bytes in a text.
-type Span struct{ Start, End int }
-
-// Of returns the span's text.
-func (s Span) Of(text string) string { return text[s.Start:s.End] }
-
-// Contains reports whether other lies wholly within s.
-func (s Span) Contains(other Span) bool { return s.Start <= other.Start && other.End <= s.End }
-
-// Overlaps reports whether the spans share a byte.
-func (s Span) Overlaps(other Span) bool { return s.Start < other.End && other.Start < s.End }
-
-// Word is a word, number or mark. Both halves of a contraction have the whole of its Span.
-type Word struct {
-	// Text is in lower case, with plain quote marks and dashes.
-	Text string
-	Span
-}
-
-// IsMark reports whether the word is punctuation or a symbol.
-func (w Word) IsMark() bool {
-	r, _ := utf8.DecodeRuneInString(w.Text)
-	return !isWordRune(r)
-}
-
-// IsNumber reports whether the word starts with a digit.
-func (w Word) IsNumber() bool { return isDigit(w.Text[0]) }
+// These are defined below the word tables, which this package reads.
+type (
+	// Span is a range of bytes in a text.
+	Span = pattern.Span
+	// Word is a word, number or mark.
+	Word = pattern.Word
+	// Set is a set of words.
+	Set = pattern.Set
+	// Phrases finds any of several short patterns among words.
+	Phrases = pattern.Phrases
+)
 
 // Words splits text, spelling contractions out: "won't" gives "will" and "not".
 // Numbers such as 1,200.50, 3/4, 10:30 and 2026-03-21 stay whole.
@@ -45,8 +32,8 @@ func Words(text string) []Word {
 		switch {
 		case isBlank(r):
 			i += size
-		case isWordRune(r):
-			span := Span{i, wordEnd(text, i)}
+		case pattern.IsWordRune(r):
+			span := Span{Start: i, End: wordEnd(text, i)}
 			words = appendWord(words, span.Of(text), span)
 			i = span.End
 		default:
@@ -54,7 +41,7 @@ func Words(text string) []Word {
 			if plain := plainMark(r); plain != r {
 				mark = string(plain)
 			}
-			words = append(words, Word{mark, Span{i, i + size}})
+			words = append(words, Word{Text: mark, Span: Span{Start: i, End: i + size}})
 			i += size
 		}
 	}
@@ -65,7 +52,7 @@ func wordEnd(text string, start int) int {
 	i := start
 	for i < len(text) {
 		r, size := utf8.DecodeRuneInString(text[i:])
-		if !isWordRune(r) && !joinsWord(text, start, i, r, size) {
+		if !pattern.IsWordRune(r) && !joinsWord(text, start, i, r, size) {
 			break
 		}
 		i += size
@@ -96,32 +83,23 @@ func appendWord(words []Word, written string, span Span) []Word {
 		text = "i'" + text[1:]
 	}
 	first, second := expand(text)
-	words = append(words, Word{first, span})
+	words = append(words, Word{Text: first, Span: span})
 	if second != "" {
-		words = append(words, Word{second, span})
+		words = append(words, Word{Text: second, Span: span})
 	}
 	return words
 }
 
-var irregularContractions = map[string][2]string{
-	"won't": {"will", "not"}, "wont": {"will", "not"}, "shan't": {"shall", "not"},
-	"can't": {"can", "not"}, "cant": {"can", "not"}, "cannot": {"can", "not"},
-	"dont": {"do", "not"}, "doesnt": {"does", "not"}, "didnt": {"did", "not"},
-	"isnt": {"is", "not"}, "arent": {"are", "not"}, "wasnt": {"was", "not"},
-	"couldnt": {"could", "not"}, "wouldnt": {"would", "not"}, "shouldnt": {"should", "not"},
-	"havent": {"have", "not"}, "hasnt": {"has", "not"},
-	"im": {"i", "am"}, "ive": {"i", "have"}, "weve": {"we", "have"},
-	"youll": {"you", "will"}, "youre": {"you", "are"}, "theyll": {"they", "will"}, "itll": {"it", "will"},
-	"thats": {"that", "is"}, "let's": {"let", "us"}, "gonna": {"going", "to"},
-}
+var irregularContractions = english.Meanings("irregular contractions")
 
-var contractedVerbs = map[string]string{"ll": "will", "re": "are", "ve": "have", "m": "am", "d": "would"}
+var contractedVerbs = english.Meanings("contracted verbs")
 
-var takesIs = NewSet("it that he she there here what who everything")
+var takesIs = english.Set("contracts with is")
 
 func expand(word string) (first, second string) {
 	if pair, ok := irregularContractions[word]; ok {
-		return pair[0], pair[1]
+		first, second, _ = strings.Cut(pair, " ")
+		return first, second
 	}
 	stem, ending, found := strings.Cut(word, "'")
 	switch {
@@ -139,31 +117,12 @@ func expand(word string) (first, second string) {
 	return word, ""
 }
 
-// Set is a set of words.
-type Set map[string]bool
-
-// NewSet makes a Set of the words in a list that is separated by white space.
-func NewSet(list string) Set {
-	set := Set{}
-	for word := range strings.FieldsSeq(list) {
-		set[word] = true
-	}
-	return set
-}
-
 // At returns the text of words[i], or "" beyond either end.
-func At(words []Word, i int) string {
-	if i < 0 || i >= len(words) {
-		return ""
-	}
-	return words[i].Text
-}
+func At(words []Word, i int) string { return pattern.At(words, i) }
 
-func isWordRune(r rune) bool {
-	if r < utf8.RuneSelf {
-		return 'a' <= r|0x20 && r|0x20 <= 'z' || isDigit(byte(r))
-	}
-	return r != 'ʼ' && (unicode.IsLetter(r) || unicode.IsDigit(r) || unicode.IsMark(r))
+// Covering returns the span from the first of words to the last.
+func Covering(words []Word) Span {
+	return Span{Start: words[0].Start, End: words[len(words)-1].End}
 }
 
 func isDigit(b byte) bool { return '0' <= b && b <= '9' }

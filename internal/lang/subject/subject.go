@@ -6,6 +6,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"t2l/internal/lang/english"
 )
 
 // Topic returns a decoded subject without the "Re:", "Fwd:" and gateway tags that mail
@@ -89,17 +91,22 @@ func cutTag(subject string) (tag, rest string) {
 	return subject[:end], subject[end:]
 }
 
+var (
+	gatewayTags      = english.Lines("gateway tags")
+	gatewayTagStarts = english.Lines("gateway tag starts")
+)
+
 func isGatewayTag(tag string) bool {
 	words := strings.ToLower(strings.TrimFunc(tag, func(r rune) bool { return !unicode.IsLetter(r) }))
 	if len(words) < len("ext") {
 		return false
 	}
 	if bracketed := !strings.HasSuffix(tag, ":"); bracketed {
-		for _, start := range [...]string{"extern", "caution", "warning", "spam", "suspected spam", "possible spam", "unverified"} {
+		for _, start := range gatewayTagStarts {
 			if strings.HasPrefix(words, start) {
 				return true
 			}
 		}
 	}
-	return slices.Contains([]string{"ext", "extern", "external", "external email", "spam", "bulk", "secure"}, words)
+	return slices.Contains(gatewayTags, words)
 }

@@ -1,15 +1,17 @@
 // Package tables reads a language's word tables from text files.
 //
 // A table starts with a heading, "[name]", and runs to the next. A line that starts with "//" is a comment.
-// "{name}" stands for the words of another table.
+// "{name}" stands for the words of another table, and "{name except a b}" for all but those.
 package tables
 
 import (
 	"fmt"
 	"io/fs"
+	"slices"
+	"strconv"
 	"strings"
 
-	"t2l/internal/lang/prose"
+	"t2l/internal/lang/pattern"
 )
 
 // Language holds the lines of each table by its name. The files are part of the program,
@@ -57,19 +59,40 @@ func (l Language) Lines(name string) []string {
 	return l[name]
 }
 
-// Words returns a table's words in order.
-func (l Language) Words(name string) []string {
-	return strings.Fields(l.expand(strings.Join(l.Lines(name), " "), " "))
+// Text returns a table's words, separated by spaces.
+func (l Language) Text(name string) string { return l.expand(strings.Join(l.Lines(name), " "), " ") }
+
+// Meanings reads a table whose lines are "meaning: word word", and returns the meaning of each word.
+func (l Language) Meanings(name string) map[string]string {
+	meanings := map[string]string{}
+	for _, line := range l.Lines(name) {
+		meaning, words, found := strings.Cut(line, ": ")
+		if !found {
+			panic(fmt.Sprintf("table %q: %q has no colon", name, line))
+		}
+		for word := range strings.FieldsSeq(l.expand(words, " ")) {
+			meanings[word] = meaning
+		}
+	}
+	return meanings
 }
 
-// Set returns a table's words as a set.
-func (l Language) Set(name string) prose.Set {
-	return prose.NewSet(l.expand(strings.Join(l.Lines(name), " "), " "))
+// Numbers is Meanings for a table whose meanings are whole numbers.
+func (l Language) Numbers(name string) map[string]int {
+	numbers := map[string]int{}
+	for word, meaning := range l.Meanings(name) {
+		n, err := strconv.Atoi(meaning)
+		if err != nil {
+			panic(fmt.Sprintf("table %q: %v", name, err))
+		}
+		numbers[word] = n
+	}
+	return numbers
 }
 
-// Phrases returns a table that has one pattern a line, written as prose.NewPhrases describes.
-func (l Language) Phrases(name string) prose.Phrases {
-	return prose.NewPhrases(l.expand(strings.Join(l.Lines(name), "\n"), "|"))
+// Phrases returns a table that has one pattern a line, written as pattern.NewPhrases describes.
+func (l Language) Phrases(name string) pattern.Phrases {
+	return pattern.NewPhrases(l.expand(strings.Join(l.Lines(name), "\n"), "|"))
 }
 
 // expand replaces each "{name}" with that table's words.
@@ -78,6 +101,9 @@ func (l Language) expand(text, separator string) string {
 	if !found {
 		return text
 	}
-	name, after, _ := strings.Cut(rest, "}")
-	return before + strings.Join(l.Words(name), separator) + l.expand(after, separator)
+	reference, after, _ := strings.Cut(rest, "}")
+	name, except, _ := strings.Cut(reference, " except ")
+	leftOut := pattern.NewSet(except)
+	words := slices.DeleteFunc(strings.Fields(l.Text(name)), func(word string) bool { return leftOut[word] })
+	return before + strings.Join(words, separator) + l.expand(after, separator)
 }

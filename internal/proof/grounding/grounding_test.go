@@ -5,7 +5,7 @@ import (
 	"testing"
 	"time"
 
-	"t2l/internal/lang/prose"
+	"t2l/internal/lang/pattern"
 )
 
 // wednesday is 4 March 2026.
@@ -58,7 +58,7 @@ func TestCheck(t *testing.T) {
 }
 
 func TestOnly(t *testing.T) {
-	stock := prose.NewPhrases("on; stated")
+	stock := pattern.NewPhrases("on; stated")
 	source := Source{Days: march(4), Names: []string{"Calder, April"}}
 	for text, want := range map[string]string{
 		"On 4 March 2026, April Calder stated:":     "",

@@ -34,8 +34,8 @@ var (
 	ownSpeech    = map[string]parties{"i": writer, "we": firm, "you": reader}
 	readerSpeech = map[string]parties{"i": reader, "we": reader, "you": writer | firm}
 
-	objects     = map[string]string{"me": "i", "us": "we", "him": "he"}
-	possessives = map[string]string{"my": "i", "our": "we", "your": "you", "his": "he", "her": "she"}
+	objects     = english.Meanings("object pronouns")
+	possessives = english.Meanings("possessives")
 	equivalents = map[string]string{
 		"am": "be", "is": "be", "are": "be", "has": "have", "does": "do", "shall": "will",
 		";": stop, "!": stop, "-": comma, ":": comma,

@@ -7,6 +7,7 @@ import (
 
 	"t2l/candidate"
 	"t2l/internal/lang/cue"
+	"t2l/internal/lang/english"
 	"t2l/internal/lang/prose"
 	"t2l/internal/party"
 	"t2l/internal/proof/evidence"
@@ -53,7 +54,7 @@ func (h hit) isUnsettled() bool {
 		h.row.ID != row.ID && row.Accepts != h.row.ID
 }
 
-var reporting = stemsOf("say said state wrote write according confirm reply answer due")
+var reporting = stemsOf(english.Text("reporting words"))
 
 // keepsToTheirWords catches "the order is cancelled", which holds no figure, name or obligation for grounding to trace.
 func keepsToTheirWords(wording string, sources []grounding.Source) bool {

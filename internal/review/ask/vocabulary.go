@@ -4,54 +4,19 @@ import (
 	"slices"
 	"strings"
 
+	"t2l/internal/lang/english"
 	"t2l/internal/lang/prose"
 	"t2l/internal/review/commitments"
 )
 
-// alike lists words that business mail uses for one another, a group to a line. Those after ">" answer
-// a question about those before it, but not the other way round: a rent is a price, but a price is no rent.
-const alike = `ship send sent dispatch despatch deliver delivery arrive arrival > courier post goout leave
-	pay paid wire transfer remit settle
-	price cost fee rate charge total > quote rent salary
-	salary wage gross
-	discount rebate reduction > knock off
-	refund reimburse credit
-	start begin commence
-	finish complete ready handover
-	install installation fit
-	fix repair mend > replace
-	replace swap exchange
-	come arrive visit attend
-	call phone ring
-	sign signature
-	invoice bill
-	contract agreement lease
-	photo photograph picture pic
-	plan > drawing
-	quote quotation estimate
-	truck lorry vehicle
-	launch live
-	site website
-	include cover
-	waive free
-	guest people head headcount
-	raise increase rise
-	submit resubmit file lodge
-	provide supply give send share issue bring
-	figure fig
-	certificate cert
-	erect erection
-	empty clear`
-
 // commonWords fit too many promises to tell one from another.
-var commonWords = stemsOf(`ship send dispatch deliver arrive post pay price cost charge total start begin finish complete ready come call
-	provide supply give share bring include cover order work job deal good item people project money free help use handle receive company business fix`)
+var commonWords = stemsOf(english.Text("common business words"))
 
-var sums = stemsOf("price cost fee rate rent salary")
+var sums = stemsOf(english.Text("names of sums"))
 
 var synonyms = func() map[string][]string {
 	byStem := map[string][]string{}
-	for line := range strings.Lines(alike) {
+	for _, line := range english.Lines("synonyms") {
 		mutual, _, _ := strings.Cut(line, ">")
 		for one := range stemsOf(mutual) {
 			for other := range stemsOf(line) {
@@ -65,16 +30,15 @@ var synonyms = func() map[string][]string {
 }()
 
 // irregular holds, by stem, the forms that do not start with it.
-var irregular = map[string][]string{
-	"pay": {"paid"}, "send": {"sent"}, "build": {"built"}, "hold": {"held"}, "run": {"ran"}, "buy": {"bought"}, "sell": {"sold"}, "dispatch": {"despatch"},
-	"goout": {"go out"}, "handov": {"hand over"},
-}
+var irregular = english.Meanings("irregular forms")
 
 // spellings returns the starts of the other words that count as a stem.
 func spellings(stem string) []string {
-	all := slices.Concat(synonyms[stem], irregular[stem])
-	for _, other := range synonyms[stem] {
-		all = append(all, irregular[other]...)
+	all := slices.Clone(synonyms[stem])
+	for _, other := range slices.Concat([]string{stem}, synonyms[stem]) {
+		if form, ok := irregular[other]; ok {
+			all = append(all, form)
+		}
 	}
 	return all
 }

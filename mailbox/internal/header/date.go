@@ -170,7 +170,7 @@ func (d *date) readWord(text string) string {
 	}
 	afternoon := string(word) == "pm" || string(word) == "p" && hasPrefixFold(text, ".m")
 	morning := string(word) == "am" || string(word) == "a" && hasPrefixFold(text, ".m")
-	if month := monthOf(word); month != 0 {
+	if month := int(Months[string(word)]); month != 0 {
 		d.month = month // a later one wins: "mar." is also Tuesday in French and Spanish
 	} else if afternoon && d.timed && d.hour < 12 {
 		d.hour += 12
@@ -181,35 +181,6 @@ func (d *date) readWord(text string) string {
 	}
 	return text
 }
-
-func monthOf(word []byte) int {
-	if len(word) > 4 && !strings.Contains(longMonths, " "+string(word)+" ") {
-		return 0
-	}
-	for _, size := range [...]int{4, 3} {
-		if len(word) >= size {
-			if month := months[string(word[:size])]; month != 0 {
-				return month
-			}
-		}
-	}
-	return 0
-}
-
-// months holds how the names start in English, German, French, Spanish, Italian, Portuguese and Dutch.
-var months = map[string]int{
-	"jan": 1, "ene": 1, "gen": 1, "feb": 2, "fév": 2, "fev": 2, "mar": 3, "mär": 3, "mrz": 3, "mrt": 3, "maar": 3,
-	"apr": 4, "avr": 4, "abr": 4, "may": 5, "mai": 5, "mag": 5, "mei": 5, "jun": 6, "juin": 6, "giu": 6,
-	"jul": 7, "juil": 7, "lug": 7, "aug": 8, "aoû": 8, "ago": 8, "sep": 9, "set": 9,
-	"oct": 10, "okt": 10, "ott": 10, "out": 10, "nov": 11, "dec": 12, "dez": 12, "déc": 12, "dic": 12,
-}
-
-// longMonths keeps other words that start like a month, such as "martes", from counting as one.
-const longMonths = " january february march april august september october november december" +
-	" januar februar märz oktober dezember janvier février févr avril juillet août septembre octobre novembre décembre" +
-	" enero febrero marzo abril junio julio agosto septiembre octubre noviembre diciembre" +
-	" gennaio febbraio aprile maggio giugno luglio settembre ottobre dicembre" +
-	" janeiro fevereiro março junho julho setembro outubro novembro dezembro januari februari maart augustus "
 
 // zoneMinutes holds RFC 5322's obsolete zones and the others that have one usual meaning.
 var zoneMinutes = map[string]int{

@@ -94,7 +94,7 @@ func (z *zoner) likeliest(m *message, q *quotation) *source {
 	z.scratch, z.starts = z.scratch[:0], z.starts[:0]
 	for _, l := range q.page.linesOf(q.id) {
 		for text := l.text; text != "" && l.role == words; {
-			end := sentenceEnd(text)
+			end := nextAnchor(text)
 			z.starts = append(z.starts, int32(len(z.scratch)))
 			z.scratch, text = appendLetters(z.scratch, text[:end]), text[end:]
 		}

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"t2l/internal/lang/english"
 	"t2l/mailbox/thread"
 )
 
@@ -16,10 +17,9 @@ var (
 		met vriendelijke groet, met vriendelijke groeten, groeten, atenciosamente, cumprimentos, med vänliga hälsningar, med venlig hilsen,
 		pozdrawiam, с уважением`)
 	postscripts  = wordSet(`ps, p.s, pps, p.p.s, p.s.s, p. s, nb, n.b, pd, p.d, postscript, btw, also, oh, edit, update, correction`)
-	lateThoughts = phraseSet(`one more thing, by the way, forgot to, i forgot, almost forgot, nearly forgot, just to add, p. s`)
-	dayWords     = wordSet(`monday, tuesday, wednesday, thursday, friday, saturday, sunday, today, tomorrow, tonight, january, february,
-		march, april, june, july, august, september, october, november, december, pounds, euros, dollars`)
-	contactCues = phrases(`@, www., http://, https://`)
+	lateThoughts = phraseSet(strings.Join(english.Lines("afterthoughts"), ","))
+	dayWords     = wordSet(strings.Join(english.Words("days and money"), ","))
+	contactCues  = phrases(`@, www., http://, https://`)
 )
 
 const (

@@ -107,7 +107,7 @@ func (b *library) add(s *source) {
 			continue
 		}
 		for text := l.text; text != ""; {
-			end := sentenceEnd(text)
+			end := nextAnchor(text)
 			// A wrapped line's start is no anchor, unless the line is the first.
 			if len(text) < len(l.text) || lastWords == none || l.blanks > 0 || !isLower(text[0]) {
 				b.starts = append(b.starts, int32(len(b.letters)-base))
@@ -131,8 +131,8 @@ func (b *library) add(s *source) {
 	b.sources = append(b.sources, s)
 }
 
-// sentenceEnd is a quick guess at the length of the first sentence.
-func sentenceEnd(text string) int {
+// nextAnchor returns the place after the next full stop, where a quotation is likely to start.
+func nextAnchor(text string) int {
 	for end := 0; ; {
 		at := strings.IndexByte(text[end:], '.')
 		if at < 0 {

@@ -5,23 +5,20 @@ import (
 	"strings"
 	"time"
 	"unicode"
+
+	"t2l/internal/lang/english"
+	mailheader "t2l/mailbox/internal/header"
 )
 
-var months = new(lexicon[time.Month]).
-	with(1, `jan, january, januar, jänner, janv, janvier, ene, enero, gen, gennaio, janeiro, januari, sty, stycznia, ledna, tammikuuta, oca, янв, января`).
-	with(2, `feb, february, februar, févr, février, fév, febrero, febbraio, fev, fevereiro, februari, lut, lutego, února, helmikuuta, şub, фев, февр, февраля`).
-	with(3, `mar, march, mär, märz, mrz, mars, marzo, março, mrt, maart, marts, marca, března, maaliskuuta, мар, марта`).
-	with(4, `apr, april, avr, avril, abr, abril, aprile, kwi, kwietnia, dubna, huhtikuuta, nis, апр, апреля`).
-	with(5, `may, mai, mayo, mag, maggio, maio, mei, maj, maja, května, toukokuuta, мая`).
-	with(6, `jun, june, juni, juin, junio, giu, giugno, junho, cze, czerwca, června, kesäkuuta, haz, июн, июня`).
-	with(7, `jul, july, juli, juil, juillet, julio, lug, luglio, julho, lip, lipca, července, heinäkuuta, tem, июл, июля`).
-	with(8, `aug, august, août, ago, agosto, augustus, augusti, sie, sierpnia, srpna, elokuuta, ağu, авг, августа`).
-	with(9, `sep, sept, september, septembre, septiembre, set, settembre, setembro, wrz, września, září, syyskuuta, eyl, сен, сент, сентября`).
-	with(10, `oct, october, okt, oktober, octobre, octubre, ott, ottobre, out, outubro, paź, października, října, lokakuuta, eki, окт, октября`).
-	with(11, `nov, november, novembre, noviembre, novembro, lis, listopada, listopadu, marraskuuta, kas, ноя, нояб, ноября`).
-	with(12, `dec, december, dez, dezember, déc, décembre, dic, diciembre, dicembre, dezembro, desember, des, gru, grudnia, prosince, joulukuuta, ara, дек, декабря`)
+var months = func() *lexicon[time.Month] {
+	names := new(lexicon[time.Month])
+	for name, month := range mailheader.Months {
+		names.with(month, name)
+	}
+	return names
+}()
 
-var weekdays = wordSet(`monday, tuesday, wednesday, thursday, friday, saturday, sunday, mon, tue, wed, thu, fri, sat, sun`)
+var weekdays = wordSet(strings.Join(english.Words("weekdays in a header"), ","))
 
 // clockIndex finds the colon of a time such as 9:14.
 func clockIndex(text string) int {

@@ -1,4 +1,4 @@
-package prose
+package pattern
 
 import (
 	"strings"
@@ -19,7 +19,7 @@ type step struct {
 const longestGap = 3
 
 // NewPhrases compiles patterns, which are separated by ";" or line breaks. A pattern is words
-// as Words gives them. "a|b" is either word, "a?" is optional, "*" skips up to three words within
+// as prose.Words gives them. "a|b" is either word, "a?" is optional, "*" skips up to three words within
 // a clause, "#" is a number, and "$" is a mark or the end. The first word may not be optional, "*" or "$".
 func NewPhrases(patterns string) Phrases {
 	return Phrases{sync.OnceValue(func() map[string][][]step { return compile(patterns) })}
@@ -50,7 +50,7 @@ func (p Phrases) MatchAt(words []Word, i int) int {
 	}
 	longest, byFirstWord := i, p.byFirstWord()
 	first := At(words, i)
-	if first != "" && isDigit(first[0]) && byFirstWord[first] == nil {
+	if first != "" && words[i].IsNumber() && byFirstWord[first] == nil {
 		first = "#"
 	}
 	for _, steps := range byFirstWord[first] {
@@ -115,9 +115,4 @@ func match(steps []step, words []Word, i int) int {
 		return match(rest, words, i)
 	}
 	return -1
-}
-
-// Covering returns the span from the first of words to the last.
-func Covering(words []Word) Span {
-	return Span{words[0].Start, words[len(words)-1].End}
 }
