@@ -10,6 +10,7 @@ import (
 	"strconv"
 	"strings"
 
+	"t2l/internal/lang/english"
 	"t2l/internal/proof/evidence"
 	"t2l/internal/proof/wordfile"
 	"t2l/letter/internal/document"
@@ -20,7 +21,7 @@ const marker = "{{letter}}"
 
 var (
 	// sampleText is what a template holds for its user to type over.
-	sampleText = regexp.MustCompile(`(?im)\[.*\]|«.*»|\{\{|<.*>|^dear\b|^date:?$|^recipient\b|lorem ipsum|\b(type|text|letter|name|address) (goes )?here\b|^(yours )?(sincerely|faithfully)\b`)
+	sampleText = regexp.MustCompile(`(?im)\[.*\]|«.*»|\{\{|<.*>|` + strings.Join(english.Lines("template placeholders"), "|"))
 	pageField  = regexp.MustCompile(`(instr="|instrText[^>]*>)\s*PAGE\b`)
 )
 
