@@ -150,7 +150,8 @@ func isMostlyIn(words, others []string) bool {
 	}
 	missing := 0
 	for _, word := range words {
-		if counts[word]--; counts[word] < 0 {
+		counts[word]--
+		if counts[word] < 0 {
 			missing++
 		}
 	}

@@ -198,7 +198,8 @@ func BenchmarkLargeMailbox(b *testing.B) {
 func held(p *watchtest.Process) int {
 	accounts := map[string]bool{}
 	for _, line := range regexp.MustCompile(`msg=("stopped )?watching"? account=(\S+)`).FindAllStringSubmatch(p.Log.String(), -1) {
-		if accounts[line[2]] = true; line[1] != "" {
+		accounts[line[2]] = true
+		if line[1] != "" {
 			delete(accounts, line[2])
 		}
 	}

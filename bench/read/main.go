@@ -25,7 +25,8 @@ var kinds = []string{"plain", "html", "attachments"}
 func main() {
 	kind := flag.String("kind", "html", "one of "+strings.Join(kinds, ", "))
 	megabytes := flag.Int("mb", 100, "size of the mbox")
-	if flag.Parse(); !slices.Contains(kinds, *kind) {
+	flag.Parse()
+	if !slices.Contains(kinds, *kind) {
 		log.Fatalf("-kind must be one of %v", kinds)
 	}
 	out := bufio.NewWriter(os.Stdout)
@@ -44,7 +45,8 @@ func writeMbox(out io.Writer, kind string, size int) error {
 		w.out.Reset()
 		w.writeThread(number)
 		n, err := out.Write(w.out.Bytes())
-		if size -= n; err != nil {
+		size -= n
+		if err != nil {
 			return err
 		}
 	}

@@ -85,11 +85,13 @@ func Named(s settings.Settings, name string) (*Account, error) {
 // ForSource returns the account and folder of a SOURCE: a URL, or "imap:" and any folder for the account of that name.
 // The folder is "" where none is given.
 func ForSource(s settings.Settings, source, name string) (a *Account, folder string, err error) {
-	if _, folder, _ = strings.Cut(source, ":"); !strings.HasPrefix(folder, "//") {
+	_, folder, _ = strings.Cut(source, ":")
+	if !strings.HasPrefix(folder, "//") {
 		if strings.Contains(folder, ":") && strings.Contains(folder, "@") {
 			return nil, "", errors.New("the IMAP address lacks its //; write it as " + exampleURL)
 		}
-		if a, err = Named(s, name); err != nil {
+		a, err = Named(s, name)
+		if err != nil {
 			return nil, "", err
 		}
 		return a, cmp.Or(strings.Trim(folder, "/"), a.address.folder), nil
@@ -99,7 +101,8 @@ func ForSource(s settings.Settings, source, name string) (a *Account, folder str
 		return nil, "", err
 	}
 	known, _ := inFile(s)
-	if a, err = forURL(s, append(inForce, known...), source); err != nil {
+	a, err = forURL(s, append(inForce, known...), source)
+	if err != nil {
 		return nil, "", err
 	}
 	// A password that no setting claims is for the URL.
@@ -156,7 +159,8 @@ func newAccount(s settings.Settings, given settings.Account) (*Account, error) {
 	if len(a.Me) == 0 {
 		// In a firm's file, the general "me" cannot be the user of every mailbox.
 		login, _ := settings.Addresses([]string{parsed.user})
-		if a.Me = login; len(s.Accounts) <= 1 || len(login) == 0 {
+		a.Me = login
+		if len(s.Accounts) <= 1 || len(login) == 0 {
 			a.Me = append(slices.Clone(s.Me), slices.DeleteFunc(login, func(email string) bool { return slices.Contains(s.Me, email) })...)
 		}
 	}

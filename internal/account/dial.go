@@ -35,10 +35,12 @@ func (a *Account) Dial(ctx context.Context) (*imap.Conn, error) {
 func (a *Account) dialWithToken(ctx context.Context) (conn *imap.Conn, err error) {
 	token := ""
 	for range 2 {
-		if token, err = a.token(ctx, token); err != nil {
+		token, err = a.token(ctx, token)
+		if err != nil {
 			return nil, err
 		}
-		if conn, err = a.dial(ctx, "", token); !errors.Is(err, imap.ErrSignIn) {
+		conn, err = a.dial(ctx, "", token)
+		if !errors.Is(err, imap.ErrSignIn) {
 			break
 		}
 	}

@@ -30,7 +30,8 @@ func (a *Account) findPassword(ctx context.Context) (string, error) {
 	case a.PasswordCommand != "":
 		a.password, err = runPasswordCommand(ctx, a.PasswordCommand)
 	case a.Keyring:
-		if a.password, err = keyring.Get(keyringService, a.ID()); errors.Is(err, keyring.ErrNotFound) {
+		a.password, err = keyring.Get(keyringService, a.ID())
+		if errors.Is(err, keyring.ErrNotFound) {
 			err = needsPerson{fmt.Errorf("the keyring has no password for %s; store it with 't2l login'", a.ID())}
 		} else if err != nil {
 			err = keyringError(err)
@@ -64,7 +65,8 @@ func runPasswordCommand(ctx context.Context, line string) (string, error) {
 		return "", cmp.Or(ctx.Err(), fmt.Errorf("password_command failed (%w); run it yourself to see why", err))
 	}
 	first, _, _ := strings.Cut(string(output), "\n")
-	if first = strings.TrimSuffix(first, "\r"); first == "" {
+	first = strings.TrimSuffix(first, "\r")
+	if first == "" {
 		return "", errors.New("password_command printed nothing; it must print the password on its first line")
 	}
 	return first, nil

@@ -33,7 +33,8 @@ func Read(path string) ([]byte, error) {
 	case !utf8.Valid(data):
 		unmarked = charmap.Windows1252
 	}
-	if data, _, err = transform.Bytes(unicode.BOMOverride(unmarked.NewDecoder()), data); err != nil {
+	data, _, err = transform.Bytes(unicode.BOMOverride(unmarked.NewDecoder()), data)
+	if err != nil {
 		return nil, fmt.Errorf("cannot read %s as text; save it as UTF-8: %w", path, err)
 	}
 	return bytes.ReplaceAll(bytes.ReplaceAll(data, []byte("\r\n"), []byte("\n")), []byte("\r"), []byte("\n")), nil

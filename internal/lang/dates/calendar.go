@@ -204,7 +204,8 @@ func numericParts(word string) (first, second, year int, ok bool) {
 	}
 	first, second = number(parts[0]), number(parts[1])
 	if len(parts) == 3 {
-		switch year = number(parts[2]); {
+		year = number(parts[2])
+		switch {
 		case len(parts[2]) == 2 && year < 70:
 			year += 2000
 		case len(parts[2]) == 2:

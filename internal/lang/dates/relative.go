@@ -126,7 +126,8 @@ func (p *parser) endOfPeriod(i int) (reading, bool) {
 		if n := number(p.at(next + 1)); 1970 <= n && n < 2100 {
 			return reading{day(n, named+1, 0), Calendar, next + 2}, true
 		}
-		if found.form = Calendar; named < month {
+		found.form = Calendar
+		if named < month {
 			year++
 		}
 		month = named

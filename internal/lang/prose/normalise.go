@@ -74,7 +74,8 @@ func normalise(text string, mapped bool) (string, []int32) {
 			if end < i && len(out) > 0 {
 				emit(' ', end)
 			}
-			if r = plainMark(r); r == '"' {
+			r = plainMark(r)
+			if r == '"' {
 				r = '\''
 			}
 			// "--" is a typist's dash.

@@ -33,7 +33,8 @@ func NewAuthority(t testing.TB) Authority {
 		t.Fatal(err)
 	}
 	a := Authority{Pool: x509.NewCertPool()}
-	if a.Certificate, err = x509.ParseCertificate(signed); err != nil {
+	a.Certificate, err = x509.ParseCertificate(signed)
+	if err != nil {
 		t.Fatal(err)
 	}
 	a.Pool.AddCert(a.Certificate)

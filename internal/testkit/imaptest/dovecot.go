@@ -66,7 +66,8 @@ func Dovecot(t testing.TB, settings ...string) *Server {
 	t.Helper()
 	program, err := exec.LookPath("dovecot")
 	if err != nil {
-		if program, err = exec.LookPath("/usr/sbin/dovecot"); err != nil {
+		program, err = exec.LookPath("/usr/sbin/dovecot")
+		if err != nil {
 			missing(t, "Dovecot (Debian's dovecot-imapd)")
 		}
 	}

@@ -100,7 +100,8 @@ func Fixtures(t testing.TB) map[string]*Case {
 	must(t, err)
 	cases := map[string]*Case{}
 	for _, name := range names {
-		if name = strings.TrimSuffix(name, ".mbox"); strings.HasPrefix(name, "none-") {
+		name = strings.TrimSuffix(name, ".mbox")
+		if strings.HasPrefix(name, "none-") {
 			continue
 		}
 		mail, err := fixtures.Files.ReadFile(name + ".mbox")

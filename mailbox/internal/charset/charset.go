@@ -52,7 +52,8 @@ func Decode(text, label string) (decoded string, sure bool) {
 	if decoded, ok := convert(text, label); ok {
 		return decoded, strings.Count(decoded, "\ufffd") <= len(decoded)/100
 	}
-	if decoded, sure = mend(text); !sure {
+	decoded, sure = mend(text)
+	if !sure {
 		if table := guessCyrillic(text); table != nil {
 			decoded, _ = table.NewDecoder().String(text) // a table of single bytes cannot fail
 		}
@@ -148,7 +149,8 @@ func mend(text string) (mended string, sure bool) {
 		r, size := utf8.DecodeRuneInString(text)
 		if r == utf8.RuneError && size == 1 || size > 1 && isWesternByChance(text[:size]) {
 			r, size = charmap.Windows1252.DecodeByte(text[0]), 1
-			if run++; run == 4 {
+			run++
+			if run == 4 {
 				longRuns++
 			}
 		} else if r < utf8.RuneSelf {

@@ -24,7 +24,8 @@ func decodeUTF7(text string) string {
 		var bits, count uint
 		for _, digit := range shifted[:len(shifted)-len(text)] {
 			bits = bits<<6 | uint(strings.IndexRune(base64Alphabet, digit))
-			if count += 6; count >= 16 {
+			count += 6
+			if count >= 16 {
 				count -= 16
 				units = append(units, uint16(bits>>count))
 			}

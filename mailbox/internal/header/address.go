@@ -82,7 +82,8 @@ func cutMailbox(text string) (m mailbox, rest string) {
 			m.end = c
 			return m, text[1:]
 		case '"':
-			if size = quotedLength(text); size > 1 {
+			size = quotedLength(text)
+			if size > 1 {
 				m.phrase.add(unescape(text[1 : size-1]))
 				if strings.HasPrefix(text[size:], "@") {
 					m.bare.add(text[:size])
@@ -114,7 +115,8 @@ func cutMailbox(text string) (m mailbox, rest string) {
 func (m *mailbox) address(bodyCharset string) thread.Address {
 	name, email := m.phrase.String(), emailIn(m.angle)
 	if m.angle == "" {
-		if email = emailIn(m.bare.String()); email != "" {
+		email = emailIn(m.bare.String())
+		if email != "" {
 			name = nameBefore(name)
 		}
 	}
@@ -213,7 +215,8 @@ func commentLength(text string) int {
 		case '(':
 			depth++
 		case ')':
-			if depth--; depth == 0 {
+			depth--
+			if depth == 0 {
 				return i + 1
 			}
 		}

@@ -74,7 +74,8 @@ func (h *Header) IsMail() bool {
 func (h *Header) Charset() string {
 	for rest := h.ContentType; rest != ""; {
 		var name string
-		if name, rest, _ = strings.Cut(rest, "="); len(name) >= len("charset") && strings.EqualFold(name[len(name)-len("charset"):], "charset") {
+		name, rest, _ = strings.Cut(rest, "=")
+		if len(name) >= len("charset") && strings.EqualFold(name[len(name)-len("charset"):], "charset") {
 			label, _, _ := strings.Cut(rest, ";")
 			return label
 		}
@@ -94,7 +95,8 @@ func (h *Header) set(name, value, mended string) {
 	}
 	switch string(lower) {
 	case "from":
-		if keepFirst(&h.From, value); value != h.From && value != "" {
+		keepFirst(&h.From, value)
+		if value != h.From && value != "" {
 			keepFirst(&h.OtherFrom, value)
 		}
 	case "sender":

@@ -52,7 +52,8 @@ func appendIDs(ids []string, value string) []string {
 	}
 	for value != "" {
 		var id string
-		if id, value = cutID(value); id != "" {
+		id, value = cutID(value)
+		if id != "" {
 			ids = append(ids, id)
 		}
 	}

@@ -90,7 +90,8 @@ func nextWord(text string) (literal string, word encodedWord, rest string) {
 			return text, encodedWord{}, ""
 		}
 		start += skip
-		if word, rest = cutWord(text[start:]); word.encoding != 0 {
+		word, rest = cutWord(text[start:])
+		if word.encoding != 0 {
 			return text[:start], word, rest
 		}
 	}
@@ -112,7 +113,8 @@ func cutWord(text string) (word encodedWord, rest string) {
 	if word.encoding == 'q' && strings.HasPrefix(rest, "?=") {
 		word.payload, rest = word.payload+"?", rest[1:] // a question whose mark was not escaped
 	}
-	if rest, ok = strings.CutPrefix(rest, "="); !ok {
+	rest, ok = strings.CutPrefix(rest, "=")
+	if !ok {
 		return encodedWord{}, text
 	}
 	return word, rest

@@ -149,7 +149,8 @@ func (r *renderer) cell(n *html.Node, c context) {
 	before := len(r.doc.Lines)
 	r.inRow = true
 	r.children(n, c)
-	if r.inRow = len(r.doc.Lines) == before; r.inRow {
+	r.inRow = len(r.doc.Lines) == before
+	if r.inRow {
 		r.owedBreaks, r.owedSpace = 0, '\t'
 	} else {
 		r.owe(1)

@@ -23,7 +23,8 @@ type step struct {
 // parseSelector refuses pseudo-classes and sibling combinators, which mail clients mostly drop.
 // The exception is :root, where variables are usually declared.
 func parseSelector(text string) (selector, bool) {
-	if text = strings.Replace(strings.Replace(text, "html:root", "html", 1), ":root", "html", 1); strings.ContainsAny(text, ":+~") {
+	text = strings.Replace(strings.Replace(text, "html:root", "html", 1), ":root", "html", 1)
+	if strings.ContainsAny(text, ":+~") {
 		return selector{}, false
 	}
 	var s selector

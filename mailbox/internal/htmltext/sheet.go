@@ -40,7 +40,8 @@ func (s style) with(d declaration) style {
 func (s style) withText(text string) style {
 	for item := range strings.SplitSeq(withoutComments(text), ";") {
 		d := parseDeclaration(item)
-		if d.property = strings.ToLower(d.property); bearsOnReading(d.property) {
+		d.property = strings.ToLower(d.property)
+		if bearsOnReading(d.property) {
 			s = s.with(d)
 		}
 	}
@@ -146,7 +147,8 @@ func cutNested(css string, opening, closing byte) (body, rest string) {
 		case opening:
 			depth++
 		case closing:
-			if depth--; depth == 0 {
+			depth--
+			if depth == 0 {
 				return css[:i], css[i+1:]
 			}
 		}
@@ -174,7 +176,8 @@ func (s *sheet) styleOf(n *html.Node, outer *scope) (style, *scope) {
 		for _, d := range r.style {
 			result = result.with(d)
 		}
-		if s.comparisons += variableCost * len(r.variables); !s.exhausted() {
+		s.comparisons += variableCost * len(r.variables)
+		if !s.exhausted() {
 			variables = append(variables, r.variables...)
 		}
 	}

@@ -32,13 +32,15 @@ func isMark(n *html.Node) bool {
 	const longest, mostNodes = 7, 8
 	size, nodes := 0, 0
 	for d := range n.Descendants() {
-		if nodes++; nodes > mostNodes {
+		nodes++
+		if nodes > mostNodes {
 			return false
 		}
 		if d.Type != html.TextNode {
 			continue
 		}
-		if size += len(strings.TrimSpace(d.Data)); size > longest || strings.ContainsFunc(d.Data, rulesOutMark) {
+		size += len(strings.TrimSpace(d.Data))
+		if size > longest || strings.ContainsFunc(d.Data, rulesOutMark) {
 			return false
 		}
 	}

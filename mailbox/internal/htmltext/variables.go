@@ -53,7 +53,8 @@ func (s *sheet) resolve(declared style, in *scope) style {
 func (s *sheet) substitute(value string, in *scope, chain int) (string, bool) {
 	var done strings.Builder
 	for at := indexVar(value); at >= 0; at = indexVar(value) {
-		if s.comparisons += len(value); s.exhausted() || chain > longestChain {
+		s.comparisons += len(value)
+		if s.exhausted() || chain > longestChain {
 			return "", false
 		}
 		arguments, rest := cutNested(value[at+len("var("):], '(', ')')

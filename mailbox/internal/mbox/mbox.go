@@ -101,12 +101,14 @@ func (s *Scanner[T]) scanSegment(file *io.SectionReader, offset int64, out *segm
 		headerAt := base + int64(at+len(line)) + 1
 		head, complete := headerBlock(rest)
 		if !complete && base+int64(len(window)) < file.Size() {
-			if head, err = readLongHeader(file, headerAt); err != nil {
+			head, err = readLongHeader(file, headerAt)
+			if err != nil {
 				return err
 			}
 		}
 		var leader, length int
-		if h, leader, length = parseHeader(head); !isMessage(&h, line, leader) {
+		h, leader, length = parseHeader(head)
+		if !isMessage(&h, line, leader) {
 			out.unescaped = true
 			continue
 		}
@@ -145,7 +147,8 @@ func (s *Scanner[T]) frame(segments []segment[T], size int64) (skipped int64) {
 		if end := starts[i].end; end > 0 {
 			const slack = int64(len("\r\n\r\n"))
 			at := sort.Search(len(starts), func(j int) bool { return starts[j].separator >= end })
-			if framed = at > i && at < len(starts) && starts[at].separator-end <= slack; framed {
+			framed = at > i && at < len(starts) && starts[at].separator-end <= slack
+			if framed {
 				next = at
 			}
 		}
@@ -168,7 +171,8 @@ func nextFromLine(window []byte, from, to int) int {
 		if startsLine(window, at) && bytes.HasPrefix(window[at:], fromSpace) {
 			return at
 		}
-		if from = at + 1; skip < 64 {
+		from = at + 1
+		if skip < 64 {
 			space := bytes.IndexByte(window[from:], ' ')
 			if space < 0 {
 				return -1
@@ -197,7 +201,8 @@ func headerBlock(text []byte) (head []byte, complete bool) {
 			break
 		}
 		empty := end <= 2 && len(bytes.TrimRight(rest[:end], "\r")) == 0
-		if rest = rest[end+1:]; empty {
+		rest = rest[end+1:]
+		if empty {
 			return text[:len(text)-len(rest)], true
 		}
 	}

@@ -29,7 +29,8 @@ func unflow(text string, deleteSpace bool) string {
 		if open && deleteSpace {
 			words = words[:len(words)-1]
 		}
-		if out.WriteString(words); !open {
+		out.WriteString(words)
+		if !open {
 			out.WriteByte('\n')
 		}
 	}
@@ -46,7 +47,8 @@ func readEnriched(text string) string {
 	excerpts := 0
 	return enrichedToken.ReplaceAllStringFunc(text, func(token string) string {
 		breaks := 1
-		switch token = strings.ToLower(token); {
+		token = strings.ToLower(token)
+		switch {
 		case token == "<<":
 			return "<"
 		case token == "\n":
@@ -112,7 +114,8 @@ func cutNotice(text string) (before string, found bool) {
 		return text, false
 	}
 	for range mostLines {
-		if before, line = cutLastLine(before); strings.HasSuffix(line, "...") {
+		before, line = cutLastLine(before)
+		if strings.HasSuffix(line, "...") {
 			if above, line := cutLastLine(before); strings.HasPrefix(line, divider) {
 				return above, true
 			}
@@ -141,7 +144,8 @@ func removeArmour(text, kind string) string {
 func cutAtLine(text, prefix string) (before, after string, found bool) {
 	at := 0
 	if !strings.HasPrefix(text, prefix) {
-		if at = strings.Index(text, "\n"+prefix) + 1; at == 0 {
+		at = strings.Index(text, "\n"+prefix) + 1
+		if at == 0 {
 			return text, "", false
 		}
 	}

@@ -17,7 +17,8 @@ import (
 
 // text decodes a text part.
 func (d *decoder) text(p *part) piece {
-	if d.textSize += len(p.body); d.textSize > limit.Text {
+	d.textSize += len(p.body)
+	if d.textSize > limit.Text {
 		d.lose(fmt.Sprintf("its text is longer than the limit of %d MB", limit.Text>>20))
 		return piece{}
 	}
@@ -38,7 +39,8 @@ func (d *decoder) text(p *part) piece {
 	if !sure {
 		d.doubt("its character set is missing or wrong, so some letters may be garbled")
 	}
-	switch text = tidy(text); {
+	text = tidy(text)
+	switch {
 	case isHTML:
 		return piece{html: text}
 	case p.kind.value == "text/enriched":
@@ -56,7 +58,8 @@ func (d *decoder) unwrap(p *part) string {
 		return p.body
 	}
 	// Encoded parts inside encoded parts would each take memory again.
-	if d.unwrapped += len(p.body); d.unwrapped > limit.Unwrapped {
+	d.unwrapped += len(p.body)
+	if d.unwrapped > limit.Unwrapped {
 		d.lose(fmt.Sprintf("its text and attached messages come to more than the limit of %d MB", limit.Unwrapped>>20))
 		return ""
 	}

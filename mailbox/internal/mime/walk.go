@@ -47,7 +47,8 @@ func (d *decoder) body(h *header.Header, text string, depth int) zone.Body {
 }
 
 func (d *decoder) walk(c *content, p *part, depth int) {
-	if d.parts++; d.parts > limit.Parts {
+	d.parts++
+	if d.parts > limit.Parts {
 		d.lose(fmt.Sprintf("it has more parts than the limit of %d", limit.Parts))
 		return
 	}

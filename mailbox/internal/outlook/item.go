@@ -121,7 +121,8 @@ func (c *compoundFile) open(file io.ReaderAt) (*item, error) {
 }
 
 func (c *compoundFile) read(entry *mscfb.File) []byte {
-	if c.budget -= entry.Size; c.budget < 0 || entry.Size < 0 {
+	c.budget -= entry.Size
+	if c.budget < 0 || entry.Size < 0 {
 		c.err = fmt.Errorf("an Outlook file with more text than the limit of %d MB", limit.Text>>20)
 		return nil
 	}
@@ -163,7 +164,8 @@ func (it *item) bytes(id, kind uint32) []byte {
 func (it *item) text(ids ...uint32) string {
 	for _, id := range ids {
 		text := decode(it.bytes(id, typeUnicode), 1200) + decode(it.bytes(id, typeString8), it.codePage)
-		if text = strings.TrimRight(text, "\x00"); text != "" {
+		text = strings.TrimRight(text, "\x00")
+		if text != "" {
 			return text
 		}
 	}
@@ -193,7 +195,8 @@ func (it *item) time(ids ...uint16) time.Time {
 // body returns the text in the forms that the item holds.
 func (it *item) body() (plain, html string) {
 	plain = it.text(propBody)
-	if html = it.text(propHTML) + decode(it.bytes(propHTML, typeBinary), int(it.numbers[propInternetCodePage])); html != "" {
+	html = it.text(propHTML) + decode(it.bytes(propHTML, typeBinary), int(it.numbers[propInternetCodePage]))
+	if html != "" {
 		return plain, html
 	}
 	fromRTF, html := ReadRTF(decompressRTF(it.bytes(propRTF, typeBinary)))

@@ -14,7 +14,8 @@ func ReadRTF(data []byte) (plain, html string) {
 	for len(r.data) > 0 {
 		r.step()
 	}
-	if r.flush(); r.wrapsHTML {
+	r.flush()
+	if r.wrapsHTML {
 		return "", r.out.String()
 	}
 	return r.out.String(), ""

@@ -32,7 +32,8 @@ func TNEFBody(data []byte) (plain, html string, err error) {
 			message.readTNEFProperties(&value)
 		}
 	}
-	if plain, html = message.body(); plain != "" || html != "" {
+	plain, html = message.body()
+	if plain != "" || html != "" {
 		err = nil // only attachments were lost
 	}
 	return plain, html, err

@@ -172,7 +172,8 @@ func (x *Index) readOutlook(f file) (*Entry, error) {
 	if err != nil {
 		return nil, &notMailError{f.name, err.Error(), !errors.Is(err, outlook.ErrNotMail)}
 	}
-	if f.data, err = x.spool.add(strings.NewReader(message)); err != nil {
+	f.data, err = x.spool.add(strings.NewReader(message))
+	if err != nil {
 		return nil, err
 	}
 	return f.readMessage(0, f.data.Size())

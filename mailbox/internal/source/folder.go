@@ -42,14 +42,16 @@ func list(ctx context.Context, root string) (listing, error) {
 	if err != nil {
 		return l, unreadable(root, err)
 	}
-	if l.folder = info.IsDir(); !l.folder {
+	l.folder = info.IsDir()
+	if !l.folder {
 		l.files = []listed{{path: root, size: info.Size()}}
 		return l, nil
 	}
 	// The separator makes WalkDir follow a root that is a link.
 	err = filepath.WalkDir(root+string(filepath.Separator), func(name string, entry fs.DirEntry, err error) error {
 		within, _ := filepath.Rel(root, name)
-		switch within = filepath.ToSlash(within); {
+		within = filepath.ToSlash(within)
+		switch {
 		case err != nil:
 			l.warnings = append(l.warnings, skipped(unreadable(name, err)))
 		case entry.IsDir() && within != "." && isWorkFolder(name):

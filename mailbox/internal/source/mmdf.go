@@ -18,7 +18,8 @@ type mmdfToMbox struct {
 
 func (m *mmdfToMbox) Read(buffer []byte) (int, error) {
 	for len(m.pending) == 0 && m.err == nil {
-		if m.pending, m.err = m.stream.ReadSlice('\n'); errors.Is(m.err, bufio.ErrBufferFull) {
+		m.pending, m.err = m.stream.ReadSlice('\n')
+		if errors.Is(m.err, bufio.ErrBufferFull) {
 			m.err = nil
 		} else if string(bytes.TrimRight(m.pending, "\r\n")) == mmdfMark {
 			m.pending = m.separator()

@@ -111,7 +111,8 @@ func Open(ctx context.Context, paths []string, stdin io.Reader, progress func(do
 	listings := make([]listing, len(paths))
 	for i, path := range paths {
 		var err error
-		if listings[i], err = list(ctx, path); err != nil {
+		listings[i], err = list(ctx, path)
+		if err != nil {
 			return nil, err
 		}
 		for _, file := range listings[i].files {
@@ -138,7 +139,8 @@ func FromMemory(raws [][]byte) (*Index, error) {
 			name = fmt.Sprintf("item %d", i+1)
 		}
 		found, err := x.read(context.Background(), newFile(name, bytes.NewReader(raw), int64(len(raw))))
-		if x.add(found); err != nil {
+		x.add(found)
+		if err != nil {
 			refusals = append(refusals, err)
 			x.Warnings = append(x.Warnings, skipped(err))
 		}
@@ -156,7 +158,8 @@ type found struct {
 }
 
 func (x *Index) add(f found) {
-	if x.Warnings = append(x.Warnings, f.warnings...); x.Entries == nil {
+	x.Warnings = append(x.Warnings, f.warnings...)
+	if x.Entries == nil {
 		x.Entries = f.entries
 	} else {
 		x.Entries = append(x.Entries, f.entries...)
@@ -169,7 +172,8 @@ func (x *Index) advance(bytes int64) {
 	}
 	x.mu.Lock()
 	defer x.mu.Unlock()
-	if x.done += bytes; x.total > 0 {
+	x.done += bytes
+	if x.total > 0 {
 		x.done = min(x.done, x.total) // an archive's directory is read twice
 	}
 	x.progress(x.done, x.total)

@@ -36,7 +36,8 @@ func (s *spool) add(stream io.Reader) (*io.SectionReader, error) {
 		return io.NewSectionReader(bytes.NewReader(start), 0, size), nil
 	}
 	if s.file == nil {
-		if s.file, err = os.CreateTemp("", "t2l-"); err != nil {
+		s.file, err = os.CreateTemp("", "t2l-")
+		if err != nil {
 			return nil, fmt.Errorf("%w (%w)", errNoRoom, err)
 		}
 		// With no name, the mail is gone when the process ends, however it does.
@@ -50,7 +51,8 @@ func (s *spool) add(stream io.Reader) (*io.SectionReader, error) {
 // Write appends to the temporary file, for add.
 func (s *spool) Write(data []byte) (int, error) {
 	n, err := s.file.WriteAt(data, s.size)
-	if s.size += int64(n); err != nil {
+	s.size += int64(n)
+	if err != nil {
 		return n, fmt.Errorf("%w (%w)", errNoRoom, err)
 	}
 	return n, nil

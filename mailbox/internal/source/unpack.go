@@ -145,7 +145,8 @@ func (x *Index) readMember(ctx context.Context, f file, stream io.Reader) (found
 		}
 		return result, err
 	}
-	if f.data, err = x.spool.add(buffered); err != nil {
+	f.data, err = x.spool.add(buffered)
+	if err != nil {
 		return found{}, err
 	}
 	if isFatal(ctx, guard.err) {
@@ -207,7 +208,8 @@ func (g *guardedReader) Read(buffer []byte) (int, error) {
 		return 0, io.EOF
 	}
 	n, err := g.stream.Read(buffer)
-	switch *g.allowance -= int64(n); {
+	*g.allowance -= int64(n)
+	switch {
 	case *g.allowance < 0:
 		g.err = errExpansion
 	case errors.Is(err, io.EOF):

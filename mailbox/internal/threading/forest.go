@@ -23,7 +23,8 @@ func New(nodes []*Node) *Forest {
 	present := NewPlaces(2 * len(nodes))
 	for i, node := range nodes {
 		f.parent[i], f.set[i] = none, int32(i)
-		if present.Set(node.Key, int32(i)); node.outlook != nil {
+		present.Set(node.Key, int32(i))
+		if node.outlook != nil {
 			present.Set(node.outlook.self, int32(i))
 		}
 	}
@@ -77,7 +78,8 @@ func (f *Forest) join(a, b int32) {
 func (f *Forest) Threads() [][]int32 {
 	sizes, count := make([]int32, len(f.nodes)), 0
 	for i := range f.nodes {
-		if sizes[f.root(int32(i))]++; f.set[i] == int32(i) {
+		sizes[f.root(int32(i))]++
+		if f.set[i] == int32(i) {
 			count++
 		}
 	}

@@ -29,7 +29,8 @@ func (f *Forest) joinBySubject() {
 	// The nodes of each topic are chained, from its last back to its first.
 	last, previous, followed := NewPlaces(len(f.nodes)), make([]int32, len(f.nodes)), make([]bool, len(f.nodes))
 	for i, node := range f.nodes {
-		if previous[i], _ = last.Get(node.topic); previous[i] != none {
+		previous[i], _ = last.Get(node.topic)
+		if previous[i] != none {
 			followed[previous[i]] = true
 		}
 		if node.topic != 0 {

@@ -91,7 +91,8 @@ func Uudecode(text string) string {
 			if i < len(line) { // trailing spaces get trimmed
 				bits |= uint((line[i] - ' ') & 63)
 			}
-			if count += 6; count >= 8 {
+			count += 6
+			if count >= 8 {
 				count -= 8
 				out = append(out, byte(bits>>count))
 			}

@@ -192,7 +192,8 @@ func (a *aligner) answeredItem(piece string, letters []byte) (length, size int) 
 	var seen []byte
 	for word := range strings.SplitAfterSeq(piece, " ") {
 		length += len(word)
-		if seen = appendLetters(seen, word); len(seen) >= size {
+		seen = appendLetters(seen, word)
+		if len(seen) >= size {
 			break
 		}
 	}

@@ -110,7 +110,8 @@ func parseAttribution(text string) (opening, bool) {
 	if len(text) > longestAttribution || !endsLikeAttribution(text) {
 		return opening{}, false
 	}
-	if text = strings.ReplaceAll(withoutDirectionMarks(text), hebrewAt, " "); hasEastAsian(text) {
+	text = strings.ReplaceAll(withoutDirectionMarks(text), hebrewAt, " ")
+	if hasEastAsian(text) {
 		text = unspaced.Replace(text)
 	}
 	var buffer [32]string
@@ -121,7 +122,8 @@ func parseAttribution(text string) (opening, bool) {
 	verbAt, first, last := none, none, none
 	for i, field := range pieces {
 		if isDatePiece(field) {
-			if last = i; first == none {
+			last = i
+			if first == none {
 				first = i
 			}
 		} else if cues.get(bare(field)) == verb {

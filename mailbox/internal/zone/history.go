@@ -36,11 +36,13 @@ func (z *zoner) resolve(m *message, p *page, first int32) {
 			z.judge(m, &q, original, changes)
 		} else if !settled && !z.copied(&q) {
 			var earlier thread.Message
-			if original, earlier = z.recoverPart(m, &q); len(earlier.Own) > 0 {
+			original, earlier = z.recoverPart(m, &q)
+			if len(earlier.Own) > 0 {
 				recovered[id] = earlier
 			}
 		}
-		if part.original = original; part.parent != none && p.parts[part.parent].quotes == nil {
+		part.original = original
+		if part.parent != none && p.parts[part.parent].quotes == nil {
 			p.parts[part.parent].quotes = original
 		}
 	}
@@ -82,7 +84,8 @@ func (z *zoner) copied(q *quotation) bool {
 		return false
 	}
 	for _, l := range q.page.linesOf(q.id) {
-		if z.scratch = appendLetters(z.scratch[:0], withoutLinks(l.text)); l.role == words && !z.holds(q.carrier, z.scratch) {
+		z.scratch = appendLetters(z.scratch[:0], withoutLinks(l.text))
+		if l.role == words && !z.holds(q.carrier, z.scratch) {
 			return false
 		}
 	}

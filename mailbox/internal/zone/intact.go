@@ -18,7 +18,8 @@ func (s *searcher) index(text, part []byte) int {
 		}
 		from += at
 		matched := commonPrefix(text[from:], part)
-		if s.allowance -= at + matched; matched == len(part) {
+		s.allowance -= at + matched
+		if matched == len(part) {
 			return from
 		}
 	}
@@ -49,7 +50,8 @@ func indexByRarest(text, probe []byte) int {
 		if skip < 0 {
 			break
 		}
-		if at += skip; text[at] == probe[0] && bytes.HasPrefix(text[at:], probe) {
+		at += skip
+		if text[at] == probe[0] && bytes.HasPrefix(text[at:], probe) {
 			return at
 		}
 	}
@@ -130,7 +132,8 @@ func (z *zoner) mirrors(p *page, id int32, m *message) bool {
 			for end < min(len(p.lines), i+longestSignature) && p.lines[end].part == id {
 				end++
 			}
-			if markSoftwareBlock(p.lines[i:end]); l.role == words {
+			markSoftwareBlock(p.lines[i:end])
+			if l.role == words {
 				return false
 			}
 			continue

@@ -132,7 +132,8 @@ func noticeIn(paragraph []line) (from, cues int) {
 			end++
 		}
 		if first, _, _ := strings.Cut(flattened(paragraph[from:end]), ". "); countCues(first) > 0 {
-			if cues = countCues(flattened(paragraph[from:])); cues < 2*noticeCues && saysSomething(joined(paragraph[from:])) {
+			cues = countCues(flattened(paragraph[from:]))
+			if cues < 2*noticeCues && saysSomething(joined(paragraph[from:])) {
 				return 0, 0
 			}
 			return from, cues

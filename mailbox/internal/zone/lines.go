@@ -105,7 +105,8 @@ func appendHTML(lines []line, rendered []htmltext.Line) []line {
 		}
 		depth, content := cutQuoteMarks(r.Text)
 		delimiter := content == "-- "
-		if content = trimEnd(content); content == "" {
+		content = trimEnd(content)
+		if content == "" {
 			blanks = min(blanks, 1) + 1
 			continue
 		}
@@ -218,7 +219,8 @@ func mendStrays(lines []line) {
 func adoptQuoteMark(lines []line) bool {
 	mark := firstWord(lines[0].text)
 	initials, cited := strings.CutSuffix(mark, ">")
-	if cited = cited && len(initials) <= 5 && isLetters(initials); !cited && mark != "|" && mark != "|>" {
+	cited = cited && len(initials) <= 5 && isLetters(initials)
+	if !cited && mark != "|" && mark != "|>" {
 		return false
 	}
 	for i, depth := 0, lines[0].depth; i < len(lines); i++ {

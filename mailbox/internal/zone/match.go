@@ -53,7 +53,8 @@ func (z *zoner) identify(m *message, q *quotation) (*source, alignment) {
 			found = z.align(q.page, q.id, s, carrier)
 		}
 		if q.quotes(s, found) && (best == nil || found.shared > closest.shared) {
-			if best, closest = s, found; len(found.changes) == 0 || 4*found.shared >= 3*found.size {
+			best, closest = s, found
+			if len(found.changes) == 0 || 4*found.shared >= 3*found.size {
 				break
 			}
 		}
@@ -108,7 +109,8 @@ func (z *zoner) likeliest(m *message, q *quotation) *source {
 		z.eachMatch(z.scratch[start:], m.source, func(s *source, length int) {
 			covered = max(covered, int(start)+length)
 			// Of equals the earliest wins, since the others may have pasted it.
-			if votes[s] += length; best == nil || votes[s] >= votes[best] {
+			votes[s] += length
+			if best == nil || votes[s] >= votes[best] {
 				best = s
 			}
 		})

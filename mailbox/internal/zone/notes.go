@@ -191,7 +191,8 @@ func bareLabelsAt(lines []line, i, floor int) (opening, bool) {
 		text := trimStart(lines[at].text)
 		switch {
 		case hasBareLabel(text, "Subject"):
-			if found.subject = trimStart(text[len("Subject"):]); found.subject == "" && at+1 < len(lines) && lines[at+1].blanks == 0 {
+			found.subject = trimStart(text[len("Subject"):])
+			if found.subject == "" && at+1 < len(lines) && lines[at+1].blanks == 0 {
 				at++
 				found.subject = trimStart(lines[at].text)
 			}

@@ -33,10 +33,12 @@ func moved(lines []line, offset int, moves []move) []line {
 		done := 0
 		emit := func(to int, part int32) {
 			piece := l
-			if piece.text, piece.part = trimEnd(l.text[done:to]), part; done > 0 {
+			piece.text, piece.part = trimEnd(l.text[done:to]), part
+			if done > 0 {
 				piece.text, piece.blanks = strings.TrimLeft(trimStart(piece.text), "-–—=> "), 0
 			}
-			if done = to; piece.text != "" {
+			done = to
+			if piece.text != "" {
 				result = append(result, piece)
 			}
 		}
@@ -102,7 +104,8 @@ func quotedAbove(lines []line, id int32) string {
 			break
 		}
 		start--
-		if worded = worded || len(l.text) > 25 || endsSentence(l.text) && !isClosing(l.text); worded && (l.blanks > 0 || markerLength(l.text) > 0) {
+		worded = worded || len(l.text) > 25 || endsSentence(l.text) && !isClosing(l.text)
+		if worded && (l.blanks > 0 || markerLength(l.text) > 0) {
 			break
 		}
 	}

@@ -47,7 +47,8 @@ func wholeSentences(lines []line, first, limit int) (found span, size int) {
 		text := lines[i].text
 		for from := 0; from < len(text); {
 			to := from + pieceEnd(text[from:], false)
-			if letters = appendLetters(letters, text[from:to]); len(letters) > limit {
+			letters = appendLetters(letters, text[from:to])
+			if len(letters) > limit {
 				return found, size
 			}
 			paragraphEnds := to == len(text) && (i+1 == len(lines) || lines[i+1].blanks > 0 || len(text) < narrowestWrap/3 && !startsLower(lines[i+1].text))

@@ -202,7 +202,8 @@ func mentions(text string, author thread.Address) bool {
 		if word := bare(field); len(word) > 2 && (containsFold(author.Name, word) || containsFold(localPart(author.Email), word)) {
 			return true
 		}
-		if count++; count == 3 || strings.HasSuffix(field, ",") || field == "|" {
+		count++
+		if count == 3 || strings.HasSuffix(field, ",") || field == "|" {
 			break
 		}
 	}
@@ -212,7 +213,8 @@ func mentions(text string, author thread.Address) bool {
 func isPersonalName(text string) bool {
 	count := 0
 	for field := range fields(text) {
-		if count++; count > 5 || len(field) > 3 && startsLower(field) || strings.ContainsAny(field, "0123456789:?!=") {
+		count++
+		if count > 5 || len(field) > 3 && startsLower(field) || strings.ContainsAny(field, "0123456789:?!=") {
 			return false
 		}
 	}
@@ -228,7 +230,8 @@ func hasPhoneNumber(text string) bool {
 	for i := range len(text) {
 		switch c := text[i]; {
 		case isDigit(c):
-			if digits++; digits >= 9 {
+			digits++
+			if digits >= 9 {
 				return true
 			}
 		case c != ' ' && c != '-' && c != '.' && c != '/' && c != '(' && c != ')':
@@ -248,7 +251,8 @@ func isSignatureLine(text string) bool {
 	}
 	count, lower, last := 0, 0, ""
 	for field := range fields(text) {
-		if count, last = count+1, field; len(field) > 3 && startsLower(field) {
+		count, last = count+1, field
+		if len(field) > 3 && startsLower(field) {
 			lower++
 		}
 	}

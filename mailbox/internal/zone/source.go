@@ -138,7 +138,8 @@ func nextAnchor(text string) int {
 		if at < 0 {
 			return len(text)
 		}
-		if end += at + 1; end == len(text) || text[end] == ' ' {
+		end += at + 1
+		if end == len(text) || text[end] == ' ' {
 			return end
 		}
 	}
@@ -163,7 +164,8 @@ func (b *library) eachMatch(letters []byte, self *source, visit func(s *source, 
 	next := *b.bucketFor(letters)
 	for tried := 0; next != 0 && tried < maxCandidates && !b.exhausted(); tried++ {
 		p := b.places[next-1]
-		if next = p.earlier; p.source == self {
+		next = p.earlier
+		if p.source == self {
 			continue
 		}
 		if length := commonPrefix(letters, p.source.letters[p.at:p.source.wordsEnd]); length >= anchorLength {

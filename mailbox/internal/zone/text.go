@@ -68,7 +68,8 @@ func fields(text string) iter.Seq[string] {
 					continue
 				}
 				r, size := utf8.DecodeRuneInString(text[i:])
-				if space = size; !unicode.IsSpace(r) {
+				space = size
+				if !unicode.IsSpace(r) {
 					continue
 				}
 			}
@@ -125,7 +126,8 @@ func endsInStop(text string) bool {
 
 // isRule reports whether text is only a row of dashes or the like.
 func isRule(text string) bool {
-	if text = trimStart(text); len(text) < 3 || text[0] < utf8.RuneSelf && folded[text[0]] != 0 {
+	text = trimStart(text)
+	if len(text) < 3 || text[0] < utf8.RuneSelf && folded[text[0]] != 0 {
 		return false
 	}
 	for _, r := range text {

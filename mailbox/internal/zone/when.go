@@ -104,11 +104,13 @@ func cutClock(text string) (c clock, rest string) {
 	before, after := text[:start], trimStart(text[end:])
 	pm := startsWithAny(after, afternoon) || containsAny(before, []string{"下午", "午後", "오후"})
 	c.twelveHour = pm || startsWithAny(after, morning)
-	if c.given = c.hour < 24 && c.minute < 60; !c.given {
+	c.given = c.hour < 24 && c.minute < 60
+	if !c.given {
 		return clock{}, before + " " + after
 	}
 	if c.twelveHour && c.hour <= 12 {
-		if c.hour %= 12; pm {
+		c.hour %= 12
+		if pm {
 			c.hour += 12
 		}
 	}
@@ -143,7 +145,8 @@ func readDay(text string, twelveHour bool, quoted time.Time) (year int, month ti
 	numbers, month := datePieces(text)
 	switch {
 	case month != 0 && len(numbers) == 1 && !quoted.IsZero():
-		if year = quoted.Year(); month > quoted.Month() {
+		year = quoted.Year()
+		if month > quoted.Month() {
 			year--
 		}
 		return year, month, numbers[0]

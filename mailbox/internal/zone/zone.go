@@ -201,7 +201,8 @@ const longestExcerpt = 100
 // excerpt quotes the start of text on one line.
 func excerpt(text string) string {
 	short := strings.ToValidUTF8(text[:min(len(text), longestExcerpt)], "")
-	if short = strings.Join(strings.Fields(short), " "); len(text) > longestExcerpt {
+	short = strings.Join(strings.Fields(short), " ")
+	if len(text) > longestExcerpt {
 		short += "…"
 	}
 	return "“" + short + "”"

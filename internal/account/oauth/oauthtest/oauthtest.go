@@ -97,7 +97,8 @@ func (s *Server) Accepts(_, token string) bool {
 func (s *Server) Revoke(wholly bool) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.access = ""; wholly {
+	s.access = ""
+	if wholly {
 		s.refresh = rand.Text()
 	}
 }
