@@ -45,6 +45,11 @@ func Add(sum, x []float32, weight float32) {
 	addProduct(sum, []float32{weight}, 0, x)
 }
 
+// AddProduct adds to sum each row of m, times the matching value of x. The width of m is a multiple of Lanes.
+func AddProduct(sum, x []float32, m Matrix) {
+	addProduct(sum[:m.Width], x, 1, m.Values)
+}
+
 // Softmax turns scores into probabilities, in place.
 func Softmax(scores []float32) {
 	highest, total := scores[0], float32(0)

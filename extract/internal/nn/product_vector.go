@@ -1,10 +1,15 @@
-//go:build !purego
+//go:build (amd64 || arm64) && !purego
 
 package nn
 
-import "golang.org/x/sys/cpu"
+import (
+	"runtime"
 
-var vectorised = cpu.X86.HasAVX2 && cpu.X86.HasFMA
+	"golang.org/x/sys/cpu"
+)
+
+// Every arm64 processor has NEON.
+var vectorised = runtime.GOARCH == "arm64" || cpu.X86.HasAVX2 && cpu.X86.HasFMA
 
 // addProduct is addProductPortable, several times faster where the processor allows.
 func addProduct(y, x []float32, stride int, matrix []float32) {

@@ -1,0 +1,74 @@
+//go:build !purego
+
+#include "textflag.h"
+
+// func add64Columns(y, x, matrix *float32, rows, xBytes, rowBytes int)
+TEXT ·add64Columns(SB), NOSPLIT, $0-48
+	MOVD y+0(FP), R0
+	MOVD x+8(FP), R1
+	MOVD matrix+16(FP), R2
+	MOVD rows+24(FP), R3
+	MOVD xBytes+32(FP), R4
+	MOVD rowBytes+40(FP), R5
+	MOVD R0, R6
+	VLD1.P 64(R6), [V0.S4, V1.S4, V2.S4, V3.S4]
+	VLD1.P 64(R6), [V4.S4, V5.S4, V6.S4, V7.S4]
+	VLD1.P 64(R6), [V8.S4, V9.S4, V10.S4, V11.S4]
+	VLD1.P 64(R6), [V12.S4, V13.S4, V14.S4, V15.S4]
+
+row:
+	VLD1R (R1), [V16.S4]
+	MOVD R2, R6
+	VLD1.P 64(R6), [V20.S4, V21.S4, V22.S4, V23.S4]
+	VFMLA V16.S4, V20.S4, V0.S4
+	VFMLA V16.S4, V21.S4, V1.S4
+	VFMLA V16.S4, V22.S4, V2.S4
+	VFMLA V16.S4, V23.S4, V3.S4
+	VLD1.P 64(R6), [V20.S4, V21.S4, V22.S4, V23.S4]
+	VFMLA V16.S4, V20.S4, V4.S4
+	VFMLA V16.S4, V21.S4, V5.S4
+	VFMLA V16.S4, V22.S4, V6.S4
+	VFMLA V16.S4, V23.S4, V7.S4
+	VLD1.P 64(R6), [V20.S4, V21.S4, V22.S4, V23.S4]
+	VFMLA V16.S4, V20.S4, V8.S4
+	VFMLA V16.S4, V21.S4, V9.S4
+	VFMLA V16.S4, V22.S4, V10.S4
+	VFMLA V16.S4, V23.S4, V11.S4
+	VLD1.P 64(R6), [V20.S4, V21.S4, V22.S4, V23.S4]
+	VFMLA V16.S4, V20.S4, V12.S4
+	VFMLA V16.S4, V21.S4, V13.S4
+	VFMLA V16.S4, V22.S4, V14.S4
+	VFMLA V16.S4, V23.S4, V15.S4
+	ADD R4, R1
+	ADD R5, R2
+	SUB $1, R3
+	CBNZ R3, row
+
+	VST1.P [V0.S4, V1.S4, V2.S4, V3.S4], 64(R0)
+	VST1.P [V4.S4, V5.S4, V6.S4, V7.S4], 64(R0)
+	VST1.P [V8.S4, V9.S4, V10.S4, V11.S4], 64(R0)
+	VST1.P [V12.S4, V13.S4, V14.S4, V15.S4], 64(R0)
+	RET
+
+// func add8Columns(y, x, matrix *float32, rows, xBytes, rowBytes int)
+TEXT ·add8Columns(SB), NOSPLIT, $0-48
+	MOVD y+0(FP), R0
+	MOVD x+8(FP), R1
+	MOVD matrix+16(FP), R2
+	MOVD rows+24(FP), R3
+	MOVD xBytes+32(FP), R4
+	MOVD rowBytes+40(FP), R5
+	VLD1 (R0), [V0.S4, V1.S4]
+
+row:
+	VLD1R (R1), [V16.S4]
+	VLD1 (R2), [V20.S4, V21.S4]
+	VFMLA V16.S4, V20.S4, V0.S4
+	VFMLA V16.S4, V21.S4, V1.S4
+	ADD R4, R1
+	ADD R5, R2
+	SUB $1, R3
+	CBNZ R3, row
+
+	VST1 [V0.S4, V1.S4], (R0)
+	RET
