@@ -124,18 +124,18 @@ func (a *Account) oauthClient() (*oauth.Client, error) {
 func (a *Account) token(ctx context.Context, refused string) (string, error) {
 	client, err := a.oauthClient()
 	if err != nil {
-		return "", needsPerson{err}
+		return "", signInError{err}
 	}
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	token, err := client.Token(ctx, refused)
 	if errors.Is(err, oauth.ErrLoginNeeded) {
-		err = needsPerson{err}
+		err = signInError{err}
 	}
 	return token, err
 }
 
-// needsPerson is an imap.ErrSignIn that was found before the server was asked.
-type needsPerson struct{ error }
+// signInError is an imap.ErrSignIn that was found before the server was asked.
+type signInError struct{ error }
 
-func (n needsPerson) Unwrap() []error { return []error{n.error, imap.ErrSignIn} }
+func (n signInError) Unwrap() []error { return []error{n.error, imap.ErrSignIn} }

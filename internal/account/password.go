@@ -32,14 +32,14 @@ func (a *Account) findPassword(ctx context.Context) (string, error) {
 	case a.Keyring:
 		a.password, err = keyring.Get(keyringService, a.ID())
 		if errors.Is(err, keyring.ErrNotFound) {
-			err = needsPerson{fmt.Errorf("the keyring has no password for %s; store it with 't2l login'", a.ID())}
+			err = signInError{fmt.Errorf("the keyring has no password for %s; store it with 't2l login'", a.ID())}
 		} else if err != nil {
 			err = keyringError(err)
 		}
 	case a.Provider() == oauth.Microsoft:
-		err = needsPerson{fmt.Errorf("%s has no way to sign in; run 't2l login'", a.ID())}
+		err = signInError{fmt.Errorf("%s has no way to sign in; run 't2l login'", a.ID())}
 	default:
-		err = needsPerson{fmt.Errorf("there is no password for %s; set T2L_IMAP_PASSWORD, or give its account a password_command or keyring in the settings (docs/accounts.md)", a.ID())}
+		err = signInError{fmt.Errorf("there is no password for %s; set T2L_IMAP_PASSWORD, or give its account a password_command or keyring in the settings (docs/accounts.md)", a.ID())}
 	}
 	return a.password, err
 }

@@ -52,14 +52,14 @@ type Proxy struct {
 	mu       sync.Mutex
 	hooks    Hooks
 	commands []Command
-	links    map[*link]bool
+	links    map[*connection]bool
 }
 
 // Proxy starts a proxy, which stops when the test ends.
 func (s *Server) Proxy(t testing.TB) *Proxy {
 	t.Helper()
 	listener := listen(t)
-	p := &Proxy{Addr: listener.Addr().String(), links: map[*link]bool{}}
+	p := &Proxy{Addr: listener.Addr().String(), links: map[*connection]bool{}}
 	t.Cleanup(func() {
 		_ = listener.Close()
 		p.CutAll()

@@ -118,7 +118,7 @@ func (r *renderer) element(n *html.Node, outer context, bullet string) {
 	if c.place != outer.place {
 		breaks = max(breaks, 1)
 	}
-	r.owe(breaks)
+	r.deferBreaks(breaks)
 	switch n.DataAtom {
 	case atom.Br:
 		r.lineBreak(c.place)
@@ -140,12 +140,12 @@ func (r *renderer) element(n *html.Node, outer context, bullet string) {
 	if bullet != "" || n.DataAtom == atom.Tr {
 		r.inRow = false
 	}
-	r.owe(breaks)
+	r.deferBreaks(breaks)
 }
 
 // cell keeps a row of one-line cells on one line, even where each holds a paragraph.
 func (r *renderer) cell(n *html.Node, c context) {
-	r.payBreaks()
+	r.writeBreaks()
 	before := len(r.doc.Lines)
 	r.inRow = true
 	r.children(n, c)
@@ -153,11 +153,11 @@ func (r *renderer) cell(n *html.Node, c context) {
 	if r.inRow {
 		r.owedBreaks, r.owedSpace = 0, '\t'
 	} else {
-		r.owe(1)
+		r.deferBreaks(1)
 	}
 }
 
-func (r *renderer) owe(breaks int) {
+func (r *renderer) deferBreaks(breaks int) {
 	if !r.inRow {
 		r.owedBreaks = max(r.owedBreaks, breaks)
 	}
@@ -203,7 +203,7 @@ func (r *renderer) write(word string, place Place) {
 	if place != r.place && len(r.line) > 0 {
 		r.owedBreaks = max(r.owedBreaks, 1)
 	}
-	r.payBreaks()
+	r.writeBreaks()
 	if r.partsFigures && r.owedSpace == 0 && joinsFigure(r.line, word) {
 		r.owedSpace = ' '
 	}
@@ -214,7 +214,7 @@ func (r *renderer) write(word string, place Place) {
 	r.line, r.place, r.owedSpace, r.inRow = append(r.line, word...), place, 0, false
 }
 
-func (r *renderer) payBreaks() {
+func (r *renderer) writeBreaks() {
 	if r.owedBreaks > 0 {
 		r.endLine()
 	}
@@ -225,7 +225,7 @@ func (r *renderer) payBreaks() {
 }
 
 func (r *renderer) lineBreak(place Place) {
-	r.payBreaks()
+	r.writeBreaks()
 	if len(r.line) == 0 {
 		r.doc.Lines = append(r.doc.Lines, Line{Place: place})
 	}

@@ -58,9 +58,9 @@ func (l *look) applyAttributes(n *html.Node) {
 	for _, a := range n.Attr {
 		switch {
 		case a.Key == "color" && n.DataAtom == atom.Font, a.Key == "text" && n.DataAtom == atom.Body:
-			l.setInk(legacyColour(a.Val))
+			l.setTextColour(legacyColour(a.Val))
 		case a.Key == "bgcolor":
-			l.setPaper(legacyColour(a.Val))
+			l.setBackground(legacyColour(a.Val))
 		case a.Key == "background" && a.Val != "":
 			l.pictured = true
 		}
@@ -80,9 +80,9 @@ func (l *look) apply(d declaration, s style) {
 	case "font-size", "font":
 		l.setSize(d.value)
 	case "color", "-webkit-text-fill-color":
-		l.setInk(d.value)
+		l.setTextColour(d.value)
 	case "background", "background-color", "background-image":
-		l.setPaper(d.value)
+		l.setBackground(d.value)
 	case "text-decoration", "text-decoration-line":
 		l.struck = l.struck || strings.Contains(d.value, "line-through")
 	case "white-space":
@@ -132,13 +132,13 @@ func (l *look) setSize(value string) {
 	}
 }
 
-func (l *look) setInk(value string) {
+func (l *look) setTextColour(value string) {
 	if ink, ok := parseColour(value); ok {
 		l.ink = ink
 	}
 }
 
-func (l *look) setPaper(value string) {
+func (l *look) setBackground(value string) {
 	if strings.Contains(value, "url(") || strings.Contains(value, "gradient(") {
 		l.pictured = true
 		return

@@ -41,7 +41,7 @@ func (s style) withText(text string) style {
 	for item := range strings.SplitSeq(withoutComments(text), ";") {
 		d := parseDeclaration(item)
 		d.property = strings.ToLower(d.property)
-		if bearsOnReading(d.property) {
+		if affectsLegibility(d.property) {
 			s = s.with(d)
 		}
 	}
@@ -54,7 +54,7 @@ func parseDeclaration(text string) declaration {
 	return declaration{strings.TrimSpace(property), strings.TrimSpace(value), important}
 }
 
-func bearsOnReading(property string) bool {
+func affectsLegibility(property string) bool {
 	switch property {
 	case "display", "mso-hide", "visibility", "opacity", "font", "font-size", "color", "-webkit-text-fill-color",
 		"background", "background-color", "background-image", "text-decoration", "text-decoration-line", "white-space",

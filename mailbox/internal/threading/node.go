@@ -73,9 +73,11 @@ func (n *Node) Fill(h *header.Header, delivered func() time.Time) {
 	n.from, n.recipients = kept[:len(from)], kept[len(from):]
 	n.Key, n.gmail, n.Marks, n.Date = KeyOf(id), KeyOf(h.GmailThread), h.Kind(), h.Time()
 
-	if date := n.Date; !date.IsZero() {
-		n.when = date.Unix()
-	} else if date = delivered(); !date.IsZero() {
+	date := n.Date
+	if date.IsZero() {
+		date = delivered()
+	}
+	if !date.IsZero() {
 		n.when = date.Unix()
 	}
 	var buffer [16]string

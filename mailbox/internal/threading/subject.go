@@ -54,7 +54,7 @@ func (f *Forest) joinBySubject() {
 		slices.SortStableFunc(list, func(a, b correspondent) int { return cmp.Compare(a.when, b.when) })
 		for at := range list {
 			if f.parent[list[at].place] == none {
-				f.adopt(list, at)
+				f.joinToLikelyParent(list, at)
 			}
 		}
 	}
@@ -72,9 +72,9 @@ func (n *Node) isFiledApartFrom(other *Node) bool {
 		!n.reply && n.outlook != nil && other.outlook != nil && n.outlook.conversation != other.outlook.conversation
 }
 
-// adopt joins list[at] to the latest earlier message that it can answer, or else to an
+// joinToLikelyParent joins list[at] to the latest earlier message that it can answer, or else to an
 // original dated a little later, by a clock that is wrong.
-func (f *Forest) adopt(list []correspondent, at int) {
+func (f *Forest) joinToLikelyParent(list []correspondent, at int) {
 	orphan := &list[at]
 	for i := at - 1; i >= max(0, at-nearest); i-- {
 		if orphan.mayAnswer(&list[i]) {

@@ -87,7 +87,7 @@ func (z *zoner) align(p *page, id int32, s *source, carrier *message) alignment 
 	}
 	if a.isPending {
 		a.pending.trailing = true
-		a.settle(max(a.cursor, a.original.wordsEnd))
+		a.endChange(max(a.cursor, a.original.wordsEnd))
 	}
 	a.size = a.seen
 	return a.alignment
@@ -122,9 +122,9 @@ func (a *aligner) step(piece string, at span, marker, wrapped bool) int {
 		a.advance(found, len(letters))
 		a.unfinished = a.unfinished && a.original.bounds[a.cursor] < itemStart
 		a.doubtful = a.unfinished
-	case (!wrapped || !a.isPending) && a.carried(letters, wrapped):
+	case (!wrapped || !a.isPending) && a.wasInParent(letters, wrapped):
 		a.progress = a.before
-		a.settle(a.cursor)
+		a.endChange(a.cursor)
 		a.doubtful = a.unfinished
 	default:
 		a.progress = a.before
@@ -210,13 +210,13 @@ func (a *aligner) advance(to, length int) {
 		// The letters are not missing if they were wrapped onto a line of their own, which lost its quote marks.
 		a.clipped = a.clipped || !bytes.Equal(a.context, d.letters[a.cursor:to])
 	}
-	a.settle(to)
+	a.endChange(to)
 	a.cursor, a.started = to+length, true
 	a.shared += max(0, min(a.cursor, d.wordsEnd)-to)
 }
 
-// settle ends the pending change, given where the original resumes.
-func (a *aligner) settle(resumes int) {
+// endChange ends the pending change, given where the original resumes.
+func (a *aligner) endChange(resumes int) {
 	if !a.isPending {
 		return
 	}
@@ -226,8 +226,8 @@ func (a *aligner) settle(resumes int) {
 	a.changes, a.isPending = append(a.changes, a.pending), false
 }
 
-// carried reports whether a piece was already in the message that the quoter replied to.
-func (a *aligner) carried(letters []byte, wrapped bool) bool {
+// wasInParent reports whether a piece was already in the message that the quoter replied to.
+func (a *aligner) wasInParent(letters []byte, wrapped bool) bool {
 	if a.carrier == nil {
 		return false
 	}
@@ -237,5 +237,5 @@ func (a *aligner) carried(letters []byte, wrapped bool) bool {
 		}
 		letters = append(a.context[:len(a.context):len(a.context)], letters...)
 	}
-	return a.holds(a.carrier, letters)
+	return a.occursIn(a.carrier, letters)
 }

@@ -9,17 +9,17 @@ import (
 
 var linkWords = phrases(`://, @, mailto, www.`)
 
-// judge credits a sender with answers typed into a quotation, and warns of other changes to it.
-func (z *zoner) judge(m *message, q *quotation, original *source, a alignment) {
+// attributeChanges credits a sender with answers typed into a quotation, and warns of other changes to it.
+func (z *zoner) attributeChanges(m *message, q *quotation, original *source, a alignment) {
 	if len(a.changes) == 0 && !a.clipped || q.page.attached != nil {
 		return
 	}
 	changes := slices.DeleteFunc(a.changes, func(c change) bool {
-		return m.restoreStray(q.id, c) || m.isDebris(c, original.from) || z.misplaced(m, c, original) || z.isRewrapped(m.page.lines, c, original)
+		return m.restoreStray(q.id, c) || m.isAddedBySoftware(c, original.from) || z.isOriginalText(m, c, original) || z.isRewrapped(m.page.lines, c, original)
 	})
 	if q.carrier == nil || z.exhausted() {
 		// Somebody whose message is missing may have made the changes.
-		if q.page.direct(q.id) {
+		if q.page.isQuotedBySender(q.id) {
 			z.answersWithoutOriginal(m, q)
 		}
 		return
@@ -33,7 +33,7 @@ func (z *zoner) judge(m *message, q *quotation, original *source, a alignment) {
 		case tag > 0 && (!c.replaces || !c.splits):
 			m.answers = append(m.answers, c.without(tag, m.page.lines))
 		case c.replaces || c.splits || altered && !m.announcesAnswers() || c.leading || c.trailing && !interleaved && !m.answersAtEnd(q.id, c):
-			if example == "" && !containsAny(text, linkWords) && !z.isInnocent(m, q, c, original) {
+			if example == "" && !containsAny(text, linkWords) && !z.isHarmless(m, q, c, original) {
 				example = text
 			}
 		default:
@@ -48,8 +48,8 @@ func (z *zoner) judge(m *message, q *quotation, original *source, a alignment) {
 	}
 }
 
-// misplaced reports whether a change is the original's own text after all, which repetitive text can bring about.
-func (z *zoner) misplaced(m *message, c change, original *source) bool {
+// isOriginalText reports whether a change is the original's own text after all, which repetitive text can bring about.
+func (z *zoner) isOriginalText(m *message, c change, original *source) bool {
 	z.scratch = appendLetters(z.scratch[:0], c.textOf(m.page.lines))
 	return !c.replaces && len(z.scratch) >= 2*distinctive && z.index(original.letters, z.scratch) >= 0
 }
@@ -90,8 +90,8 @@ func followsQuestion(lines []line, c change) bool {
 	return strings.HasSuffix(before, "?")
 }
 
-// isDebris reports whether a change is what software adds to a message on its way: an image's name, a scrap of layout, or a signature.
-func (m *message) isDebris(c change, author thread.Address) bool {
+// isAddedBySoftware reports whether a change is what software adds to a message on its way: an image's name, a scrap of layout, or a signature.
+func (m *message) isAddedBySoftware(c change, author thread.Address) bool {
 	lines := m.page.lines
 	if followsQuestion(lines, c) && !c.trailing {
 		return false
@@ -115,7 +115,7 @@ func (m *message) isDebris(c change, author thread.Address) bool {
 // restoreStray gives the sender back a line that was wrongly taken for the end of a quoted one.
 func (m *message) restoreStray(id int32, c change) bool {
 	l := &m.page.lines[c.firstLine]
-	if !l.strayed || c.firstLine != c.lastLine || c.from > 0 || l.depth != 1 || !m.page.direct(id) || c.splits || c.to < len(l.text) {
+	if !l.strayed || c.firstLine != c.lastLine || c.from > 0 || l.depth != 1 || !m.page.isQuotedBySender(id) || c.splits || c.to < len(l.text) {
 		return false
 	}
 	m.answers = append(m.answers, c.span)

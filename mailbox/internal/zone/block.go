@@ -91,11 +91,11 @@ func blockAt(lines []line, i, floor int, announced bool) (opening, bool) {
 	if ruled {
 		found.start--
 	}
-	return found, found.from != "" && (announced || found.credible(ruled))
+	return found, found.from != "" && (announced || found.isQuotedHeader(ruled))
 }
 
-// credible tells a quoted header from a timetable, an itinerary or the head of a memo.
-func (h *header) credible(ruled bool) bool {
+// isQuotedHeader tells a quoted header from a timetable, an itinerary or the head of a memo.
+func (h *header) isQuotedHeader(ruled bool) bool {
 	addressed := hasEmail(h.from)
 	dated := countDigits(h.date) >= 3
 	timed := dated && hasClock(h.date)

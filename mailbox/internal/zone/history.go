@@ -18,23 +18,23 @@ func (z *zoner) resolve(m *message, p *page, first int32) {
 	carriers := make([]*message, len(p.parts))
 	for id := first; int(id) < len(p.parts); id++ {
 		part := &p.parts[id]
-		q := quotation{page: p, id: id, orphaned: m.parent == nil && len(m.References) > 0 && p.direct(id) && id == first}
+		q := quotation{page: p, id: id, orphaned: m.parent == nil && len(m.References) > 0 && p.isQuotedBySender(id) && id == first}
 		if part.parent != none {
 			q.expected, q.answered = z.expected(m, p, id)
 			q.carrier = carriers[part.parent]
 		}
 		original, changes := q.expected, alignment{}
-		settled := part.size == 0 || z.settled(m, &q)
+		settled := part.size == 0 || z.needsNoComparison(m, &q)
 		if !settled {
 			original, changes = z.identify(m, &q)
 		}
-		if original != nil && q.carrier == nil && !original.hearsay && p.direct(id) {
+		if original != nil && q.carrier == nil && !original.hearsay && p.isQuotedBySender(id) {
 			q.carrier = original.holder
 		}
 		carriers[id] = q.carrier
 		if original != nil {
-			z.judge(m, &q, original, changes)
-		} else if !settled && !z.copied(&q) {
+			z.attributeChanges(m, &q, original, changes)
+		} else if !settled && !z.isInEnclosingMessage(&q) {
 			var earlier thread.Message
 			original, earlier = z.recoverPart(m, &q)
 			if len(earlier.Own) > 0 {
@@ -51,16 +51,16 @@ func (z *zoner) resolve(m *message, p *page, first int32) {
 	}
 }
 
-// settled reports whether a part can be left as it is: it has neither changes nor history to find.
-func (z *zoner) settled(m *message, q *quotation) bool {
+// needsNoComparison reports whether a part can be left as it is: it has neither changes nor history to find.
+func (z *zoner) needsNoComparison(m *message, q *quotation) bool {
 	p := q.page
 	if q.answered {
-		return z.mirrors(p, q.id, m.parent)
+		return z.hasSameLines(p, q.id, m.parent)
 	}
 	if q.carrier != nil {
-		return z.mirrors(p, q.id, q.carrier)
+		return z.hasSameLines(p, q.id, q.carrier)
 	}
-	return p.parts[q.id].from == "" && p.parts[q.id].parent != none && !p.direct(q.id)
+	return p.parts[q.id].from == "" && p.parts[q.id].parent != none && !p.isQuotedBySender(q.id)
 }
 
 // expected returns the message that a part should quote, and whether the references say so.
@@ -70,7 +70,7 @@ func (z *zoner) expected(m *message, p *page, id int32) (*source, bool) {
 		if m.parent == nil {
 			return nil, false
 		}
-		return m.parent.source, p.direct(id) && !part.forwarded && p.parts[sender].quotes == nil
+		return m.parent.source, p.isQuotedBySender(id) && !part.forwarded && p.parts[sender].quotes == nil
 	}
 	if outer := p.parts[part.parent].original; outer != nil && outer.page != p {
 		return outer.page.parts[outer.part].quotes, false
@@ -78,14 +78,14 @@ func (z *zoner) expected(m *message, p *page, id int32) (*source, bool) {
 	return nil, false
 }
 
-// copied reports whether all of a part is in the message within whose quotation it stands, which has then been read already.
-func (z *zoner) copied(q *quotation) bool {
+// isInEnclosingMessage reports whether all of a part is in the message within whose quotation it stands, which has then been read already.
+func (z *zoner) isInEnclosingMessage(q *quotation) bool {
 	if q.carrier == nil {
 		return false
 	}
 	for _, l := range q.page.linesOf(q.id) {
 		z.scratch = appendLetters(z.scratch[:0], withoutLinks(l.text))
-		if l.role == words && !z.holds(q.carrier, z.scratch) {
+		if l.role == words && !z.occursIn(q.carrier, z.scratch) {
 			return false
 		}
 	}
@@ -96,13 +96,13 @@ func (z *zoner) copied(q *quotation) bool {
 func (z *zoner) recoverPart(m *message, q *quotation) (*source, thread.Message) {
 	p, part := q.page, &q.page.parts[q.id]
 	if q.from == (thread.Address{}) {
-		if p.direct(q.id) {
+		if p.isQuotedBySender(q.id) {
 			restoreComparisons(m, q.id)
 		}
 		return nil, thread.Message{}
 	}
 	var answers []move
-	if p.direct(q.id) {
+	if p.isQuotedBySender(q.id) {
 		answers = z.answersWithoutOriginal(m, q)
 	}
 	for run := range p.runsOf(q.id) {

@@ -98,20 +98,23 @@ func (z *zoner) takeBackStray(p *page, i int, rest []byte) {
 	}
 }
 
-// holds reports whether letters occur anywhere in a message. It looks first after the last that did.
-func (z *zoner) holds(m *message, letters []byte) bool {
+// occursIn reports whether letters occur anywhere in a message. It looks first after the last that did.
+func (z *zoner) occursIn(m *message, letters []byte) bool {
 	all := m.allLetters()
 	at := z.index(all[m.cursor:], letters)
 	if at >= 0 {
 		m.cursor += at
-	} else if at = z.index(all[:min(len(all), m.cursor+len(letters))], letters); at >= 0 {
+		return true
+	}
+	at = z.index(all[:min(len(all), m.cursor+len(letters))], letters)
+	if at >= 0 {
 		m.cursor = at
 	}
 	return at >= 0
 }
 
-// mirrors is the quickest test: a part has the very lines of a message, in order, as clients that do not rewrap leave them.
-func (z *zoner) mirrors(p *page, id int32, m *message) bool {
+// hasSameLines is the quickest test: a part has the very lines of a message, in order, as clients that do not rewrap leave them.
+func (z *zoner) hasSameLines(p *page, id int32, m *message) bool {
 	const lineCost = 16
 	known, next := m.page.lines, 0
 	for i, l := range p.linesOf(id) {

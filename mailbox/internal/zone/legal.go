@@ -12,7 +12,7 @@ const (
 	stockPhrase
 )
 
-var legalCues = new(phrasebook[legalCue]).
+var legalCues = new(phraseTable[legalCue]).
 	with(selfReference, `this e-mail, this email, this message, this communication, this transmission, this electronic, this mail,
 		intended recipient, diese e-mail, diese nachricht, ce message, ce courriel, cet e-mail, este mensaje, este correo, esta mensagem,
 		este e-mail, dit bericht, deze e-mail, questo messaggio, questa e-mail, those of the author, those of the sender,
@@ -51,13 +51,13 @@ func markLegal(run []line) {
 		from, cues := noticeIn(run[start:end])
 		from += start
 		needed := noticeCues + ordinary
-		if cues == needed-1 && from > 0 && setsOff(&run[from-1]) {
+		if cues == needed-1 && from > 0 && isRuleOrSignature(&run[from-1]) {
 			needed--
 		}
 		switch {
 		case cues >= needed:
-			start = min(start, preamble(run, from))
-			markUntilAfterthought(run[preamble(run, from):end])
+			start = min(start, noticeBoxStart(run, from))
+			markUntilAfterthought(run[noticeBoxStart(run, from):end])
 			markTrailer(run[end:trailer])
 			trailer = start
 		case cues == 0 && isProse(run[start:end]) && !isAfterthought(run[start].text):
@@ -67,8 +67,8 @@ func markLegal(run []line) {
 	}
 }
 
-// preamble returns the rule that opens the box in which a notice starts at from, or else from.
-func preamble(run []line, from int) int {
+// noticeBoxStart returns the rule that opens the box in which a notice starts at from, or else from.
+func noticeBoxStart(run []line, from int) int {
 	for i := from - 1; i >= max(0, from-longestPreamble) && !saysSomething(run[i].text); i-- {
 		if isRule(run[i].text) {
 			return i
@@ -96,8 +96,8 @@ func saysSomething(text string) bool {
 		isSpecific(text) && containsAny(text, []string{" will ", "'ll ", "’ll ", " shall "})
 }
 
-// setsOff reports whether a line is a rule or part of a signature.
-func setsOff(l *line) bool {
+// isRuleOrSignature reports whether a line is a rule or part of a signature.
+func isRuleOrSignature(l *line) bool {
 	return isRule(l.text) || !endsSentence(l.text) && len(l.text) < narrowestWrap && !strings.HasSuffix(l.text, ",") && !readsAsSentence(l.text)
 }
 

@@ -82,8 +82,8 @@ func startsWithAny(text string, prefixes []string) bool {
 	return false
 }
 
-// phrasebook finds phrases of at least four bytes at the starts of words, in one pass that ignores ASCII case.
-type phrasebook[T any] struct {
+// phraseTable finds phrases of at least four bytes at the starts of words, in one pass that ignores ASCII case.
+type phraseTable[T any] struct {
 	// buckets index entries by a hash of their first four bytes, counted from one.
 	buckets [1 << bucketBits]uint8
 	entries [][]entry[T]
@@ -103,7 +103,7 @@ func bucketOf(text string) uint32 {
 	return (head | lowerCase) * goldenRatio >> (32 - bucketBits)
 }
 
-func (b *phrasebook[T]) with(meaning T, list string) *phrasebook[T] {
+func (b *phraseTable[T]) with(meaning T, list string) *phraseTable[T] {
 	for _, phrase := range phrases(list) {
 		bucket := &b.buckets[bucketOf(phrase)]
 		if *bucket == 0 {
@@ -116,7 +116,7 @@ func (b *phrasebook[T]) with(meaning T, list string) *phrasebook[T] {
 }
 
 // in yields the meaning of each phrase in text.
-func (b *phrasebook[T]) in(text string) iter.Seq[T] {
+func (b *phraseTable[T]) in(text string) iter.Seq[T] {
 	return func(yield func(T) bool) {
 		for i := b.next(text, 0); i >= 0; i = b.next(text, i+1) {
 			for _, e := range b.entries[b.buckets[bucketOf(text[i:])]-1] {
@@ -129,7 +129,7 @@ func (b *phrasebook[T]) in(text string) iter.Seq[T] {
 }
 
 // next returns the first start of a word, from i, whose bucket has entries, or -1.
-func (b *phrasebook[T]) next(text string, i int) int {
+func (b *phraseTable[T]) next(text string, i int) int {
 	for ; i+4 <= len(text); i++ {
 		if b.buckets[bucketOf(text[i:i+4])] != 0 && (i == 0 || !isLetter(text[i-1])) {
 			return i
@@ -157,10 +157,10 @@ func containsFold(text, part string) bool {
 	return false
 }
 
-func phraseSet(list string) *phrasebook[bool] { return new(phrasebook[bool]).with(true, list) }
+func phraseSet(list string) *phraseTable[bool] { return new(phraseTable[bool]).with(true, list) }
 
 // starts reports whether text starts with one of the phrases.
-func (b *phrasebook[T]) starts(text string) bool {
+func (b *phraseTable[T]) starts(text string) bool {
 	if len(text) < 4 {
 		return false
 	}

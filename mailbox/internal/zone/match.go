@@ -25,13 +25,13 @@ type quotation struct {
 
 // identify returns the known message that q quotes and how q differs from it, or nil.
 func (z *zoner) identify(m *message, q *quotation) (*source, alignment) {
-	if z.faithful(q) {
+	if z.quotesExpectedMessage(q) {
 		return q.expected, alignment{}
 	}
 	for run := range q.page.runsOf(q.id) {
 		markNotices(run)
 	}
-	if z.faithful(q) {
+	if z.quotesExpectedMessage(q) {
 		return q.expected, alignment{}
 	}
 	if p := &q.page.parts[q.id]; p.parent == none {
@@ -62,8 +62,8 @@ func (z *zoner) identify(m *message, q *quotation) (*source, alignment) {
 	return best, closest
 }
 
-// faithful is the usual case, which needs no look at the header: q is what the expected message says.
-func (z *zoner) faithful(q *quotation) bool {
+// quotesExpectedMessage is the usual case, which needs no look at the header: q is what the expected message says.
+func (z *zoner) quotesExpectedMessage(q *quotation) bool {
 	if q.expected == nil || q.expected.unreadable() {
 		return false
 	}

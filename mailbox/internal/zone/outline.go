@@ -9,7 +9,7 @@ import (
 // outliner assigns lines to parts in one pass.
 type outliner struct {
 	page
-	known *library
+	known *knownMessages
 	// open holds, for each depth, the part that its lines now belong to.
 	open []int32
 	// floor is the end of the last header. No header reaches back past it.
@@ -19,7 +19,7 @@ type outliner struct {
 
 func (z *zoner) outline(lines []line) page {
 	o := &z.outliner
-	*o = outliner{page: page{lines: lines, parts: append(o.parts[:0], part{parent: none})}, known: &z.library, open: append(o.open[:0], sender)}
+	*o = outliner{page: page{lines: lines, parts: append(o.parts[:0], part{parent: none})}, known: &z.knownMessages, open: append(o.open[:0], sender)}
 	for i := 0; i < len(lines); {
 		if isReplyMarker(lines[i].text) {
 			o.cutAtMarker(i)

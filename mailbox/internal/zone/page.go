@@ -85,7 +85,7 @@ func (p *page) runsOf(id int32) iter.Seq[[]line] {
 	}
 }
 
-// direct reports whether the sender quoted a part, and not somebody whom the sender quotes.
-func (p *page) direct(id int32) bool {
+// isQuotedBySender reports whether the sender quoted a part, and not somebody whom the sender quotes.
+func (p *page) isQuotedBySender(id int32) bool {
 	return p.attached == nil && p.parts[id].parent == sender && p.parts[id].depth <= 1
 }

@@ -13,7 +13,7 @@ func (z *zoner) findPasted(m *message) {
 		if start < covered || l.role != words || !startsSentence || l.depth > 0 {
 			continue
 		}
-		if length := z.borrowed(m, own[start:]); length > 0 {
+		if length := z.lettersByOthers(m, own[start:]); length > 0 {
 			if found, size := wholeSentences(lines, i, length); size >= unmistakable || size >= anchorLength && endsQuestion(lines, found) {
 				m.pasted, covered = append(m.pasted, found), start+size
 			}
@@ -21,8 +21,8 @@ func (z *zoner) findPasted(m *message) {
 	}
 }
 
-// borrowed returns how many of letters somebody else wrote first.
-func (z *zoner) borrowed(m *message, letters []byte) int {
+// lettersByOthers returns how many of letters somebody else wrote first.
+func (z *zoner) lettersByOthers(m *message, letters []byte) int {
 	others, own := 0, 0
 	z.eachMatch(letters, m.source, func(s *source, length int) {
 		if s.holder.index > m.index {

@@ -44,8 +44,8 @@ type place struct {
 	earlier int32
 }
 
-// library holds the known messages of a thread.
-type library struct {
+// knownMessages holds the known messages of a thread.
+type knownMessages struct {
 	searcher
 	sources []*source
 	letters []byte
@@ -59,26 +59,26 @@ type library struct {
 }
 
 // reset empties the library, and sizes it for so many bytes of text.
-func (b *library) reset(size int) {
+func (b *knownMessages) reset(size int) {
 	const bytesPerBucket = 32
 	clear(b.sources)
 	clear(b.places)
 	count := 1 << bits.Len(uint(size/bytesPerBucket))
-	*b = library{
+	*b = knownMessages{
 		searcher: searcher{baseAllowance + allowancePerByte*size},
 		sources:  b.sources[:0], letters: b.letters[:0], places: b.places[:0], starts: b.starts,
 		buckets: append(b.buckets[:0], make([]int32, count)...),
 	}
 }
 
-func (b *library) bucketFor(letters []byte) *int32 {
+func (b *knownMessages) bucketFor(letters []byte) *int32 {
 	const goldenRatio = 0x9e3779b97f4a7c15
 	hash := (binary.LittleEndian.Uint64(letters)*goldenRatio + binary.LittleEndian.Uint64(letters[8:])) * goldenRatio
 	return &b.buckets[hash>>(64-bits.Len(uint(len(b.buckets)-1)))]
 }
 
 // sentAt returns a source whose time shows as w, or nil.
-func (b *library) sentAt(w when) *source {
+func (b *knownMessages) sentAt(w when) *source {
 	if !w.timed {
 		return nil
 	}
@@ -94,7 +94,7 @@ func (b *library) sentAt(w when) *source {
 }
 
 // add reads the text of s from its page, and makes it known.
-func (b *library) add(s *source) {
+func (b *knownMessages) add(s *source) {
 	base, lastWords := len(b.letters), none
 	b.starts = b.starts[:0]
 	for i, l := range s.page.linesOf(s.part) {
@@ -157,7 +157,7 @@ func signOffStart(lines []line, last int) int {
 }
 
 // eachMatch calls visit for the places outside self where letters start, with how many of them match there.
-func (b *library) eachMatch(letters []byte, self *source, visit func(s *source, length int)) {
+func (b *knownMessages) eachMatch(letters []byte, self *source, visit func(s *source, length int)) {
 	if len(letters) < anchorLength {
 		return
 	}
@@ -176,7 +176,7 @@ func (b *library) eachMatch(letters []byte, self *source, visit func(s *source, 
 }
 
 // writerOf returns a source that has one of the first lines, or nil.
-func (b *library) writerOf(lines []line) (writer *source) {
+func (b *knownMessages) writerOf(lines []line) (writer *source) {
 	const tried = 8
 	for i := 0; i < min(len(lines), tried) && writer == nil; i++ {
 		b.eachMatch(appendLetters(nil, lines[i].text), nil, func(s *source, _ int) { writer = s })

@@ -42,7 +42,7 @@ func (z *zoner) checkUnseen(m *message, doc *htmltext.Document, plain string) {
 // firstUnreported returns the first text of at least so many words that no earlier message had, since replies quote it again.
 func (z *zoner) firstUnreported(texts []string, least int) (first string) {
 	for _, text := range texts {
-		if z.isNews(text) && first == "" && strings.Count(text, " ")+1 >= least && len(appendLetters(nil, text)) > 0 {
+		if z.firstSeen(text) && first == "" && strings.Count(text, " ")+1 >= least && len(appendLetters(nil, text)) > 0 {
 			first = text
 		}
 	}

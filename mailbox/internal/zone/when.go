@@ -218,18 +218,18 @@ func isDayFirst(year, a, b int, quoted time.Time) (dayFirst, sure bool) {
 	return asDayFirst < asMonthFirst, asDayFirst >= 0 && min(asDayFirst, asMonthFirst) < recently
 }
 
-// agreement is how well a quoted header fits a known message.
-type agreement uint8
+// headerFit is how well a quoted header fits a known message.
+type headerFit uint8
 
 const (
-	differs agreement = iota
+	differs headerFit = iota
 	unknown
 	possible
 	agrees
 )
 
 // fits compares w with the time of a known message, which the quoter's client may have shown in any zone.
-func (w when) fits(known time.Time) agreement {
+func (w when) fits(known time.Time) headerFit {
 	if w.IsZero() || known.IsZero() {
 		return unknown
 	}

@@ -121,7 +121,7 @@ func namesOf(a thread.Address) []string {
 }
 
 // sameAuthor compares the author in a quoted header with that of a known message.
-func sameAuthor(alleged, known thread.Address) agreement {
+func sameAuthor(alleged, known thread.Address) headerFit {
 	if alleged.Email != "" && alleged.Email == known.Email || alleged.Name != "" && alleged.Name == known.Name {
 		return agrees
 	}

@@ -67,7 +67,7 @@ const baseAllowance, allowancePerByte = 64 << 20, 64
 // zoner is the state of one thread. Its buffers are reused for the next.
 type zoner struct {
 	thread *thread.Thread
-	library
+	knownMessages
 	reported map[string]bool
 	outliner outliner
 	// lines and parts are those of every page.
@@ -181,13 +181,13 @@ func (z *zoner) warn(m *message, format string, values ...any) {
 		subject += " of " + m.Date.Format("2 January 2006")
 	}
 	warning := subject + " " + fmt.Sprintf(format, values...)
-	if z.isNews(warning) {
+	if z.firstSeen(warning) {
 		z.thread.Warnings = append(z.thread.Warnings, warning)
 	}
 }
 
-// isNews is true the first time that it is asked about a text.
-func (z *zoner) isNews(text string) bool {
+// firstSeen is true the first time that it is asked about a text.
+func (z *zoner) firstSeen(text string) bool {
 	if z.reported == nil {
 		z.reported = map[string]bool{}
 	}

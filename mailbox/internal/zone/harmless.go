@@ -2,9 +2,9 @@ package zone
 
 import "regexp"
 
-// isInnocent reports whether a change that counts as nobody's is still not worth a warning,
+// isHarmless reports whether a change that counts as nobody's is still not worth a warning,
 // because it puts no words into the mouth of the quoted author.
-func (z *zoner) isInnocent(m *message, q *quotation, c change, original *source) bool {
+func (z *zoner) isHarmless(m *message, q *quotation, c change, original *source) bool {
 	return isPrompt(q.page.lines, c) || z.quotesAnother(m, q, c, original)
 }
 
@@ -33,7 +33,7 @@ func (z *zoner) isRewrapped(lines []line, c change, original *source) bool {
 	}
 	c.firstLine, c.from = c.firstLine-1, 0
 	letters := appendLetters(nil, withoutLinks(c.textOf(lines)))
-	return len(letters) >= distinctive && z.holds(original.holder, letters)
+	return len(letters) >= distinctive && z.occursIn(original.holder, letters)
 }
 
 // quotesAnother reports whether a change is whole sentences of another earlier message, in a quotation

@@ -11,8 +11,8 @@ import (
 	"sync"
 )
 
-// link is one client's connection, and its connection to the server.
-type link struct {
+// connection is one client's connection, and its connection to the server.
+type connection struct {
 	proxy          *Proxy
 	client, server net.Conn
 	closed         <-chan struct{}
@@ -34,7 +34,7 @@ func (p *Proxy) serve(ctx context.Context, client net.Conn, addr string) {
 		return
 	}
 	ctx, cancel := context.WithCancel(ctx)
-	l := &link{proxy: p, client: client, server: server, closed: ctx.Done(), turn: make(chan struct{}, 1)}
+	l := &connection{proxy: p, client: client, server: server, closed: ctx.Done(), turn: make(chan struct{}, 1)}
 	l.cut = func() {
 		cancel()
 		_, _ = client.Close(), server.Close()
@@ -42,8 +42,8 @@ func (p *Proxy) serve(ctx context.Context, client net.Conn, addr string) {
 	p.mu.Lock()
 	p.links[l] = true
 	p.mu.Unlock()
-	go l.carryAnswers()
-	l.carryCommands()
+	go l.relayAnswers()
+	l.relayCommands()
 	p.mu.Lock()
 	delete(p.links, l)
 	p.mu.Unlock()
@@ -64,7 +64,7 @@ func literal(line string) (size int64, waits bool) {
 	return size, match[2] == ""
 }
 
-func (l *link) carryCommands() {
+func (l *connection) relayCommands() {
 	defer l.cut()
 	from := bufio.NewReader(l.client)
 	for {
@@ -96,7 +96,7 @@ func (l *link) carryCommands() {
 }
 
 // begin waits for the last command's answer.
-func (l *link) begin(tag, line string) Action {
+func (l *connection) begin(tag, line string) Action {
 	select {
 	case l.turn <- struct{}{}:
 	case <-l.closed:
@@ -113,7 +113,7 @@ func (l *link) begin(tag, line string) Action {
 }
 
 // answer discards the rest of a command, unless the client is waiting for leave to send it.
-func (l *link) answer(from *bufio.Reader, line, status string) error {
+func (l *connection) answer(from *bufio.Reader, line, status string) error {
 	if _, waits := literal(line); !waits {
 		if err := copyWhole(io.Discard, from, line, nil); err != nil {
 			return err
@@ -146,7 +146,7 @@ func copyWhole(to io.Writer, from *bufio.Reader, line string, refused func() boo
 	}
 }
 
-func (l *link) carryAnswers() {
+func (l *connection) relayAnswers() {
 	from := bufio.NewReader(l.server)
 	for {
 		line, err := from.ReadString('\n')
@@ -181,7 +181,7 @@ func (l *link) carryAnswers() {
 }
 
 // finish reports whether a line of the server's with that tag ends the command, and returns the command.
-func (l *link) finish(tag string) (Command, bool) {
+func (l *connection) finish(tag string) (Command, bool) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if tag == "" || tag != l.tag {
@@ -191,19 +191,19 @@ func (l *link) finish(tag string) (Command, bool) {
 	return l.command, true
 }
 
-func (l *link) isAnswered() bool {
+func (l *connection) isAnswered() bool {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	return l.tag == ""
 }
 
-func (l *link) stall() {
+func (l *connection) stall() {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	l.stalled = true
 }
 
-func (l *link) isStalled() bool {
+func (l *connection) isStalled() bool {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	return l.stalled
