@@ -19,8 +19,9 @@ var (
 	particles   = english.Set("particles of names")
 	neutral     = english.Set("words of any language")
 	knownStems  = sync.OnceValue(func() prose.Set {
-		stems := prose.Set{}
-		for _, word := range english.Words("vocabulary") {
+		words := english.Words("vocabulary")
+		stems := make(prose.Set, len(words))
+		for _, word := range words {
 			stems[prose.Stem(word)] = true
 		}
 		return stems
