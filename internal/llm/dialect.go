@@ -1,6 +1,7 @@
 package llm
 
 import (
+	"regexp"
 	"strings"
 
 	openai "github.com/sashabaranov/go-openai"
@@ -9,12 +10,23 @@ import (
 // dialect is how much of the protocol a request uses. The zero value uses all of it.
 // Endpoints cannot be asked what they support, so the client learns from their refusals.
 type dialect struct {
-	format        answerFormat
-	limit         limitField
-	noTemperature bool
-	noUsage       bool
-	noStream      bool
+	format      answerFormat
+	limit       limitField
+	temperature temperature
+	// reasons makes the limit leave room for reasoning.
+	reasons  bool
+	noUsage  bool
+	noStream bool
 }
+
+// temperature is the value that is sent, where it is not the model's own.
+type temperature int
+
+const (
+	greedy temperature = iota // 0, so that the same mail gives the same rows
+	warm                      // 0.6, for a model that repeats itself at 0
+	modelsOwn
+)
 
 type answerFormat int
 
@@ -39,10 +51,23 @@ const (
 	reasoningLimit      = 32768
 )
 
-// firstDialect asks go-openai whether the name is a reasoning model's.
+// These models accept temperature 0, and their makers warn that they then loop. Qwen's is not
+// left unset, since Ollama would make that 1.
+var (
+	needsWarmth         = regexp.MustCompile(`(?i)qwen[3-9]|qwq|deepseek-r1`)
+	needsOwnTemperature = regexp.MustCompile(`(?i)gemini-[3-9]`)
+)
+
+// firstDialect goes by the model's name. go-openai knows those of OpenAI's reasoning models.
 func firstDialect(model string) dialect {
 	if openai.NewReasoningValidator().Validate(openai.ChatCompletionRequest{Model: model, MaxTokens: 1}) != nil { //nolint:staticcheck // the refusal of this field is the test
-		return dialect{limit: maxCompletionTokens, noTemperature: true}
+		return dialect{limit: maxCompletionTokens, temperature: modelsOwn}
+	}
+	switch {
+	case needsOwnTemperature.MatchString(model):
+		return dialect{temperature: modelsOwn, reasons: true}
+	case needsWarmth.MatchString(model):
+		return dialect{temperature: warm}
 	}
 	return dialect{}
 }
@@ -50,8 +75,8 @@ func firstDialect(model string) dialect {
 // without returns the dialect that lacks what a complaint, in lower case, names.
 func (d dialect) without(complaint string) (dialect, bool) {
 	switch {
-	case !d.noTemperature && strings.Contains(complaint, "temperature"):
-		d.noTemperature = true
+	case d.temperature != modelsOwn && strings.Contains(complaint, "temperature"):
+		d.temperature = modelsOwn
 	case d.limit < noLimit && containsAny(complaint, "max_tokens", "max_completion_tokens"):
 		d.limit++
 	case d.format < freeText && containsAny(complaint, "response_format", "response format", "schema", "json_object", "structured output", "json mode"):
@@ -78,10 +103,13 @@ func (d dialect) request(config Config, q *question) openai.ChatCompletionReques
 	if !d.noUsage {
 		request.StreamOptions = &openai.StreamOptions{IncludeUsage: true}
 	}
-	room := config.ContextTokens - q.likelyTokens()
+	limit := min(max(config.ContextTokens-q.likelyTokens(), shortestAnswerLimit), longestAnswerLimit)
+	if d.reasons {
+		limit = reasoningLimit
+	}
 	switch d.limit {
 	case maxTokens:
-		request.MaxTokens = min(max(room, shortestAnswerLimit), longestAnswerLimit) //nolint:staticcheck // deprecated, but see maxTokens
+		request.MaxTokens = limit //nolint:staticcheck // deprecated, but see maxTokens
 	case maxCompletionTokens:
 		request.MaxCompletionTokens = reasoningLimit
 	}

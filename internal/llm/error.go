@@ -9,13 +9,13 @@ import (
 type fault int
 
 const (
-	refused     fault = iota // the same request would fail again
-	unavailable              // a later request may succeed
-	stalled                  // the model fell silent
-	misshapen                // the answer is not what was asked for
-	declined                 // the model would not answer
-	tooLong                  // question and answer do not fit the model
-	unsupported              // the endpoint lacks a part of the protocol
+	refused      fault = iota // the same request would fail again
+	unavailable               // a later request may succeed
+	stalled                   // the model fell silent
+	misshapen                 // the answer is not what was asked for
+	declined                  // the model would not answer
+	tooLong                   // question and answer do not fit the model
+	wrongDialect              // the request may succeed with other options
 )
 
 // Error is a failure of the model or its endpoint. Its text holds neither the key nor mail.
@@ -25,8 +25,8 @@ type Error struct {
 
 	fault       fault
 	cause, cure string
-	// plainer is the dialect to try after an unsupported request.
-	plainer dialect
+	// next is the dialect to try after a wrong one.
+	next dialect
 }
 
 func (e *Error) Error() string { return e.cause + ": " + e.cure }
@@ -60,5 +60,6 @@ const (
 	cureLater   = "try again later, or check the server behind OPENAI_BASE_URL"
 	cureContext = "give the model a larger context (for Ollama, OLLAMA_CONTEXT_LENGTH), and set T2L_MODEL_CONTEXT to match"
 	cureModel   = "name a more capable model, or use an endpoint that enforces JSON schemas"
+	cureLocal   = "use a server at 127.0.0.1, which 't2l doctor --find-model' looks for, or take local_only out of the settings"
 	cureAddress = "check OPENAI_BASE_URL, which usually ends in /v1"
 )

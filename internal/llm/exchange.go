@@ -21,14 +21,14 @@ var (
 )
 
 // exchange sends one request and reads its reply. Even on failure the reply shows what was used.
-func (c *Client) exchange(ctx context.Context, q *question, spoken dialect) (*reply, error) {
+func (c *Client) exchange(ctx context.Context, q *question, used dialect) (*reply, error) {
 	watched, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
 	watchdog := time.AfterFunc(c.config.Idle, func() { stop(errSilent) })
 	defer watchdog.Stop()
 
 	got := &reply{}
-	err := c.stream(watched, q, spoken, got, func() { watchdog.Reset(c.config.Idle) })
+	err := c.stream(watched, q, used, got, func() { watchdog.Reset(c.config.Idle) })
 	switch {
 	case err == nil:
 		return got, nil
@@ -42,17 +42,17 @@ func (c *Client) exchange(ctx context.Context, q *question, spoken dialect) (*re
 		}
 	}
 	if said, ok := errors.AsType[*complaint](err); ok {
-		return got, said.explain(c.config, q, spoken)
+		return got, said.explain(c.config, q, used)
 	}
 	return got, c.explain(err)
 }
 
 // stream calls alive when the model writes. A gateway's keep-alive lines do not count.
-func (c *Client) stream(ctx context.Context, q *question, spoken dialect, got *reply, alive func()) error {
-	under := &transport{client: c.http, endpoint: c.endpoint, spoken: spoken}
+func (c *Client) stream(ctx context.Context, q *question, used dialect, got *reply, alive func()) error {
+	under := &transport{client: c.http, endpoint: c.endpoint, dialect: used}
 	config := openai.DefaultConfig(c.config.APIKey)
 	config.BaseURL, config.HTTPClient, config.EmptyMessagesLimit = "", under, math.MaxUint
-	events, err := openai.NewClientWithConfig(config).CreateChatCompletionStream(ctx, spoken.request(c.config, q))
+	events, err := openai.NewClientWithConfig(config).CreateChatCompletionStream(ctx, used.request(c.config, q))
 	if err != nil {
 		return err
 	}
@@ -69,11 +69,11 @@ func (c *Client) stream(ctx context.Context, q *question, spoken dialect, got *r
 		if err != nil {
 			return err
 		}
-		before := got.written
+		before := got.written.Len()
 		if err := got.add(event, events.Header()); err != nil {
 			return err
 		}
-		if got.written > before {
+		if got.written.Len() > before {
 			alive()
 		}
 	}
@@ -83,6 +83,9 @@ func (c *Client) stream(ctx context.Context, q *question, spoken dialect, got *r
 // password or a piece of the reply, so only known parts of it are shown.
 func (c *Client) explain(err error) *Error {
 	host := c.endpoint.Host
+	if errors.Is(err, errNotLoopback) {
+		return &Error{cause: host + " leads off this machine, and local_only is set", cure: cureLocal}
+	}
 	if errors.Is(err, errNotChat) {
 		return &Error{cause: host + " answers, but not as an OpenAI-compatible endpoint", cure: cureAddress}
 	}

@@ -29,6 +29,8 @@ const smallestContext = 2048
 // Config says which model to ask, and where. Model and BaseURL are required.
 type Config struct {
 	Model, BaseURL, APIKey string
+	// LocalOnly refuses an endpoint that is not on this machine.
+	LocalOnly bool
 	// Idle is how long the model may stay silent.
 	Idle time.Duration
 	// ContextTokens is how much the model can hold, question and answer together.
@@ -71,10 +73,15 @@ func New(config Config) (*Client, error) {
 	if err != nil {
 		return nil, err
 	}
+	if config.LocalOnly {
+		if err := checkLocal(endpoint, config.Model); err != nil {
+			return nil, err
+		}
+	}
 	return &Client{
 		config:   config,
 		endpoint: endpoint,
-		http:     newHTTPClient(),
+		http:     newHTTPClient(config.LocalOnly),
 		cache:    &cache{dir: config.CacheDir},
 		dialect:  firstDialect(config.Model),
 	}, nil

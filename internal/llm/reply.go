@@ -1,6 +1,7 @@
 package llm
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"net/http"
@@ -46,7 +47,7 @@ func (t *text) UnmarshalJSON(data []byte) error {
 // reply is what has arrived of an answer.
 type reply struct {
 	content  strings.Builder
-	written  int // bytes, reasoning included
+	written  strings.Builder // reasoning included
 	answered bool
 	declined bool
 	finish   openai.FinishReason
@@ -77,14 +78,14 @@ func (r *reply) add(event []byte, header http.Header) error {
 	}
 	for _, p := range []part{choice.Delta, choice.Message} {
 		r.content.WriteString(string(p.Content))
-		r.written += len(p.Content) + len(p.Refusal) + len(p.Reasoning) + len(p.ReasoningContent)
+		r.written.WriteString(cmp.Or(p.Reasoning, p.ReasoningContent) + string(p.Content) + p.Refusal)
 		r.declined = r.declined || p.Refusal != ""
 	}
 	return nil
 }
 
 // whole returns an error unless the model read all of the question and finished its answer.
-func (r *reply) whole(q *question) error {
+func (r *reply) whole(q *question, used dialect) error {
 	switch {
 	case !r.answered || r.finish == "error":
 		return &Error{fault: unavailable, cause: "the endpoint replied without an answer", cure: cureLater}
@@ -94,15 +95,54 @@ func (r *reply) whole(q *question) error {
 	case r.declined || r.finish == openai.FinishReasonContentFilter:
 		return &Error{fault: declined, cause: "the model declined to answer", cure: "name another model, or none to use the built-in engine"}
 	case r.finish == openai.FinishReasonLength:
-		return &Error{fault: tooLong, cause: "the model's answer was cut off at its length limit", cure: "name a more capable model, or " + cureContext}
+		return r.cutOff(used)
 	}
 	return nil
+}
+
+// cutOff says why an answer reached its limit, and which options may cure that.
+func (r *reply) cutOff(used dialect) *Error {
+	failure := &Error{fault: tooLong, cause: "the model's answer was cut off at its length limit", cure: "name a more capable model, or " + cureContext, next: used}
+	switch {
+	case r.loops():
+		failure.cause, failure.cure = "the model repeated itself until it was cut off", "name a more capable model"
+		failure.next.temperature = max(used.temperature, warm)
+	case r.mostlyReasoned():
+		failure.cause = "the model was cut off, having spent its tokens on reasoning"
+		failure.cure = "turn its reasoning down at the server, or " + cureContext
+		failure.next.reasons = used.reasons || used.limit == maxTokens
+	}
+	if failure.next != used {
+		failure.fault = wrongDialect
+	}
+	return failure
+}
+
+// loops reports whether the last words were written several times. They are more than any list has in common between its entries.
+func (r *reply) loops() bool {
+	const tail, times = 400, 3
+	written := r.written.String()
+	return len(written) > tail && strings.Count(written, written[len(written)-tail:]) >= times
+}
+
+// mostlyReasoned covers reasoning in a field of its own, in <think> tags, and hidden but counted.
+func (r *reply) mostlyReasoned() bool {
+	answer := r.content.String()
+	if _, after, closed := strings.Cut(answer, "</think>"); closed || strings.Contains(answer, "<think>") {
+		answer = after
+	}
+	return answer == "" || 2*len(answer) < r.written.Len() || 2*len(answer) < r.completionTokens()
+}
+
+// completionTokens includes the reasoning that Gemini counts only in the total.
+func (r *reply) completionTokens() int {
+	return max(r.usage.CompletionTokens, r.usage.TotalTokens-r.usage.PromptTokens, 0)
 }
 
 // tokens returns the usage reported, or else an estimate, so that a budget still fills.
 func (r *reply) tokens(q *question) (prompt, completion int, estimated bool) {
 	if r.usage.PromptTokens+r.usage.CompletionTokens > 0 || !r.answered {
-		return max(r.usage.PromptTokens, 0), max(r.usage.CompletionTokens, 0), false
+		return max(r.usage.PromptTokens, 0), r.completionTokens(), false
 	}
-	return q.likelyTokens(), (r.written + 3) / 4, true
+	return q.likelyTokens(), (r.written.Len() + 3) / 4, true
 }

@@ -26,8 +26,8 @@ func (a *attempts) again(failure *Error, took time.Duration) (time.Duration, boo
 	a.failures[failure.fault]++
 	count := a.failures[failure.fault]
 	switch failure.fault {
-	case unsupported:
-		return 0, true // each dialect is plainer than the last, so this ends
+	case wrongDialect:
+		return 0, true // no option goes back to an earlier value, so this ends
 	case stalled, misshapen:
 		return 0, count == 1
 	case unavailable:
@@ -41,17 +41,17 @@ func (a *attempts) again(failure *Error, took time.Duration) (time.Duration, boo
 // ask repeats a question until it has a good answer or the policy gives up.
 func (c *Client) ask(ctx context.Context, q *question, key string) (json.RawMessage, error) {
 	c.mu.Lock()
-	spoken := c.dialect
+	used := c.dialect
 	c.mu.Unlock()
 	tried := attempts{failures: map[fault]int{}}
 	for {
 		if err := c.permitted(ctx); err != nil {
 			return nil, err
 		}
-		answer, call := c.attempt(ctx, q, spoken)
+		answer, call := c.attempt(ctx, q, used)
 		if call.Err == nil {
 			call.Unsaved = c.cache.put(key, answer)
-			c.learn(spoken)
+			c.learn(used)
 			c.report(call)
 			return answer, nil
 		}
@@ -64,8 +64,8 @@ func (c *Client) ask(ctx context.Context, q *question, key string) (json.RawMess
 		switch {
 		case !again:
 			return nil, failure
-		case failure.fault == unsupported:
-			spoken = failure.plainer
+		case failure.fault == wrongDialect:
+			used = failure.next
 		case failure.fault == misshapen:
 			q.remind(failure.cause)
 		}
@@ -83,21 +83,21 @@ func (c *Client) permitted(ctx context.Context) error {
 }
 
 // learn keeps a dialect that worked, so that later questions start with it.
-func (c *Client) learn(spoken dialect) {
+func (c *Client) learn(used dialect) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	c.dialect = spoken
+	c.dialect = used
 }
 
 // attempt makes one request. It succeeded if the Call has no Err.
-func (c *Client) attempt(ctx context.Context, q *question, spoken dialect) (json.RawMessage, Call) {
+func (c *Client) attempt(ctx context.Context, q *question, used dialect) (json.RawMessage, Call) {
 	started := time.Now()
-	got, err := c.exchange(ctx, q, spoken)
+	got, err := c.exchange(ctx, q, used)
 	call := Call{Model: c.config.Model, Duration: time.Since(started), Err: err}
 	call.PromptTokens, call.CompletionTokens, call.Estimated = got.tokens(q)
 	call.Cost = c.config.Prices.cost(call.PromptTokens, call.CompletionTokens)
 	if call.Err == nil {
-		call.Err = got.whole(q)
+		call.Err = got.whole(q, used)
 	}
 	if call.Err != nil {
 		return nil, call

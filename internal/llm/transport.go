@@ -38,11 +38,15 @@ func parseEndpoint(base string) (*url.URL, error) {
 	return endpoint, nil
 }
 
-func newHTTPClient() *http.Client {
+func newHTTPClient(localOnly bool) *http.Client {
+	proxy, dialer := http.ProxyFromEnvironment, &net.Dialer{Timeout: connectTimeout}
+	if localOnly {
+		proxy, dialer.Control = nil, dialOnlyLoopback
+	}
 	return &http.Client{
 		Transport: &http.Transport{
-			Proxy:               http.ProxyFromEnvironment,
-			DialContext:         (&net.Dialer{Timeout: connectTimeout}).DialContext,
+			Proxy:               proxy,
+			DialContext:         dialer.DialContext,
 			TLSHandshakeTimeout: connectTimeout,
 			IdleConnTimeout:     time.Minute,
 			ForceAttemptHTTP2:   true,
@@ -65,7 +69,7 @@ func stayAtEndpoint(next *http.Request, earlier []*http.Request) error {
 type transport struct {
 	client   *http.Client
 	endpoint *url.URL
-	spoken   dialect
+	dialect  dialect
 	// tail is the end of what the endpoint has streamed.
 	tail []byte
 }
@@ -104,10 +108,13 @@ func (t *transport) amend(body io.Reader) ([]byte, error) {
 	if err := json.NewDecoder(body).Decode(&fields); err != nil {
 		return nil, err
 	}
-	if !t.spoken.noTemperature {
+	switch t.dialect.temperature {
+	case greedy:
 		fields["temperature"] = json.RawMessage("0")
+	case warm:
+		fields["temperature"] = json.RawMessage("0.6")
 	}
-	if t.spoken.noStream {
+	if t.dialect.noStream {
 		fields["stream"] = json.RawMessage("false")
 	}
 	return json.Marshal(fields)
@@ -116,8 +123,7 @@ func (t *transport) amend(body io.Reader) ([]byte, error) {
 // events goes by the body, not its declared type: some endpoints answer in one piece whatever is asked.
 func (t *transport) events(response *http.Response) (io.Reader, error) {
 	if response.StatusCode >= http.StatusMultipleChoices {
-		body, _ := io.ReadAll(io.LimitReader(response.Body, maxComplaint))
-		return nil, &complaint{status: response.StatusCode, header: response.Header, body: body}
+		return nil, complaintIn(response, response.Body)
 	}
 	body := bufio.NewReader(io.LimitReader(response.Body, maxBody))
 	first, err := firstRune(body)
@@ -127,11 +133,19 @@ func (t *transport) events(response *http.Response) (io.Reader, error) {
 	switch first {
 	case '<':
 		return nil, errNotChat
-	case '{', '[':
+	case '[':
+		// No completion is a list, and Gemini's errors are.
+		return nil, complaintIn(response, body)
+	case '{':
 		return t.oneEvent(body)
 	}
 	// go-openai drops a last line that has no line end.
 	return io.MultiReader(io.TeeReader(body, t), strings.NewReader("\n\n")), nil
+}
+
+func complaintIn(response *http.Response, body io.Reader) *complaint {
+	text, _ := io.ReadAll(io.LimitReader(body, maxComplaint))
+	return &complaint{status: response.StatusCode, header: response.Header, body: text}
 }
 
 func (t *transport) oneEvent(body io.Reader) (io.Reader, error) {

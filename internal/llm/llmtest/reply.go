@@ -13,6 +13,8 @@ import (
 // Reply says how to answer. With only Content set, it is a good answer, streamed if that was asked for.
 type Reply struct {
 	Content string
+	// Reasoning is streamed before Content, in a field of its own.
+	Reasoning string
 	// Finish is the finish reason, "stop" by default. "length" is an answer that was cut off.
 	Finish string
 	// PromptTokens replaces the honest count, as when a prompt is silently truncated.
@@ -78,6 +80,9 @@ func (r Reply) stream(w http.ResponseWriter, request Request) {
 		_, _ = fmt.Fprintf(w, "data: %s\n\n", data)
 		_ = http.NewResponseController(w).Flush()
 	}
+	if r.Reasoning != "" {
+		send(encode(object{"choices": []object{{"delta": object{"reasoning_content": r.Reasoning}}}}))
+	}
 	for piece := range slices.Chunk([]rune(r.Content), 40) {
 		send(encode(object{"choices": []object{{"delta": object{"content": string(piece)}}}}))
 	}
@@ -95,7 +100,7 @@ func (r Reply) usage(request Request) object {
 	if r.NoUsage {
 		return nil
 	}
-	prompt, completion := cmp.Or(r.PromptTokens, Tokens(request.System+request.User)), Tokens(r.Content)
+	prompt, completion := cmp.Or(r.PromptTokens, Tokens(request.System+request.User)), Tokens(r.Reasoning+r.Content)
 	return object{"prompt_tokens": prompt, "completion_tokens": completion, "total_tokens": prompt + completion}
 }
 
