@@ -3,7 +3,9 @@ package extract
 import (
 	"context"
 	"fmt"
+	"runtime/debug"
 	"slices"
+	"sync"
 
 	"t2l/extract/internal/feature"
 	"t2l/extract/internal/model"
@@ -46,3 +48,14 @@ func foreignWarning(messages int) string {
 	return which + " wholly or partly in a language other than English, which the built-in engine cannot judge. " +
 		"It may miss commitments and changes there: read the mail yourself, or name a model in T2L_MODEL."
 }
+
+// Version changes with the weights and with the build, so that a stored result is never taken for a newer engine's.
+func (builtin) Version() string { return builtinVersion() }
+
+var builtinVersion = sync.OnceValue(func() string {
+	version := fmt.Sprintf("%08x", model.Checksum())
+	if build, ok := debug.ReadBuildInfo(); ok {
+		version += " " + build.Main.Version
+	}
+	return version
+})

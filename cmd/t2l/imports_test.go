@@ -36,8 +36,6 @@ func TestImportDirection(t *testing.T) {
 		"t2l/verify":            append([]string{"t2l/extract", "t2l/letter", "t2l/internal/llm"}, stateful...),
 		"t2l/letter":            append([]string{"t2l/mailbox", "t2l/extract"}, stateful...),
 		"t2l/internal/pipeline": surfaces,
-		// An agent's tools must have no way to write a draft.
-		"t2l/internal/ui/mcp": {"t2l/mailbox/imap", "t2l/mailbox/reply", "t2l/letter"},
 	}
 	checked := 0
 	for importer, imports := range goList(t, `{{if ne .Name "main"}}{{join .Imports " "}}{{end}}`, "t2l/...") {
@@ -54,6 +52,18 @@ func TestImportDirection(t *testing.T) {
 	}
 	if checked == 0 {
 		t.Error("no import was checked")
+	}
+}
+
+func TestAnAgentsToolsLinkNothingThatWritesADraft(t *testing.T) {
+	linked := goList(t, "", "-deps", "t2l/internal/ui/mcp")
+	for path := range linked {
+		if within(path, []string{"t2l/letter", "t2l/mailbox/imap", "t2l/mailbox/reply", "t2l/internal/drafts", "t2l/internal/account"}) || strings.Contains(path, "go-imap") {
+			t.Errorf("%s is linked", path)
+		}
+	}
+	if _, ok := linked["t2l/internal/store"]; !ok {
+		t.Error("the list holds only direct imports")
 	}
 }
 

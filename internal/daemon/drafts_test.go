@@ -212,12 +212,12 @@ func TestTheDraftFollowsAReview(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		desk := review.New(storetest.Open(t, box.Env["T2L_STATE"]), p, review.Sources{Queue: true})
+		reviews := review.New(storetest.Open(t, box.Env["T2L_STATE"]), p, review.Sources{Queue: true})
 		decide := func(kind review.Kind) {
 			t.Helper()
-			view, err := desk.Open(t.Context(), thread.ID())
+			view, err := reviews.Open(t.Context(), thread.ID())
 			if err == nil {
-				_, err = desk.Decide(t.Context(), view.By("Tom"), review.Action{Kind: kind, Row: view.Rows[1].ID})
+				_, err = reviews.Decide(t.Context(), view.By("Tom"), review.Action{Kind: kind, Row: view.Rows[1].ID})
 			}
 			if err != nil {
 				t.Fatal(err)

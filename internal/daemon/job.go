@@ -4,12 +4,10 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"slices"
 	"time"
 
 	"t2l/internal/daemon/ledger"
 	"t2l/internal/daemon/queue"
-	"t2l/internal/pipeline"
 	"t2l/internal/review"
 	"t2l/internal/store"
 	"t2l/mailbox/imap"
@@ -130,10 +128,7 @@ func (j *job) markHandled() {
 
 // examine finds the rows, and lays over them what people have decided.
 func (j *job) examine(ctx context.Context) error {
-	found, err := j.paidFor(ctx)
-	if found == nil && err == nil {
-		found, err = j.pipeline.Examine(ctx, j.thread)
-	}
+	found, err := j.pipeline.Examine(ctx, j.thread)
 	if err != nil {
 		return err
 	}
@@ -146,24 +141,6 @@ func (j *job) examine(ctx context.Context) error {
 	}
 	j.rows = decided.Report.Rows()
 	return nil
-}
-
-// paidFor returns the model's stored findings if they are about exactly this mail, and otherwise nil.
-func (j *job) paidFor(ctx context.Context) (*pipeline.Findings, error) {
-	if j.pipeline.Model == nil {
-		return nil, nil
-	}
-	stored, err := j.db.Thread(ctx, j.Name, j.thread.ID)
-	if errors.Is(err, store.ErrNotFound) {
-		return nil, nil
-	} else if err != nil {
-		return nil, err
-	}
-	same := func(a, b *thread.Message) bool { return a.ID == b.ID && a.From == b.From && a.OwnText() == b.OwnText() }
-	if stored.Result.Engine != "model "+j.Model.Name || !slices.EqualFunc(stored.Thread.Turns(), j.thread.Turns(), same) {
-		return nil, nil
-	}
-	return j.pipeline.Verify(j.thread, stored.Result), nil
 }
 
 // save keeps the thread for the review and the list of commitments.

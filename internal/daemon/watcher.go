@@ -63,6 +63,9 @@ func newWatcher(d *daemon, account Account) (w *watcher, err error) {
 	}
 	w.budget = &budget{db: d.DB, account: account.Name, limits: account.Watch, log: w.log, now: time.Now}
 	w.pipeline, err = pipeline.New(account.Settings, pipeline.Hooks{Allow: w.budget.allow, OnCall: w.budget.spend})
+	if err == nil {
+		w.pipeline.State = w.db
+	}
 	return w, err
 }
 

@@ -15,8 +15,15 @@ import (
 // Given is an engine that has its candidates from a label file.
 type Given struct {
 	Items []candidate.Candidate `json:"items"`
-	// Several says that the file covers several threads, so that each gets only the items for its own messages.
-	Several bool `json:"-"`
+	// several says that the file covers several threads, so that each gets only the items for its own messages.
+	several bool
+}
+
+// Expect says how many threads there are, which a label file needs to know.
+func (p *Pipeline) Expect(threads int) {
+	if given, ok := p.Engine.(*Given); ok {
+		given.several = threads > 1
+	}
 }
 
 // ReadGiven reads a label file.
@@ -44,7 +51,7 @@ func (g *Given) Extract(_ context.Context, t *thread.Thread) (extract.Result, er
 	}
 	result := extract.Result{Engine: "candidates file"}
 	for _, item := range g.Items {
-		if !g.Several || own[strings.Trim(item.MessageID, "<> ")] {
+		if !g.several || own[strings.Trim(item.MessageID, "<> ")] {
 			result.Candidates = append(result.Candidates, item)
 		}
 	}

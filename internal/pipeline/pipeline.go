@@ -11,6 +11,7 @@ import (
 	"t2l/extract"
 	"t2l/internal/llm"
 	"t2l/internal/settings"
+	"t2l/internal/store"
 	"t2l/mailbox/thread"
 	"t2l/verify"
 )
@@ -22,6 +23,11 @@ type Pipeline struct {
 	Engine extract.Engine
 	// Model is nil unless the user named both a model and its endpoint.
 	Model *llm.Client
+	// State, unless it is nil, holds earlier findings and takes new ones. With ReadOnly it takes none.
+	State    *store.DB
+	ReadOnly bool
+	// BuiltInOnly passes over a model's stored answer, which otherwise stands in for the built-in engine.
+	BuiltInOnly bool
 }
 
 // Hooks let a surface watch and ration the calls to a model. Either may be nil.
@@ -58,9 +64,10 @@ type Findings struct {
 	Report *verify.Report
 }
 
-// Examine runs the engine and the checks. An engine that fails is an error, unless the user allowed a fallback.
+// Examine runs the checks on stored findings about exactly this mail, or else on the engine's.
+// An engine that fails is an error, unless the user allowed a fallback.
 func (p *Pipeline) Examine(ctx context.Context, t *thread.Thread) (*Findings, error) {
-	result, err := p.Engine.Extract(ctx, t)
+	result, err := p.recallOrExtract(ctx, t)
 	if failure, ok := errors.AsType[*llm.Error](err); ok && p.Settings.Model.Fallback {
 		result, err = extract.NewBuiltin().Extract(ctx, t)
 		result.Warnings = append(result.Warnings, fmt.Sprintf("The model failed, so the built-in engine ran in its place (%v).", failure))
@@ -69,6 +76,48 @@ func (p *Pipeline) Examine(ctx context.Context, t *thread.Thread) (*Findings, er
 		return nil, err
 	}
 	return p.Verify(t, result), nil
+}
+
+func (p *Pipeline) recallOrExtract(ctx context.Context, t *thread.Thread) (extract.Result, error) {
+	version := ""
+	if builtIn, ok := p.Engine.(interface{ Version() string }); ok {
+		version = builtIn.Version()
+	}
+	if p.State == nil || version == "" && !p.AsksModel() {
+		return p.Engine.Extract(ctx, t)
+	}
+	stored, err := store.ReadFindings(ctx, p.State, t)
+	switch {
+	case err != nil:
+		return extract.Result{}, err
+	case p.AsksModel() && stored.Model.Engine == "model "+p.Settings.Model.Name,
+		!p.AsksModel() && stored.Model.Engine != "" && !p.BuiltInOnly:
+		return stored.Model, nil
+	case !p.AsksModel() && stored.BuiltInVersion == version:
+		return stored.BuiltIn, nil
+	}
+	result, err := p.Engine.Extract(ctx, t)
+	if err == nil && !p.ReadOnly {
+		// A result that cannot be kept is still good, and whatever else is written reports the disk.
+		_ = p.State.KeepFindings(context.WithoutCancel(ctx), t, result, version)
+	}
+	return result, err
+}
+
+// AsksModel reports whether the engine is a model.
+func (p *Pipeline) AsksModel() bool {
+	_, given := p.Engine.(*Given)
+	return p.Model != nil && !given
+}
+
+// WithoutModel returns the same pipeline, with the built-in engine in place of a model.
+func (p *Pipeline) WithoutModel() *Pipeline {
+	free := *p
+	free.Model = nil
+	if p.AsksModel() {
+		free.Engine = extract.NewBuiltin()
+	}
+	return &free
 }
 
 // Verify checks candidates that came from elsewhere, or were stored.

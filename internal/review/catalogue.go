@@ -28,6 +28,8 @@ type Entry struct {
 
 	// text is what a search looks in.
 	text string
+	// isSeen says that this process has opened the thread as it now stands.
+	isSeen bool
 }
 
 // Query chooses entries. The zero value chooses all.
@@ -49,8 +51,8 @@ type Listing struct {
 }
 
 // List returns threads with those that need a decision first, and within a state the latest first. It reads no message.
-func (d *Desk) List(ctx context.Context, q Query) (Listing, error) {
-	entries, err := d.shelf.entries(ctx)
+func (r *Reviews) List(ctx context.Context, q Query) (Listing, error) {
+	entries, err := r.sources.entries(ctx)
 	if err != nil {
 		return Listing{}, err
 	}
@@ -61,7 +63,8 @@ func (d *Desk) List(ctx context.Context, q Query) (Listing, error) {
 		if slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(entry.text, word) }) {
 			continue
 		}
-		if listing.Counts[entry.State]++; q.State == "" || q.State == entry.State {
+		listing.Counts[entry.State]++
+		if q.State == "" || q.State == entry.State {
 			chosen = append(chosen, entry)
 		}
 	}
@@ -82,12 +85,10 @@ func (d *Desk) List(ctx context.Context, q Query) (Listing, error) {
 
 // Survey opens up to limit of the latest unopened threads, so that List can tell which need a decision.
 // It calls no model. A thread that fails stays unopened, and gives its error to whoever opens it.
-func (d *Desk) Survey(ctx context.Context, limit int) error {
-	unopened, err := d.List(ctx, Query{State: Unopened, Limit: limit})
-	for _, entry := range unopened.Entries {
-		if _, err := d.Open(ctx, entry.ID); err != nil && ctx.Err() != nil {
-			return ctx.Err()
-		}
+func (r *Reviews) Survey(ctx context.Context, limit int) error {
+	unopened, err := r.List(ctx, Query{State: Unopened, Limit: limit})
+	if err == nil {
+		_, err = r.each(ctx, unopened.Entries, Scope{}, func(Entry, *View) {})
 	}
 	return err
 }
@@ -130,7 +131,7 @@ func queuedEntry(l store.Listing) Entry {
 }
 
 // entries returns each thread once, by its id as it is stored, with its latest known progress.
-func (s *shelf) entries(ctx context.Context) (map[string]*Entry, error) {
+func (s *threadFinder) entries(ctx context.Context) (map[string]*Entry, error) {
 	entries := make(map[string]*Entry, len(s.archived))
 	offer := func(entry Entry) {
 		key := store.Key(entry.ID)
@@ -164,12 +165,13 @@ func (s *shelf) entries(ctx context.Context) (map[string]*Entry, error) {
 }
 
 // update takes what this process saw of a thread or what any process stored, whichever is later.
-func (e *Entry) update(seen, stored noted) {
+func (e *Entry) update(seen, stored knownProgress) {
 	switch {
 	case seen.messages == e.Messages && seen.at.After(stored.at):
 		// The daemon's own question stands until a person has decided something.
 		asked := e.State == NeedsDecision && stored.at.IsZero()
-		if e.Progress = seen.Progress; asked {
+		e.Progress, e.isSeen = seen.Progress, true
+		if asked {
 			e.State = NeedsDecision
 		}
 	case stored.messages == e.Messages:

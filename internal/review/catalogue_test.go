@@ -9,6 +9,7 @@ import (
 	"t2l/extract"
 	"t2l/internal/pipeline"
 	"t2l/internal/review"
+	"t2l/internal/review/letters"
 	rt "t2l/internal/review/reviewtest"
 	"t2l/internal/store"
 	"t2l/mailbox"
@@ -18,7 +19,7 @@ func otherThread(name string, messages []rt.Message) []byte {
 	return bytes.ReplaceAll(rt.Mbox(name, messages), []byte("@pumps."), []byte("@"+name+"."))
 }
 
-func (s *sitting) wantListed(q review.Query, want ...string) {
+func (s *session) wantListed(q review.Query, want ...string) {
 	s.Helper()
 	var got []string
 	for _, entry := range s.list(q).Entries {
@@ -31,7 +32,7 @@ func (s *sitting) wantListed(q review.Query, want ...string) {
 
 func TestWhatNeedsADecisionComesFirst(t *testing.T) {
 	db := newStore(t)
-	s := sit(t, db, rt.Pumps(), rt.Claims())
+	s := startSession(t, db, rt.Pumps(), rt.Claims())
 	s.write(review.Form{})
 	_, err := s.Drop(otherThread("valves", rt.Pumps()))
 	must(t, err)
@@ -40,7 +41,7 @@ func TestWhatNeedsADecisionComesFirst(t *testing.T) {
 	s.wantListed(review.Query{Offset: 1, Limit: 5}, "Pump order archive written")
 
 	source, candidates := rt.Files(t, append(rt.Pumps(), rt.Message{From: rt.Them, Body: "One more thing."}), rt.Claims())
-	s.Desk = rt.Desk(t, db, source, candidates)
+	s.Reviews = rt.Reviews(t, db, source, candidates)
 	_, err = s.Drop(otherThread("valves", rt.Pumps()))
 	must(t, err)
 	s.wantListed(review.Query{}, "Pump order archive needs-decision", "valves dropped unopened")
@@ -50,7 +51,7 @@ func TestWhatNeedsADecisionComesFirst(t *testing.T) {
 }
 
 func TestDroppedMessagesJoin(t *testing.T) {
-	s := &sitting{T: t, Desk: review.New(newStore(t), &pipeline.Pipeline{Engine: &pipeline.Given{Items: rt.Claims()}}, review.Sources{})}
+	s := &session{T: t, Reviews: review.New(newStore(t), &pipeline.Pipeline{Engine: &pipeline.Given{Items: rt.Claims()}}, review.Sources{})}
 	if _, err := s.Drop([]byte("\x89PNG\r\n\x1a\n")); err == nil {
 		t.Error("a picture was taken for mail")
 	}
@@ -62,10 +63,10 @@ func TestDroppedMessagesJoin(t *testing.T) {
 		s.take(s.Open(t.Context(), ids[0]))
 	}
 	s.wantListed(review.Query{}, "Pump order dropped ready")
-	if p := s.view.Preview(t.Context(), review.Form{}); p.Err == nil || !s.view.MayChooseMe {
+	if p := letters.NewPreview(t.Context(), s.view, review.Form{}); p.Err == nil || !s.view.MayChooseMe {
 		t.Fatal("a letter from nobody")
 	}
-	if _, err := s.Decide(t.Context(), s.basis(), review.Action{Kind: review.WriteAs, Value: "eve@elsewhere.example"}); err == nil {
+	if _, err := s.Decide(t.Context(), s.request(), review.Action{Kind: review.WriteAs, Value: "eve@elsewhere.example"}); err == nil {
 		t.Error("a stranger was taken for the user")
 	}
 	s.do(review.Action{Kind: review.WriteAs, Value: rt.Me})
@@ -83,12 +84,12 @@ func TestTheQueueIsOfferedOnlyOnRequest(t *testing.T) {
 		})
 	}))
 	p := &pipeline.Pipeline{Engine: extract.NewBuiltin()}
-	closed := &sitting{T: t, Desk: review.New(db, p, review.Sources{})}
+	closed := &session{T: t, Reviews: review.New(db, p, review.Sources{})}
 	closed.wantListed(review.Query{})
 	if _, err := closed.Open(t.Context(), threads[0].ID); err == nil {
 		t.Error("opened a thread outside the sources")
 	}
-	s := &sitting{T: t, Desk: review.New(db, p, review.Sources{Queue: true})}
+	s := &session{T: t, Reviews: review.New(db, p, review.Sources{Queue: true})}
 	s.wantListed(review.Query{}, "Pump order daemon needs-decision")
 	if s.take(s.Open(t.Context(), threads[0].ID)); s.view.Engine != "model large" {
 		t.Errorf("the daemon's result was not used: %s", s.view.Engine)

@@ -11,16 +11,16 @@ import (
 )
 
 // Decide records a person's decision, if the checks allow it and the view that it was made on is still current.
-func (d *Desk) Decide(ctx context.Context, on Basis, action Action) (*View, error) {
-	return d.change(ctx, on, func(v *View) (change, error) {
+func (r *Reviews) Decide(ctx context.Context, on Request, action Action) (*View, error) {
+	return r.change(ctx, on, func(v *View) (change, error) {
 		decisions, err := v.interpret(action)
 		return change{decisions: decisions}, err
 	})
 }
 
 // Reset takes back every decision and proposal. Letters and the engine's result are kept. A surface asks first.
-func (d *Desk) Reset(ctx context.Context, on Basis) (*View, error) {
-	return d.change(ctx, on, func(*View) (change, error) {
+func (r *Reviews) Reset(ctx context.Context, on Request) (*View, error) {
+	return r.change(ctx, on, func(*View) (change, error) {
 		return change{revoke: true, decisions: []Decision{{Kind: wasReset}}}, nil
 	})
 }
@@ -53,7 +53,7 @@ func (v *View) interpret(a Action) ([]Decision, error) {
 
 // check asks package verify about a decision on top of those that stand.
 func (v *View) check(more verify.Decisions) error {
-	_, err := v.standing.found.Decided(Overlay(v.standing.decisions, more))
+	_, err := v.replay.found.Decided(Overlay(v.replay.decisions, more))
 	return err
 }
 
@@ -107,12 +107,12 @@ func (v *View) endNothingAgreed(ticked bool) []Decision {
 // takeBack works from the stored decisions, because their row may be gone or have another id.
 func (v *View) takeBack(a Action) ([]Decision, error) {
 	var decisions []Decision
-	for _, stored := range v.standing.stored {
+	for _, stored := range v.replay.stored {
 		if stored.Row == nil || stored.Kind == proposed {
 			continue
 		}
-		row, _ := stored.Row.in(v.standing.rows)
-		named := stored.Row.ID == a.Row || row.ID != "" && row.ID == a.Row || v.standing.ticks[a.Row].Row == stored.Row
+		row, _ := stored.Row.in(v.replay.rows)
+		named := stored.Row.ID == a.Row || row.ID != "" && row.ID == a.Row || v.replay.ticks[a.Row].Row == stored.Row
 		taken := Decision{Kind: a.Kind, Row: stored.Row, Off: a.Kind != Clear}
 		same := func(d Decision) bool { return d.question() == taken.question() }
 		if named && (a.Kind == Clear || same(stored)) && !slices.ContainsFunc(decisions, same) {
@@ -139,16 +139,16 @@ func (v *View) add(messageID, quote string) ([]Decision, error) {
 // rowFor returns the row that some words would make, or else the one that already holds them, if any does.
 func (v *View) rowFor(messageID, quote string) (row verify.Row, isNew bool, err error) {
 	claim := candidate.Candidate{MessageID: messageID, Status: candidate.Firm, Quote: strings.TrimSpace(quote)}
-	decisions := v.standing.decisions
+	decisions := v.replay.decisions
 	decisions.Add = append(slices.Clone(decisions.Add), claim)
 	decisions.Keep, decisions.Drop, decisions.Due, decisions.NothingAgreed = nil, nil, nil, false
-	after, err := v.standing.found.Decided(decisions)
+	after, err := v.replay.found.Decided(decisions)
 	if err != nil {
 		return verify.Row{}, false, err
 	}
 	rows := after.Report.Rows()
 	at := slices.IndexFunc(rows, func(made verify.Row) bool { _, known := v.Row(made.ID); return !known })
-	for _, old := range v.standing.rows {
+	for _, old := range v.replay.rows {
 		// A longer row must not bring back words that are superseded or unticked.
 		claimed := Words{MessageID: messageID, From: old.From, Quote: claim.Quote}
 		if at < 0 && claimed.overlaps(old) || at >= 0 && shareWords(old.Place, rows[at].Place) {

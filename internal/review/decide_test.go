@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"t2l/internal/review"
+	"t2l/internal/review/letters"
 	rt "t2l/internal/review/reviewtest"
 	"t2l/internal/store"
 	"t2l/internal/store/storetest"
@@ -16,17 +17,17 @@ import (
 
 func TestRefusals(t *testing.T) {
 	rt.Refusals(t, func(t *testing.T, attempt rt.Attempt) string {
-		desk := rt.Desk(t, newStore(t), attempt.Source, attempt.Candidates)
-		view, err := desk.Open(t.Context(), attempt.Thread)
+		reviews := rt.Reviews(t, newStore(t), attempt.Source, attempt.Candidates)
+		view, err := reviews.Open(t.Context(), attempt.Thread)
 		must(t, err)
 		first := view
 		for _, action := range attempt.Actions {
 			if err == nil {
-				view, err = desk.Decide(t.Context(), view.By("Ann"), action)
+				view, err = reviews.Decide(t.Context(), view.By("Ann"), action)
 			}
 		}
 		if err == nil {
-			_, _, err = desk.Write(t.Context(), view.By("Ann"), attempt.Form, false)
+			_, _, err = letters.Write(t.Context(), reviews, view.By("Ann"), attempt.Form, false)
 		}
 		if err == nil {
 			return ""
@@ -41,14 +42,14 @@ func TestRefusals(t *testing.T) {
 
 func TestDecisionsSurviveARestartAndANewMessage(t *testing.T) {
 	storetest.Run(t, func(t *testing.T, db *store.DB) {
-		s := sit(t, db, rt.Pumps(), rt.Claims())
+		s := startSession(t, db, rt.Pumps(), rt.Claims())
 		s.on(review.Untick, rt.Payment)
 		s.on(review.Tick, rt.Hedge)
 		s.do(review.Action{Kind: review.Add, MessageID: rt.MessageID(2), Quote: "return your drawings"})
 		s.do(review.Action{Kind: review.SettleDate, Row: s.row(rt.Hedge).ID, Value: "2026-03-17"})
 		s.write(review.Form{})
 
-		s = sit(t, db, append(rt.Pumps(), rt.Message{From: rt.Me, Body: "Thank you, Ben."}), rt.Claims())
+		s = startSession(t, db, append(rt.Pumps(), rt.Message{From: rt.Me, Body: "Thank you, Ben."}), rt.Claims())
 		s.wantTicked(rt.Hedge, rt.Missed, rt.Moved)
 		hedge := s.row(rt.Hedge)
 		if hedge.Due != "2026-03-17" || !hedge.DueSettled || hedge.Decision.By != "Ann" || time.Since(hedge.Decision.At) > time.Hour {
@@ -62,33 +63,33 @@ func TestDecisionsSurviveARestartAndANewMessage(t *testing.T) {
 
 func TestAStaleViewIsRefused(t *testing.T) {
 	db := newStore(t)
-	s := sit(t, db, rt.Pumps(), rt.Claims())
-	old, untick := s.basis(), review.Action{Kind: review.Untick, Row: s.row(rt.Moved).ID}
-	refused := func(why string, desk *review.Desk) {
-		_, decide := desk.Decide(t.Context(), old, untick)
-		_, _, write := desk.Write(t.Context(), old, review.Form{}, false)
-		_, reset := desk.Reset(t.Context(), old)
+	s := startSession(t, db, rt.Pumps(), rt.Claims())
+	old, untick := s.request(), review.Action{Kind: review.Untick, Row: s.row(rt.Moved).ID}
+	refused := func(why string, reviews *review.Reviews) {
+		_, decide := reviews.Decide(t.Context(), old, untick)
+		_, _, write := letters.Write(t.Context(), reviews, old, review.Form{}, false)
+		_, reset := reviews.Reset(t.Context(), old)
 		for _, err := range []error{decide, write, reset} {
 			if !errors.Is(err, review.ErrStale) {
 				t.Errorf("%s: got %v", why, err)
 			}
 		}
 	}
-	refused("new mail", sit(t, db, append(rt.Pumps(), rt.Message{From: rt.Me, Body: "Thanks."}), rt.Claims()).Desk)
-	refused("other rows", sit(t, db, rt.Pumps(), claimsWithout("hedge")).Desk)
+	refused("new mail", startSession(t, db, append(rt.Pumps(), rt.Message{From: rt.Me, Body: "Thanks."}), rt.Claims()).Reviews)
+	refused("other rows", startSession(t, db, rt.Pumps(), claimsWithout("hedge")).Reviews)
 	s.on(review.Untick, rt.Hedge)
-	refused("a decision that changed no tick", s.Desk)
+	refused("a decision that changed no tick", s.Reviews)
 }
 
 func TestOfSimultaneousDecisionsOneWins(t *testing.T) {
 	storetest.Run(t, func(t *testing.T, db *store.DB) {
-		s := sit(t, db, rt.Pumps(), rt.Claims())
+		s := startSession(t, db, rt.Pumps(), rt.Claims())
 		untick := review.Action{Kind: review.Untick, Row: s.row(rt.Moved).ID}
 		var group sync.WaitGroup
 		var won atomic.Int32
 		for range 12 {
 			group.Go(func() {
-				if _, err := s.Decide(t.Context(), s.basis(), untick); err == nil {
+				if _, err := s.Decide(t.Context(), s.request(), untick); err == nil {
 					won.Add(1)
 				} else if !errors.Is(err, review.ErrStale) {
 					t.Error(err)
@@ -102,13 +103,13 @@ func TestOfSimultaneousDecisionsOneWins(t *testing.T) {
 }
 
 func TestClearAndResetTakeDecisionsBack(t *testing.T) {
-	s := sit(t, newStore(t), rt.Pumps(), rt.Claims())
+	s := startSession(t, newStore(t), rt.Pumps(), rt.Claims())
 	s.do(review.Action{Kind: review.Add, MessageID: rt.MessageID(2), Quote: rt.Missed})
 	s.on(review.Untick, rt.Payment)
 	s.on(review.Clear, rt.Missed)
 	s.wantTicked(rt.Moved)
 	s.write(review.Form{})
-	s.take(s.Reset(t.Context(), s.basis()))
+	s.take(s.Reset(t.Context(), s.request()))
 	s.wantTicked(rt.Payment, rt.Moved)
 	if len(s.view.Letters) != 1 || !s.view.Log[0].Revoked {
 		t.Errorf("a reset lost the letter or the log: %+v", s.view)
@@ -116,40 +117,40 @@ func TestClearAndResetTakeDecisionsBack(t *testing.T) {
 }
 
 func TestAddingWordsCannotOutvoteTheChecks(t *testing.T) {
-	s := sit(t, newStore(t), rt.Pumps(), claimsWithout("hedge"))
+	s := startSession(t, newStore(t), rt.Pumps(), claimsWithout("hedge"))
 	clipped := review.Action{Kind: review.Add, MessageID: rt.MessageID(1), Quote: "include the spare seals"}
 	s.do(clipped)
 	if row := s.row(rt.Hedge); row.Ticked || len(row.Flags) == 0 || !row.InDoubt {
 		t.Errorf("got %+v", row)
 	}
-	_, err := s.Decide(t.Context(), s.basis(), clipped)
+	_, err := s.Decide(t.Context(), s.request(), clipped)
 	wantRefusal(t, err)
 
 	const more = "We will pack them in crates."
 	messages := rt.Pumps()
 	messages[1].Body = rt.First + " " + more
-	s = sit(t, newStore(t), messages, claimsWithout("hedge"))
-	_, err = s.Decide(t.Context(), s.basis(), review.Action{Kind: review.Add, MessageID: rt.MessageID(1), Quote: messages[1].Body})
+	s = startSession(t, newStore(t), messages, claimsWithout("hedge"))
+	_, err = s.Decide(t.Context(), s.request(), review.Action{Kind: review.Add, MessageID: rt.MessageID(1), Quote: messages[1].Body})
 	wantRefusal(t, err)
 	s.do(review.Action{Kind: review.Add, MessageID: rt.MessageID(1), Quote: more})
 }
 
 func TestTickingAgainDoesNotLetARowOutToAStranger(t *testing.T) {
-	s := sit(t, newStore(t), rt.Pumps(), rt.Claims())
+	s := startSession(t, newStore(t), rt.Pumps(), rt.Claims())
 	s.on(review.Untick, rt.Payment)
 	s.on(review.Tick, rt.Payment)
 	form := review.Form{To: []string{"eve@elsewhere.example"}}
-	if p := s.view.Preview(t.Context(), form); p.Err == nil || len(p.HeldBack) != 2 {
+	if p := letters.NewPreview(t.Context(), s.view, form); p.Err == nil || len(p.HeldBack) != 2 {
 		t.Fatalf("got %+v", p)
 	}
 	s.on(review.Release, rt.Payment)
-	if p := s.view.Preview(t.Context(), form); p.Err != nil || len(p.HeldBack) != 1 || p.HeldBack[0] != s.row(rt.Moved).ID {
+	if p := letters.NewPreview(t.Context(), s.view, form); p.Err != nil || len(p.HeldBack) != 1 || p.HeldBack[0] != s.row(rt.Moved).ID {
 		t.Errorf("got %+v", p)
 	}
 }
 
 func TestOnlyAPersonAcceptsAProposal(t *testing.T) {
-	s := sit(t, newStore(t), rt.Pumps(), rt.Claims())
+	s := startSession(t, newStore(t), rt.Pumps(), rt.Claims())
 	propose := func(suggestion review.Suggestion) error {
 		_, err := s.Propose(t.Context(), s.view.ID, "an agent", suggestion)
 		return err
@@ -176,7 +177,7 @@ func TestOnlyAPersonAcceptsAProposal(t *testing.T) {
 }
 
 func TestExplainLeavesQuotesAlone(t *testing.T) {
-	s := sit(t, newStore(t), rt.Pumps(), rt.Claims())
+	s := startSession(t, newStore(t), rt.Pumps(), rt.Claims())
 	id := s.row(rt.First).ID
 	got := s.view.Explain("row " + id + " (“Run it; add --keep. See row " + id + "”) is superseded. Read the thread, then settle it with --drop " + id + ".")
 	if want := "Row 2 (“Run it; add --keep. See row " + id + "”) is superseded."; got != want {

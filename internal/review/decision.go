@@ -152,7 +152,7 @@ func (d Decision) ticks() bool { return d.Kind == Tick || d.Kind == Release || d
 
 // inForce returns the decisions of a log that nothing later overrides, oldest first.
 func inForce(log []Decision) []Decision {
-	var standing []Decision
+	var current []Decision
 	answered, cleared := map[question]bool{}, map[string]bool{}
 	for _, d := range slices.Backward(log) {
 		q := d.question()
@@ -165,9 +165,9 @@ func inForce(log []Decision) []Decision {
 			cleared[q.row] = true
 		case d.Off, d.Kind == Accept, d.Kind == Decline, d.Kind == wasReset, d.Kind == restored:
 		default:
-			standing = append(standing, d)
+			current = append(current, d)
 		}
 	}
-	slices.Reverse(standing)
-	return standing
+	slices.Reverse(current)
+	return current
 }

@@ -1,11 +1,26 @@
 package review
 
 import (
+	"context"
 	"fmt"
 	"slices"
 
 	"t2l/verify"
 )
+
+// MarkDone marks a row done, or with off takes the mark back. It needs no revision: a row's id fixes
+// its words, and one that is no longer ticked is refused.
+func (r *Reviews) MarkDone(ctx context.Context, threadID, by, rowID string, off bool) (Row, error) {
+	v, err := r.commit(ctx, threadID, by, func(v *View) (change, error) {
+		decisions, err := v.markDone(Action{Row: rowID, Off: off})
+		return change{decisions: decisions}, err
+	})
+	if err != nil {
+		return Row{}, err
+	}
+	row, _ := v.Row(rowID)
+	return row, nil
+}
 
 func (v *View) markDone(a Action) ([]Decision, error) {
 	row, ok := v.Row(a.Row)
@@ -24,7 +39,7 @@ func (v *View) markDone(a Action) ([]Decision, error) {
 
 // reopen takes back the mark on a row that is done.
 func (v *View) reopen(id string) []Decision {
-	if d, ok := v.standing.done[id]; ok {
+	if d, ok := v.replay.done[id]; ok {
 		return []Decision{{Kind: Done, Row: d.Row, Off: true}}
 	}
 	return nil
@@ -35,7 +50,7 @@ func (d Decision) outlastsLetters() bool { return d.Kind == proposed || d.Kind =
 
 // retireDone unticks the rows that are done. One that is not ticked anyway is left alone, since dropping
 // a superseded row would settle it, and take it out of its replacement's history.
-func (s *standing) retireDone() error {
+func (s *replay) retireDone() error {
 	s.done = map[string]Decision{}
 	var retired []string
 	for _, d := range s.stored {
@@ -46,7 +61,8 @@ func (s *standing) retireDone() error {
 		for _, row := range s.rows {
 			// A longer quote may hold a second promise, which nobody has called done.
 			if found && row.ID == same.ID || !found && d.Row.overlaps(row) && len(row.Quote) <= len(d.Row.Quote) {
-				if s.done[row.ID] = d; row.Ticked {
+				s.done[row.ID] = d
+				if row.Ticked {
 					retired = append(retired, row.ID)
 				}
 			}

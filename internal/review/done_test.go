@@ -9,24 +9,25 @@ import (
 	"t2l/candidate"
 	"t2l/internal/review"
 	"t2l/internal/review/commitments"
+	"t2l/internal/review/letters"
 	rt "t2l/internal/review/reviewtest"
 	"t2l/internal/store"
 	"t2l/internal/store/storetest"
 	"t2l/verify"
 )
 
-// doneDesk takes steps on reviewtest's thread, each on the view as it then stands.
-type doneDesk struct {
+// doneSession takes steps on reviewtest's thread, each on the view as it then stands.
+type doneSession struct {
 	*testing.T
-	*review.Desk
+	*review.Reviews
 }
 
-func newDoneDesk(t *testing.T, db *store.DB, messages []rt.Message, claims []candidate.Candidate) doneDesk {
+func newDoneSession(t *testing.T, db *store.DB, messages []rt.Message, claims []candidate.Candidate) doneSession {
 	source, candidates := rt.Files(t, messages, claims)
-	return doneDesk{t, rt.Desk(t, db, source, candidates)}
+	return doneSession{t, rt.Reviews(t, db, source, candidates)}
 }
 
-func (d doneDesk) view() *review.View {
+func (d doneSession) view() *review.View {
 	d.Helper()
 	v, err := d.Open(d.Context(), rt.MessageID(0))
 	if err != nil {
@@ -35,14 +36,14 @@ func (d doneDesk) view() *review.View {
 	return v
 }
 
-func (d doneDesk) try(kind review.Kind, sentence string) error {
+func (d doneSession) try(kind review.Kind, sentence string) error {
 	_, err := d.Decide(d.Context(), d.view().By("Ann"), review.Action{Kind: kind, Row: rt.RowID(d, sentence)})
 	return err
 }
 
-func (d doneDesk) expectLetter(err error, want ...string) []verify.Item {
+func (d doneSession) expectLetter(err error, want ...string) []verify.Item {
 	d.Helper()
-	preview := d.view().Preview(d.Context(), review.Form{})
+	preview := letters.NewPreview(d.Context(), d.view(), review.Form{})
 	if err = errors.Join(err, preview.Err); err != nil {
 		d.Fatal(err)
 	}
@@ -54,11 +55,11 @@ func (d doneDesk) expectLetter(err error, want ...string) []verify.Item {
 }
 
 func TestADoneRowStaysOutOfLettersUntilItIsTicked(t *testing.T) {
-	d := newDoneDesk(t, storetest.Open(t, t.TempDir()), rt.Pumps(), rt.Claims())
+	d := newDoneSession(t, storetest.Open(t, t.TempDir()), rt.Pumps(), rt.Claims())
 	if err := d.try(review.Done, rt.Hedge); !errors.Is(err, verify.ErrRefused) {
 		t.Errorf("a row that is not ticked: %v", err)
 	}
-	_, _, err := d.Write(t.Context(), d.view().By("Ann"), review.Form{}, false)
+	_, _, err := letters.Write(t.Context(), d.Reviews, d.view().By("Ann"), review.Form{}, false)
 	d.expectLetter(errors.Join(err, d.try(review.Done, rt.Payment)), rt.Moved)
 	if v := d.view(); v.Questions > 0 {
 		t.Errorf("a done row is asked about: %+v", v.Rows)
@@ -71,18 +72,18 @@ func TestADoneRowStaysOutOfLettersUntilItIsTicked(t *testing.T) {
 func TestWordsThatReplaceADoneRowAreOwedAfresh(t *testing.T) {
 	db := storetest.Open(t, t.TempDir())
 	early := []candidate.Candidate{{MessageID: rt.MessageID(1), Status: candidate.Firm, Quote: rt.First}}
-	err := newDoneDesk(t, db, rt.Pumps()[:2], early).try(review.Done, rt.First)
-	if items := newDoneDesk(t, db, rt.Pumps(), rt.Claims()).expectLetter(err, rt.Payment, rt.Moved); len(items[1].Replaces) != 1 {
+	err := newDoneSession(t, db, rt.Pumps()[:2], early).try(review.Done, rt.First)
+	if items := newDoneSession(t, db, rt.Pumps(), rt.Claims()).expectLetter(err, rt.Payment, rt.Moved); len(items[1].Replaces) != 1 {
 		t.Errorf("the moved date lost its history: %+v", items[1])
 	}
 }
 
-func TestADeskListsWhatAnotherHasDecided(t *testing.T) {
+func TestOneProcessListsWhatAnotherHasDecided(t *testing.T) {
 	db := storetest.Open(t, t.TempDir())
-	one, other := newDoneDesk(t, db, rt.Pumps(), rt.Claims()), newDoneDesk(t, db, rt.Pumps(), rt.Claims())
+	one, other := newDoneSession(t, db, rt.Pumps(), rt.Claims()), newDoneSession(t, db, rt.Pumps(), rt.Claims())
 	expect := func(deadline time.Time, total, pending int) {
 		t.Helper()
-		if owed, err := one.Commitments(t.Context(), commitments.Query{}, deadline); err != nil || owed.Total != total || owed.Pending != pending {
+		if owed, gaps, err := one.Commitments(t.Context(), commitments.Query{}, review.Scope{Deadline: deadline}); err != nil || owed.Total != total || gaps.Pending != pending {
 			t.Fatalf("got %+v, %v", owed, err)
 		}
 	}

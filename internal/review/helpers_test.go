@@ -8,25 +8,26 @@ import (
 
 	"t2l/candidate"
 	"t2l/internal/review"
+	"t2l/internal/review/letters"
 	rt "t2l/internal/review/reviewtest"
 	"t2l/internal/store"
 	"t2l/internal/store/storetest"
 	"t2l/verify"
 )
 
-// sitting is one run of a surface. Another on the same store is a restart.
-type sitting struct {
+// session is one run of a surface. Another on the same store is a restart.
+type session struct {
 	*testing.T
-	*review.Desk
+	*review.Reviews
 	view *review.View
 }
 
 func newStore(t *testing.T) *store.DB { return storetest.Open(t, t.TempDir()) }
 
-func sit(t *testing.T, db *store.DB, messages []rt.Message, claims []candidate.Candidate) *sitting {
+func startSession(t *testing.T, db *store.DB, messages []rt.Message, claims []candidate.Candidate) *session {
 	t.Helper()
 	source, candidates := rt.Files(t, messages, claims)
-	s := &sitting{T: t, Desk: rt.Desk(t, db, source, candidates)}
+	s := &session{T: t, Reviews: rt.Reviews(t, db, source, candidates)}
 	s.take(s.Open(t.Context(), s.list(review.Query{}).Entries[0].ID))
 	return s
 }
@@ -38,39 +39,39 @@ func must(t *testing.T, err error) {
 	}
 }
 
-func (s *sitting) take(view *review.View, err error) {
+func (s *session) take(view *review.View, err error) {
 	s.Helper()
 	must(s.T, err)
 	s.view = view
 }
 
-func (s *sitting) list(q review.Query) review.Listing {
+func (s *session) list(q review.Query) review.Listing {
 	s.Helper()
 	listing, err := s.List(s.Context(), q)
 	must(s.T, err)
 	return listing
 }
 
-func (s *sitting) basis() review.Basis { return s.view.By("Ann") }
+func (s *session) request() review.Request { return s.view.By("Ann") }
 
-func (s *sitting) do(action review.Action) {
+func (s *session) do(action review.Action) {
 	s.Helper()
-	s.take(s.Decide(s.Context(), s.basis(), action))
+	s.take(s.Decide(s.Context(), s.request(), action))
 }
 
-func (s *sitting) on(kind review.Kind, quote string) {
+func (s *session) on(kind review.Kind, quote string) {
 	s.Helper()
 	s.do(review.Action{Kind: kind, Row: s.row(quote).ID})
 }
 
-func (s *sitting) write(form review.Form) review.Version {
+func (s *session) write(form review.Form) review.Version {
 	s.Helper()
-	view, version, err := s.Write(s.Context(), s.basis(), form, false)
+	view, version, err := letters.Write(s.Context(), s.Reviews, s.request(), form, false)
 	s.take(view, err)
 	return version
 }
 
-func (s *sitting) row(quote string) review.Row {
+func (s *session) row(quote string) review.Row {
 	s.Helper()
 	i := slices.IndexFunc(s.view.Rows, func(row review.Row) bool { return row.Quote == quote })
 	if i < 0 {
@@ -79,7 +80,7 @@ func (s *sitting) row(quote string) review.Row {
 	return s.view.Rows[i]
 }
 
-func (s *sitting) wantTicked(quotes ...string) {
+func (s *session) wantTicked(quotes ...string) {
 	s.Helper()
 	var ticked []string
 	for _, row := range s.view.Rows {
@@ -93,7 +94,7 @@ func (s *sitting) wantTicked(quotes ...string) {
 }
 
 // wantNotice checks for one notice, and that dismissing it ends it.
-func (s *sitting) wantNotice(parts ...string) {
+func (s *session) wantNotice(parts ...string) {
 	s.Helper()
 	if len(s.view.Notices) != 1 || s.view.State != review.NeedsDecision {
 		s.Fatalf("state %s, notices %+v", s.view.State, s.view.Notices)

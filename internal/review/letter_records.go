@@ -5,20 +5,18 @@ import (
 	"slices"
 
 	"t2l/internal/store"
-	"t2l/letter"
-	"t2l/mailbox/reply"
 	"t2l/mailbox/thread"
 )
 
 // storedLetter is the content of a row of review_letters.
 type storedLetter struct {
 	Letter    Version    `json:"letter"`
-	Reply     envelope   `json:"reply"`
+	Reply     Envelope   `json:"reply"`
 	Decisions []Decision `json:"decisions"`
 }
 
-// envelope is the reply that carries a letter, under names that do not change.
-type envelope struct {
+// Envelope is the reply that carries a letter, under names that do not change. A person is a name and an address.
+type Envelope struct {
 	From       [2]string   `json:"from"`
 	To         [][2]string `json:"to"`
 	Cc         [][2]string `json:"cc"`
@@ -26,26 +24,6 @@ type envelope struct {
 	InReplyTo  string      `json:"in_reply_to"`
 	References []string    `json:"references"`
 	Body       string      `json:"body"`
-}
-
-func envelopeOf(r reply.Reply) envelope {
-	return envelope{pairsOf(r.From)[0], pairsOf(r.To...), pairsOf(r.Cc...), r.Subject, r.InReplyTo, r.References, r.Body}
-}
-
-func pairsOf(addresses ...thread.Address) [][2]string {
-	var pairs [][2]string
-	for _, a := range addresses {
-		pairs = append(pairs, [2]string{a.Name, a.Email})
-	}
-	return pairs
-}
-
-func addressesOf(pairs ...[2]string) []thread.Address {
-	var addresses []thread.Address
-	for _, pair := range pairs {
-		addresses = append(addresses, thread.Address{Name: pair[0], Email: pair[1]})
-	}
-	return addresses
 }
 
 // readLetters returns a thread's versions, newest first.
@@ -56,19 +34,19 @@ func readLetters(ctx context.Context, q store.Querier, t *thread.Thread) ([]Vers
 	}
 	letters := make([]Version, len(records))
 	for i, r := range records {
-		stored, err := decode[storedLetter](r.content)
+		stored, err := store.Decode[storedLetter](r.content)
 		if err != nil {
 			return nil, err
 		}
 		l := stored.Letter
-		l.Number, l.serial, l.Discarded, l.envelope, l.decisions = i+1, r.serial, r.ended, stored.Reply, stored.Decisions
+		l.Number, l.serial, l.Discarded, l.Envelope, l.decisions = i+1, r.serial, r.ended, stored.Reply, stored.Decisions
 		letters[i] = l
 	}
 	slices.Reverse(letters)
 	return letters, nil
 }
 
-func insertLetter(ctx context.Context, tx *store.Tx, t *thread.Thread, content []byte, files map[letter.Format][]byte) error {
+func insertLetter(ctx context.Context, tx *store.Tx, t *thread.Thread, content []byte, files map[string][]byte) error {
 	var serial int64
 	err := tx.QueryRow(ctx, `INSERT INTO review_letters (message_id, thread_id, discarded, content) VALUES ($1, $2, FALSE, $3) RETURNING serial`,
 		store.Key(lastMessage(t)), store.Key(t.ID), content).Scan(&serial)
@@ -76,7 +54,7 @@ func insertLetter(ctx context.Context, tx *store.Tx, t *thread.Thread, content [
 		return err
 	}
 	for format, data := range files {
-		if _, err := tx.Exec(ctx, `INSERT INTO review_files (letter, format, data) VALUES ($1, $2, $3)`, serial, string(format), data); err != nil {
+		if _, err := tx.Exec(ctx, `INSERT INTO review_files (letter, format, data) VALUES ($1, $2, $3)`, serial, format, data); err != nil {
 			return err
 		}
 	}

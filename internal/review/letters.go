@@ -6,11 +6,17 @@ import (
 	"slices"
 	"time"
 
-	"t2l/internal/pipeline/compose"
 	"t2l/internal/store"
-	"t2l/letter"
-	"t2l/mailbox/reply"
 )
+
+// Form is how a letter is set out and addressed. It changes no row.
+type Form struct {
+	Memo       bool `json:"memo,omitempty"`
+	OpenPoints bool `json:"open_points,omitempty"`
+	// To replaces the recipients.
+	To        []string `json:"to,omitempty"`
+	Reference string   `json:"reference,omitempty"`
+}
 
 // Version is a letter that was written, and is kept in every format that could hold it.
 type Version struct {
@@ -25,15 +31,16 @@ type Version struct {
 	Items []string `json:"items"`
 	Notes []string `json:"notes,omitempty"`
 	// Missing says, by format, why the letter could not be put in it.
-	Missing map[letter.Format]string `json:"missing,omitempty"`
-	// Grounds is a hash of the mail and decisions that it rests on.
-	Grounds   string `json:"grounds"`
-	Discarded bool   `json:"discarded,omitempty"`
+	Missing map[string]string `json:"missing,omitempty"`
+	// ContentHash is a hash of the mail and decisions that it rests on.
+	ContentHash string `json:"grounds"`
+	Discarded   bool   `json:"discarded,omitempty"`
 	// Current says that it is not discarded, and that neither the mail nor the ticked rows have changed since.
 	Current bool `json:"current,omitempty"`
+	// Envelope is stored beside the version.
+	Envelope Envelope `json:"-"`
 
 	serial    int64
-	envelope  envelope
 	decisions []Decision
 }
 
@@ -45,21 +52,24 @@ func (l Version) Kind() string {
 	return "letter"
 }
 
-// Write keeps the letter as a version, and so confirms its rows. With reword a model, if one is
-// set, is asked for the wording. Without it, today's current version in this form is returned as it is.
-func (d *Desk) Write(ctx context.Context, on Basis, form Form, reword bool) (*View, Version, error) {
+// Writer makes a letter of a view, and its files by format.
+type Writer func(*View) (Version, map[string][]byte, error)
+
+// Keep stores what write makes as a version, and so confirms its rows. With reuse, today's current
+// version in this form is returned as it is.
+func (r *Reviews) Keep(ctx context.Context, on Request, form Form, reuse bool, write Writer) (*View, Version, error) {
 	number := 0
-	v, err := d.change(ctx, on, func(v *View) (change, error) {
-		if same := v.written(form); same != nil && !reword {
+	v, err := r.change(ctx, on, func(v *View) (change, error) {
+		if same := v.Written(form); same != nil && reuse {
 			number = same.Number
 			return change{}, nil
 		}
-		draft, notes, err := v.draft(ctx, form, reword)
+		version, files, err := write(v)
 		if err != nil {
 			return change{}, err
 		}
-		number = len(v.Letters) + 1
-		return v.keep(draft, Version{By: on.By, At: time.Now(), Form: form, Notes: notes})
+		number, version.By, version.At, version.Form = len(v.Letters)+1, on.By, time.Now(), form
+		return v.keep(version, files)
 	})
 	if err != nil {
 		return nil, Version{}, err
@@ -68,11 +78,11 @@ func (d *Desk) Write(ctx context.Context, on Basis, form Form, reword bool) (*Vi
 	return v, version, err
 }
 
-// written returns the newest current version in a form. A letter bears its date, so only today's counts.
-func (v *View) written(form Form) *Version {
+// Written returns the newest current version in a form. A letter bears its date, so only today's counts.
+func (v *View) Written(form Form) *Version {
 	today := time.Now().Format(time.DateOnly)
 	i := slices.IndexFunc(v.Letters, func(l Version) bool {
-		return l.Current && digest(l.Form) == digest(form) && l.At.Local().Format(time.DateOnly) == today
+		return l.Current && store.Digest(l.Form) == store.Digest(form) && l.At.Local().Format(time.DateOnly) == today
 	})
 	if i < 0 {
 		return nil
@@ -80,30 +90,18 @@ func (v *View) written(form Form) *Version {
 	return &v.Letters[i]
 }
 
-func (v *View) keep(draft *compose.Draft, version Version) (change, error) {
-	version.Wording, version.Grounds, version.Missing = draft.Wording(), v.grounds(), map[letter.Format]string{}
-	files := map[letter.Format][]byte{}
-	for _, format := range []letter.Format{letter.DOCX, letter.PDF, letter.Markdown, letter.HTML} {
-		switch data, err := draft.File(format); {
-		case err == nil:
-			files[format] = data
-		case format == letter.DOCX:
-			return change{}, err
-		default:
-			version.Missing[format] = err.Error()
-		}
-	}
+func (v *View) keep(version Version, files map[string][]byte) (change, error) {
+	version.ContentHash = v.contentHash()
 	var confirmations []Decision
-	for _, item := range draft.Brief.Items() {
-		version.Items = append(version.Items, item.ID)
-		if row, _ := v.Row(item.ID); row.Decision == nil {
+	for _, id := range version.Items {
+		if row, _ := v.Row(id); row.Decision == nil {
 			confirmation := v.ticking(confirmed, row)
 			confirmation.By, confirmation.At, confirmation.Through = version.By, version.At, lastMessage(v.Thread)
 			confirmations = append(confirmations, confirmation)
 		}
 	}
-	behind := slices.DeleteFunc(slices.Concat(v.standing.stored, confirmations), Decision.outlastsLetters)
-	content, err := encode(storedLetter{version, envelopeOf(draft.Reply(reply.Attachment{})), behind})
+	behind := slices.DeleteFunc(slices.Concat(v.replay.stored, confirmations), Decision.outlastsLetters)
+	content, err := store.Encode(storedLetter{version, version.Envelope, behind})
 	return change{decisions: confirmations, also: func(ctx context.Context, tx *store.Tx) error {
 		return insertLetter(ctx, tx, v.Thread, content, files)
 	}}, err
@@ -118,8 +116,8 @@ func (v *View) Letter(number int) (Version, error) {
 }
 
 // Discard sets a letter aside. The review is kept, and the version can still be seen and restored.
-func (d *Desk) Discard(ctx context.Context, on Basis, number int) (*View, error) {
-	return d.change(ctx, on, func(v *View) (change, error) {
+func (r *Reviews) Discard(ctx context.Context, on Request, number int) (*View, error) {
+	return r.change(ctx, on, func(v *View) (change, error) {
 		version, err := v.Letter(number)
 		return change{also: version.markDiscarded(true)}, err
 	})
@@ -127,15 +125,15 @@ func (d *Desk) Discard(ctx context.Context, on Basis, number int) (*View, error)
 
 // Restore brings back a letter and the decisions that it was written from. They are checked
 // against the mail as it is now, so the letter is current again only if that has not changed.
-func (d *Desk) Restore(ctx context.Context, on Basis, number int) (*View, error) {
-	return d.change(ctx, on, func(v *View) (change, error) {
+func (r *Reviews) Restore(ctx context.Context, on Request, number int) (*View, error) {
+	return r.change(ctx, on, func(v *View) (change, error) {
 		version, err := v.Letter(number)
-		waiting := slices.DeleteFunc(slices.Clone(v.standing.stored), func(d Decision) bool { return !d.outlastsLetters() })
+		waiting := slices.DeleteFunc(slices.Clone(v.replay.stored), func(d Decision) bool { return !d.outlastsLetters() })
 		decisions := slices.Concat(version.decisions, waiting, []Decision{{Kind: restored, Value: fmt.Sprint(number)}})
 		return change{revoke: true, decisions: decisions, also: func(ctx context.Context, tx *store.Tx) error {
 			// A later letter on the same grounds would hide this one.
 			for _, later := range v.Letters[:len(v.Letters)-number] {
-				if later.Grounds == version.Grounds && digest(later.Form) == digest(version.Form) {
+				if later.ContentHash == version.ContentHash && store.Digest(later.Form) == store.Digest(version.Form) {
 					if err := later.markDiscarded(true)(ctx, tx); err != nil {
 						return err
 					}
@@ -147,11 +145,11 @@ func (d *Desk) Restore(ctx context.Context, on Basis, number int) (*View, error)
 }
 
 // File returns a version as it was written.
-func (d *Desk) File(ctx context.Context, version Version, format letter.Format) ([]byte, error) {
+func (r *Reviews) File(ctx context.Context, version Version, format string) ([]byte, error) {
 	if why, ok := version.Missing[format]; ok {
 		return nil, fmt.Errorf("there is no .%s of this %s: %s", format, version.Kind(), why)
 	}
-	files, err := store.All(ctx, d.db, store.Column[[]byte], `SELECT data FROM review_files WHERE letter = $1 AND format = $2`, version.serial, string(format))
+	files, err := store.All(ctx, r.db, store.Column[[]byte], `SELECT data FROM review_files WHERE letter = $1 AND format = $2`, version.serial, format)
 	if err != nil {
 		return nil, err
 	}
@@ -159,18 +157,4 @@ func (d *Desk) File(ctx context.Context, version Version, format letter.Format) 
 		return nil, fmt.Errorf("a file in the format %q was %w", format, ErrNotFound)
 	}
 	return files[0], nil
-}
-
-// Reply returns the unsent reply that carries a current version as a .docx.
-func (d *Desk) Reply(ctx context.Context, version Version) (reply.Reply, error) {
-	if !version.Current {
-		return reply.Reply{}, refusal("that version no longer matches the mail and the ticked rows; write the letter again")
-	}
-	document, err := d.File(ctx, version, letter.DOCX)
-	e := version.envelope
-	return reply.Reply{
-		From: addressesOf(e.From)[0], To: addressesOf(e.To...), Cc: addressesOf(e.Cc...),
-		Subject: e.Subject, InReplyTo: e.InReplyTo, References: e.References, Date: version.At,
-		Body: e.Body, Attachment: reply.Attachment{Name: version.Kind() + ".docx", Data: document},
-	}, err
 }

@@ -8,15 +8,16 @@ import (
 	"t2l/internal/llm/llmtest"
 	"t2l/internal/pipeline"
 	"t2l/internal/review"
+	"t2l/internal/review/letters"
 	rt "t2l/internal/review/reviewtest"
 	"t2l/internal/settings"
 	"t2l/letter"
 )
 
 func TestALetterCanBeSeenAndRestored(t *testing.T) {
-	s := sit(t, newStore(t), rt.Pumps(), rt.Claims())
+	s := startSession(t, newStore(t), rt.Pumps(), rt.Claims())
 	file := func(version review.Version) []byte {
-		data, err := s.File(t.Context(), version, letter.Markdown)
+		data, err := s.File(t.Context(), version, string(letter.Markdown))
 		must(t, err)
 		return data
 	}
@@ -29,12 +30,12 @@ func TestALetterCanBeSeenAndRestored(t *testing.T) {
 	if !bytes.Contains(file(first), []byte("deposit")) || bytes.Contains(file(second), []byte("deposit")) {
 		t.Errorf("got %s\nand %s", file(first), file(second))
 	}
-	_, err := s.Reply(t.Context(), s.view.Letters[1])
+	_, err := letters.Reply(t.Context(), s.Reviews, s.view.Letters[1])
 	wantRefusal(t, err)
 
-	s.take(s.Restore(t.Context(), s.basis(), 1))
+	s.take(s.Restore(t.Context(), s.request(), 1))
 	s.wantTicked(rt.Payment, rt.Moved)
-	reply, err := s.Reply(t.Context(), s.view.Letters[1])
+	reply, err := letters.Reply(t.Context(), s.Reviews, s.view.Letters[1])
 	must(t, err)
 	if s.view.Letters[0].Current || reply.To[0].Email != rt.Them || reply.From.Name != "Ann Reed" || len(reply.Attachment.Data) == 0 {
 		t.Errorf("got %+v", s.view.Letters)
@@ -46,15 +47,15 @@ func TestOnlyAskingAndRewordingCallTheModel(t *testing.T) {
 	p, err := pipeline.New(settings.Settings{Me: []string{rt.Me}, Model: settings.Model{Name: "small", BaseURL: server.URL}}, pipeline.Hooks{})
 	must(t, err)
 	db := newStore(t)
-	start := func() *sitting {
-		s := &sitting{T: t, Desk: review.New(db, p, review.Sources{})}
+	start := func() *session {
+		s := &session{T: t, Reviews: review.New(db, p, review.Sources{})}
 		ids, err := s.Drop(rt.Mbox("Pump order", rt.Pumps()))
 		must(t, err)
 		must(t, s.Survey(t.Context(), 10))
 		s.take(s.Open(t.Context(), ids[0]))
 		return s
 	}
-	want := func(s *sitting, engine string, calls int) {
+	want := func(s *session, engine string, calls int) {
 		t.Helper()
 		if got := len(server.Requests()); s.view.Engine != engine || got != calls {
 			t.Fatalf("engine %q after %d calls, want %q after %d", s.view.Engine, got, engine, calls)
@@ -64,19 +65,19 @@ func TestOnlyAskingAndRewordingCallTheModel(t *testing.T) {
 	want(s, "built-in", 0)
 	s.take(s.AskModel(t.Context(), s.view.ID))
 	s.on(review.Tick, rt.Hedge)
-	s.view.Preview(t.Context(), review.Form{})
+	letters.NewPreview(t.Context(), s.view, review.Form{})
 	s.write(review.Form{})
-	s.take(s.Discard(t.Context(), s.basis(), 1))
+	s.take(s.Discard(t.Context(), s.request(), 1))
 	s = start()
 	want(s, "model small", 1)
 	if s.wantTicked(rt.Hedge, rt.Payment, rt.Moved); !s.view.Letters[0].Discarded || s.view.State == review.Written {
 		t.Errorf("got %+v", s.view.Letters)
 	}
-	s.take(s.ForgetModel(t.Context(), s.basis()))
+	s.take(s.ForgetModel(t.Context(), s.request()))
 	if want(s, "built-in", 1); !s.row(rt.Hedge).Ticked {
 		t.Error("a tick went with the model's answer")
 	}
-	_, _, err = s.Write(t.Context(), s.basis(), review.Form{}, true)
+	_, _, err = letters.Write(t.Context(), s.Reviews, s.request(), review.Form{}, true)
 	must(t, err)
 	if last := server.Requests()[len(server.Requests())-1]; last.Number == 0 || strings.Contains(last.User, "certificates") {
 		t.Errorf("rewording made no call, or saw the thread: %s", last.User)

@@ -3,92 +3,176 @@ package review
 import (
 	"cmp"
 	"context"
+	"errors"
 	"slices"
 	"strings"
 	"time"
 
+	"t2l/extract"
+	"t2l/internal/pipeline"
 	"t2l/internal/review/commitments"
 	"t2l/internal/store"
+	"t2l/mailbox/thread"
 )
 
-// Owed is the commitments of a desk's threads.
-type Owed struct {
-	commitments.Listing
-	// Pending counts the threads that there was no time to examine, and Failed those that could not be.
-	Pending, Failed int
+// Scope narrows a look across threads. The zero value takes in them all.
+type Scope struct {
+	// Words are those of a [Query].
+	Words string
+	// Wanted spares the engine the threads that it refuses.
+	Wanted func(*thread.Thread) bool
+	// No thread is opened after the Deadline, or beyond the Most, where those are set. The next list of commitments goes on from there.
+	Deadline time.Time
+	Most     int
+	// Strict stops at the first thread that fails.
+	Strict   bool
+	Progress func(done, total int64)
 }
 
-// Commitments lists the rows of every thread that the desk offers. It calls no model. It examines new
-// threads only until the deadline, if there is one, and the next call goes on from there.
-func (d *Desk) Commitments(ctx context.Context, q commitments.Query, deadline time.Time) (Owed, error) {
-	var owed Owed
-	var all []commitments.Commitment
-	local, err := d.shelf.localEntries(ctx)
-	if err != nil {
-		return Owed{}, err
+// Gaps count the threads of which a look across them shows less than all.
+type Gaps struct {
+	// Pending ones there was no time to open, and Failed ones could not be.
+	Pending, Failed int
+	// Incomplete ones hold mail that was not read or judged, and Unsettled ones a change that leads nowhere.
+	Incomplete, Unsettled int
+	// Outdated says why the stored list is behind the stored threads, if it is.
+	Outdated error
+}
+
+func (g *Gaps) count(n knownProgress) {
+	if n.Unread {
+		g.Incomplete++
 	}
-	progress, err := readProgress(ctx, d.db)
-	if err != nil {
-		return Owed{}, err
+	if n.unsettled {
+		g.Unsettled++
 	}
-	isLocal := map[string]bool{}
-	for _, entry := range local {
-		isLocal[entry.ID] = true
-		seen := d.shelf.lastSeen(entry.ID)
-		switch current := seen.messages == entry.Messages && !progress[store.Key(entry.ID)].at.After(seen.at); {
-		case current:
-			all = append(all, seen.commitments...)
-		case !deadline.IsZero() && time.Now().After(deadline):
-			owed.Pending++
-		default:
-			if v, err := d.Open(ctx, entry.ID); err != nil {
-				owed.Failed++
-			} else {
-				all = append(all, v.commitments...)
+}
+
+// Each opens the threads in scope, the latest first.
+func (r *Reviews) Each(ctx context.Context, scope Scope, visit func(Entry, *View)) (Gaps, error) {
+	entries, err := r.latest(ctx, scope.Words)
+	if err != nil {
+		return Gaps{}, err
+	}
+	return r.each(ctx, entries, scope, visit)
+}
+
+func (r *Reviews) latest(ctx context.Context, words string) ([]Entry, error) {
+	listing, err := r.List(ctx, Query{Words: words})
+	slices.SortFunc(listing.Entries, func(a, b Entry) int { return cmp.Or(b.Last.Compare(a.Last), strings.Compare(a.ID, b.ID)) })
+	return listing.Entries, err
+}
+
+func (r *Reviews) each(ctx context.Context, entries []Entry, scope Scope, visit func(Entry, *View)) (gaps Gaps, err error) {
+	chosen := func(yield func(Entry, error) bool) {
+		for i, entry := range entries {
+			enough := scope.Most > 0 && i == scope.Most || !scope.Deadline.IsZero() && time.Now().After(scope.Deadline)
+			if enough || !yield(entry, ctx.Err()) {
+				return
 			}
 		}
 	}
-	if d.shelf.Queue {
-		if err := Relist(ctx, d.db); err != nil {
-			owed.Failed++
+	done := 0
+	for v, err := range pipeline.Each(r.finder(r.pipeline), chosen, func(entry Entry) (*View, error) {
+		m, err := r.sources.mail(ctx, entry.ID)
+		if err != nil || scope.Wanted != nil && !scope.Wanted(m.thread) {
+			return nil, err
 		}
-		if len(local) == 0 {
-			owed.Listing, err = commitments.Stored(ctx, d.db, q)
-			return owed, err
+		return r.open(ctx, m)
+	}) {
+		switch {
+		case errors.Is(err, ErrNotFound): // The daemon has forgotten it meanwhile.
+		case err != nil && scope.Strict:
+			return gaps, err
+		case err != nil:
+			gaps.Failed++
+		case v != nil:
+			entries[done].Progress = v.Progress
+			gaps.count(r.sources.lastSeen(v.ID))
+			visit(entries[done], v)
 		}
-		whole := q
-		whole.Offset, whole.Limit = 0, 0
-		stored, err := commitments.Stored(ctx, d.db, whole)
-		if err != nil {
-			return Owed{}, err
+		done++
+		if scope.Progress != nil {
+			scope.Progress(int64(done), int64(len(entries)))
 		}
-		all = append(all, slices.DeleteFunc(stored.Commitments, func(c commitments.Commitment) bool { return isLocal[c.Thread] })...)
 	}
-	owed.Listing = commitments.Choose(all, q)
-	return owed, ctx.Err()
+	gaps.Pending = len(entries) - done
+	return gaps, ctx.Err()
 }
 
-// localEntries returns, the latest first, the threads whose fullest copy is not the daemon's.
-func (s *shelf) localEntries(ctx context.Context) ([]*Entry, error) {
-	s.mu.Lock()
-	none := len(s.archived)+len(s.dropped) == 0
-	s.mu.Unlock()
-	if none {
+// Commitments answers who owes what, for every surface. The daemon's threads come from the stored list,
+// and any other is opened only if it has changed since this process last saw it.
+func (r *Reviews) Commitments(ctx context.Context, q commitments.Query, scope Scope) (commitments.Listing, Gaps, error) {
+	var outdated error
+	if r.sources.Queue {
+		outdated = Relist(ctx, r.db)
+	}
+	if r.sources.isQueueOnly() && scope.Words == "" {
+		listing, err := commitments.Stored(ctx, r.db, q)
+		return listing, Gaps{Outdated: outdated}, err
+	}
+	entries, err := r.latest(ctx, scope.Words)
+	if err != nil {
+		return commitments.Listing{}, Gaps{}, err
+	}
+	all, err := r.storedCommitments(ctx, q, entries)
+	if err != nil {
+		return commitments.Listing{}, Gaps{}, err
+	}
+	local := slices.DeleteFunc(entries, func(e Entry) bool { return e.Origin == FromQueue })
+	gaps, err := r.each(ctx, slices.DeleteFunc(slices.Clone(local), func(e Entry) bool { return e.isSeen }), scope, func(_ Entry, v *View) {
+		all = append(all, v.commitments...)
+	})
+	for _, entry := range local {
+		if seen := r.sources.lastSeen(entry.ID); entry.isSeen {
+			all = append(all, seen.commitments...)
+			gaps.count(seen)
+		}
+	}
+	gaps.Outdated = outdated
+	return commitments.Choose(all, q), gaps, err
+}
+
+// storedCommitments returns those of the entries whose fullest copy is the daemon's.
+func (r *Reviews) storedCommitments(ctx context.Context, q commitments.Query, entries []Entry) ([]commitments.Commitment, error) {
+	if !r.sources.Queue {
 		return nil, nil
 	}
-	entries, err := s.entries(ctx)
-	var local []*Entry
+	queued := map[string]bool{}
 	for _, entry := range entries {
-		if entry.Origin != FromQueue {
-			local = append(local, entry)
-		}
+		queued[entry.ID] = entry.Origin == FromQueue
 	}
-	slices.SortFunc(local, func(a, b *Entry) int { return cmp.Or(b.Last.Compare(a.Last), strings.Compare(a.ID, b.ID)) })
-	return local, err
+	q.Offset, q.Limit = 0, 0
+	stored, err := commitments.Stored(ctx, r.db, q)
+	return slices.DeleteFunc(stored.Commitments, func(c commitments.Commitment) bool { return !queued[store.Key(c.Thread)] }), err
 }
 
-func (s *shelf) lastSeen(threadID string) noted {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	return s.seen[store.Key(threadID)]
+// Relist brings the stored list of commitments up to date with the stored threads and decisions.
+// Call it after saving a thread. It costs one look-up if nothing has changed.
+func Relist(ctx context.Context, db *store.DB) error {
+	return commitments.Refresh(ctx, db, func(ctx context.Context, q store.Querier, e *store.Examined) (commitments.Thread, error) {
+		p := withMe(&pipeline.Pipeline{Engine: extract.NewBuiltin()}, e.Me)
+		found, err := mail{thread: e.Thread, result: e.Result}.examine(ctx, p)
+		if err != nil {
+			return commitments.Thread{}, err
+		}
+		log, err := readLog(ctx, q, e.Thread)
+		if err != nil {
+			return commitments.Thread{}, err
+		}
+		v, err := newView(p, found, log, nil)
+		if err != nil {
+			return commitments.Thread{}, err
+		}
+		return v.Tracked(), nil
+	})
+}
+
+// Tracked returns the view's rows, with the marks on those that are done.
+func (v *View) Tracked() commitments.Thread {
+	t := commitments.Thread{Mail: v.Thread, Rows: v.replay.rows, Me: v.Me, Done: map[string]commitments.Mark{}}
+	for id, d := range v.replay.done {
+		t.Done[id] = commitments.Mark{By: d.By, At: d.At}
+	}
+	return t
 }

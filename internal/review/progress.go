@@ -49,11 +49,11 @@ func (v *View) progress() Progress {
 	}
 	for _, d := range v.Log {
 		if d.Kind != proposed && d.Kind != Done {
-			p.NewMail = d.Kind != wasReset && len(v.standing.since(d)) > 0
+			p.NewMail = d.Kind != wasReset && len(v.replay.since(d)) > 0
 		}
 	}
 	switch {
-	case waiting == 0 && v.standing.isSetAside():
+	case waiting == 0 && v.replay.isSetAside():
 		p.State = Aside
 	case waiting == 0 && slices.ContainsFunc(v.Letters, func(l Version) bool { return l.Current }):
 		p.State = Written

@@ -5,8 +5,6 @@ import (
 	"errors"
 	"slices"
 	"time"
-
-	"t2l/verify"
 )
 
 // Suggestion asks for a tick: on the row with the id Row, or else on the words Quote of the message MessageID.
@@ -28,12 +26,12 @@ type Proposal struct {
 const longestReason = 500
 
 // Propose records an agent's suggestion, if a person could accept it. It is all that an agent may change.
-func (d *Desk) Propose(ctx context.Context, threadID, agent string, s Suggestion) (Proposal, error) {
+func (r *Reviews) Propose(ctx context.Context, threadID, agent string, s Suggestion) (Proposal, error) {
 	if len([]rune(s.Reason)) > longestReason {
 		return Proposal{}, errors.New("the reason is too long; keep it to 500 characters")
 	}
 	var words *Words
-	v, err := d.commit(ctx, threadID, agent, func(v *View) (change, error) {
+	v, err := r.commit(ctx, threadID, agent, func(v *View) (change, error) {
 		var err error
 		words, err = v.suggested(s)
 		return change{decisions: []Decision{{Kind: proposed, Row: words, Value: s.Reason}}}, err
@@ -51,7 +49,8 @@ func (v *View) suggested(s Suggestion) (*Words, error) {
 		if err != nil || isNew {
 			return wordsOf(row), err
 		}
-		if s.Row = row.ID; s.Row == "" {
+		s.Row = row.ID
+		if s.Row == "" {
 			return nil, refusal("those words only repeat a row; propose that row")
 		}
 	}
@@ -66,7 +65,7 @@ func (v *View) suggested(s Suggestion) (*Words, error) {
 }
 
 // proposals leaves out those whose row has been ticked meanwhile.
-func (s *standing) proposals() []Proposal {
+func (s *replay) proposals() []Proposal {
 	var waiting []Proposal
 	for _, d := range s.stored {
 		if d.Kind != proposed {
@@ -103,15 +102,10 @@ func (v *View) answer(a Action) ([]Decision, error) {
 	if a.Kind == Decline {
 		return []Decision{answer}, nil
 	}
-	var (
-		decisions []Decision
-		err       error
-		row       verify.Row
-	)
-	if row, ok = proposal.Row.in(v.standing.rows); ok {
-		decisions, err = v.decideRow(Action{Kind: Tick, Row: row.ID})
-	} else {
-		decisions, err = v.add(proposal.Row.MessageID, proposal.Row.Quote)
+	action := Action{Kind: Add, MessageID: proposal.Row.MessageID, Quote: proposal.Row.Quote}
+	if row, ok := proposal.Row.in(v.replay.rows); ok {
+		action = Action{Kind: Tick, Row: row.ID}
 	}
+	decisions, err := v.interpret(action)
 	return append([]Decision{answer}, decisions...), err
 }

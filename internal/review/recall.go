@@ -31,11 +31,11 @@ func Recall(ctx context.Context, db store.Querier, p *pipeline.Pipeline, found *
 	}
 	log = slices.DeleteFunc(log, func(d Decision) bool { return d.Kind == proposed })
 	_, found = asSender(p, found, log)
-	s, err := stand(found, log)
+	s, err := newReplay(found, log)
 	if err != nil {
 		return Recalled{}, err
 	}
-	return Recalled{Findings: found, Decisions: s.decisions, Notices: s.notices, Stored: s.stored, SetAside: s.isSetAside()}, nil
+	return s.recalled(), nil
 }
 
 // Overlay returns the decisions below with those on top, which win where the two disagree.
@@ -62,4 +62,11 @@ func merged(below, top map[string]string) map[string]string {
 	maps.Copy(both, below)
 	maps.Copy(both, top)
 	return both
+}
+
+// Recalled returns what a letter is written from: the pipeline of whoever writes it, and the findings with their decisions.
+func (v *View) Recalled() (*pipeline.Pipeline, Recalled) { return v.pipeline, v.replay.recalled() }
+
+func (s *replay) recalled() Recalled {
+	return Recalled{Findings: s.found, Decisions: s.decisions, Notices: s.notices, Stored: s.stored, SetAside: s.isSetAside()}
 }

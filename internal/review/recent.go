@@ -1,34 +1,32 @@
 package review
 
-import "sync"
+import (
+	"slices"
+	"sync"
 
-// recent remembers a few values, so that each click on a long thread does not read and examine it again.
-type recent[V any] struct {
-	mu     sync.Mutex
-	values map[string]V
-	order  []string
+	"t2l/mailbox/thread"
+)
+
+// recentThreads remembers a few, so that each click on a long thread does not read it again.
+type recentThreads struct {
+	mu      sync.Mutex
+	threads []*thread.Thread
 }
 
 const mostRecent = 16
 
-func (r *recent[V]) get(key string) (V, bool) {
+func (r *recentThreads) get(id string, read func(string) (*thread.Thread, error)) (*thread.Thread, error) {
 	r.mu.Lock()
-	defer r.mu.Unlock()
-	value, ok := r.values[key]
-	return value, ok
-}
-
-func (r *recent[V]) put(key string, value V) {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	if r.values == nil {
-		r.values = map[string]V{}
+	known := r.threads
+	r.mu.Unlock()
+	if i := slices.IndexFunc(known, func(t *thread.Thread) bool { return t.ID == id }); i >= 0 {
+		return known[i], nil
 	}
-	if _, known := r.values[key]; !known {
-		r.order = append(r.order, key)
+	t, err := read(id)
+	if err == nil {
+		r.mu.Lock()
+		defer r.mu.Unlock()
+		r.threads = append([]*thread.Thread{t}, r.threads[:min(len(r.threads), mostRecent-1)]...)
 	}
-	if r.values[key] = value; len(r.order) > mostRecent {
-		delete(r.values, r.order[0])
-		r.order = r.order[1:]
-	}
+	return t, err
 }

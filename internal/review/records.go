@@ -3,42 +3,16 @@ package review
 import (
 	"context"
 	"database/sql"
-	"encoding/json"
-	"errors"
 	"fmt"
 	"maps"
 	"slices"
 	"strings"
 	"time"
 
-	"t2l/candidate"
-	"t2l/extract"
 	"t2l/internal/review/commitments"
 	"t2l/internal/store"
 	"t2l/mailbox/thread"
 )
-
-// recordVersion rises when a reader of the present JSON would misread the new.
-const recordVersion = 1
-
-type versioned[T any] struct {
-	Version int `json:"version"`
-	Value   T   `json:"value"`
-}
-
-func encode[T any](value T) ([]byte, error) { return json.Marshal(versioned[T]{recordVersion, value}) }
-
-func decode[T any](data []byte) (T, error) {
-	var stored versioned[T]
-	err := json.Unmarshal(data, &stored)
-	if stored.Version > recordVersion {
-		return stored.Value, errors.New("this review was stored by a newer t2l; upgrade t2l")
-	}
-	if err != nil {
-		return stored.Value, fmt.Errorf("a stored review is damaged: %w; restore the state from a backup", err)
-	}
-	return stored.Value, nil
-}
 
 // record is a row of review_decisions or review_letters.
 type record struct {
@@ -84,7 +58,8 @@ func readLog(ctx context.Context, q store.Querier, t *thread.Thread) ([]Decision
 	}
 	log := make([]Decision, len(records))
 	for i, r := range records {
-		if log[i], err = decode[Decision](r.content); err != nil {
+		log[i], err = store.Decode[Decision](r.content)
+		if err != nil {
 			return nil, err
 		}
 		log[i].serial, log[i].Revoked = r.serial, r.ended
@@ -98,7 +73,7 @@ func appendLog(ctx context.Context, tx *store.Tx, t *thread.Thread, decisions []
 		if d.Row != nil {
 			messageID = d.Row.MessageID
 		}
-		content, err := encode(d)
+		content, err := store.Encode(d)
 		if err != nil {
 			return err
 		}
@@ -122,41 +97,15 @@ func revoke(ctx context.Context, tx *store.Tx, log []Decision) error {
 	return nil
 }
 
-// storedResult is an extract.Result under names that do not change.
-type storedResult struct {
-	Engine     string                `json:"engine"`
-	Candidates []candidate.Candidate `json:"candidates"`
-	Warnings   []string              `json:"warnings,omitempty"`
-	Unjudged   []string              `json:"unjudged,omitempty"`
-}
-
-// readResult returns nil if no result is stored.
-func readResult(ctx context.Context, db store.Querier, fingerprint string) (*extract.Result, error) {
-	found, err := store.All(ctx, db, store.Column[[]byte], `SELECT content FROM review_results WHERE fingerprint = $1`, fingerprint)
-	if err != nil || len(found) == 0 {
-		return nil, err
-	}
-	stored, err := decode[storedResult](found[0])
-	return &extract.Result{Engine: stored.Engine, Candidates: stored.Candidates, Warnings: stored.Warnings, Unjudged: stored.Unjudged}, err
-}
-
-func writeResult(ctx context.Context, db *store.DB, fingerprint string, r extract.Result) error {
-	content, err := encode(storedResult{r.Engine, r.Candidates, r.Warnings, r.Unjudged})
-	if err == nil {
-		_, err = db.Exec(ctx, `INSERT INTO review_results (fingerprint, content) VALUES ($1, $2)
-			ON CONFLICT (fingerprint) DO UPDATE SET content = excluded.content`, fingerprint, content)
-	}
-	return err
-}
-
-// noted is a thread's progress when it had so many messages.
-type noted struct {
+// knownProgress is a thread's progress when it had so many messages.
+type knownProgress struct {
 	Progress
 	threadID string
 	messages int
 	at       time.Time
-	// commitments are known only of a thread that this process has opened.
+	// These are known only of a thread that this process has opened.
 	commitments []commitments.Commitment
+	unsettled   bool
 }
 
 func writeProgress(ctx context.Context, db *store.DB, v *View) error {
@@ -167,11 +116,14 @@ func writeProgress(ctx context.Context, db *store.DB, v *View) error {
 	return err
 }
 
-func readProgress(ctx context.Context, db *store.DB) (map[string]noted, error) {
-	list, err := store.All(ctx, db, func(rows *sql.Rows, n *noted) error {
+func readProgress(ctx context.Context, db *store.DB) (map[string]knownProgress, error) {
+	if db == nil {
+		return nil, nil
+	}
+	list, err := store.All(ctx, db, func(rows *sql.Rows, n *knownProgress) error {
 		return rows.Scan(&n.threadID, &n.messages, &n.State, &n.Ticked, &n.Questions, &n.Unread, (*store.Time)(&n.at))
 	}, `SELECT thread_id, messages, state, ticked, questions, unread, updated FROM review_progress`)
-	byID := make(map[string]noted, len(list))
+	byID := make(map[string]knownProgress, len(list))
 	for _, n := range list {
 		byID[n.threadID] = n
 	}

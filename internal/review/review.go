@@ -3,22 +3,18 @@
 //
 // It holds no rule about what may be ticked or written. Every decision is put to package verify,
 // when it is made and each time that it is applied again. A decision that no longer holds becomes
-// a [Notice], and is never dropped in silence. Only [Desk.AskModel] and [Desk.Write] call a model.
+// a [Notice], and is never dropped in silence. Only [Reviews.AskModel] calls a model, unless the [Sources] ask for one.
 package review
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"os/user"
 	"slices"
 	"time"
 
-	"t2l/extract"
 	"t2l/internal/pipeline"
-	"t2l/internal/review/commitments"
 	"t2l/internal/store"
-	"t2l/mailbox/thread"
 	"t2l/verify"
 )
 
@@ -30,31 +26,32 @@ func (r refusal) Is(target error) bool { return target == verify.ErrRefused }
 var (
 	// ErrStale is the refusal of a decision that was made on a view that is no longer current.
 	ErrStale error = refusal("this review has changed since it was shown, so nothing was done; look at it again")
+	// ErrNotCurrent is the refusal to hand out the reply of a letter that is out of date.
+	ErrNotCurrent error = refusal("that version no longer matches the mail and the ticked rows; write the letter again")
 	// ErrNotFound matches the error for a thread or letter that does not exist.
 	ErrNotFound = errors.New("not found")
 )
 
-// Desk holds the reviews of some mail. It is safe for concurrent use, and several processes may share its store.
-type Desk struct {
+// Reviews are those of some mail. It is safe for concurrent use, and several processes may share its store.
+type Reviews struct {
 	db       *store.DB
 	pipeline *pipeline.Pipeline
-	shelf    *shelf
-	examined recent[*pipeline.Findings]
+	sources  *threadFinder
 }
 
-// New returns a desk for the threads of the sources. It reads no message.
-func New(db *store.DB, p *pipeline.Pipeline, sources Sources) *Desk {
-	return &Desk{db: db, pipeline: p, shelf: newShelf(db, sources)}
+// New returns the reviews of the sources' threads. It reads no message. With a nil store they can only be read.
+func New(db *store.DB, p *pipeline.Pipeline, sources Sources) *Reviews {
+	return &Reviews{db: db, pipeline: p, sources: newThreadFinder(db, sources)}
 }
 
-// Basis says who acts, and on which view.
-type Basis struct {
+// Request says who acts, and on which view.
+type Request struct {
 	Thread, Revision, By string
 }
 
 // Reviewer names the person at the keyboard: by the name on their letters, their address, or their login.
-func (d *Desk) Reviewer() string {
-	s := d.pipeline.Settings
+func (r *Reviews) Reviewer() string {
+	s := r.pipeline.Settings
 	if s.Letter.Name != "" {
 		return s.Letter.Name
 	}
@@ -68,46 +65,54 @@ func (d *Desk) Reviewer() string {
 }
 
 // Model returns the name of the model that may be asked, or "".
-func (d *Desk) Model() string {
-	if d.pipeline.Model == nil {
+func (r *Reviews) Model() string {
+	if !r.pipeline.AsksModel() {
 		return ""
 	}
-	return d.pipeline.Settings.Model.Name
+	return r.pipeline.Settings.Model.Name
 }
 
-// Open returns a thread's review. Its rows come from a stored result if there is one for exactly
-// this mail, and otherwise from an engine that costs nothing.
-func (d *Desk) Open(ctx context.Context, threadID string) (*View, error) {
-	m, err := d.shelf.mail(ctx, threadID)
+// Open returns a thread's review. Unless the sources say otherwise, its rows come from stored findings
+// or from an engine that costs nothing.
+func (r *Reviews) Open(ctx context.Context, threadID string) (*View, error) {
+	m, err := r.sources.mail(ctx, threadID)
 	if err != nil {
 		return nil, err
 	}
-	p := d.pipeline
+	return r.open(ctx, m)
+}
+
+func (r *Reviews) open(ctx context.Context, m mail) (*View, error) {
+	p := r.pipeline
 	if len(m.me) > 0 && !hasCorrespondent(m.thread, p.Settings.Me) {
 		p = withMe(p, m.me)
 	}
-	asked, err := readResult(ctx, d.db, fingerprint(m.thread))
+	found, err := m.examine(ctx, r.finder(p))
 	if err != nil {
 		return nil, err
 	}
-	found, err := d.findings(ctx, p, m.thread, cmp.Or(asked, m.result))
+	if r.db == nil {
+		return r.sources.remember(newView(p, found, nil, nil))
+	}
+	log, err := readLog(ctx, r.db, m.thread)
 	if err != nil {
 		return nil, err
 	}
-	log, err := readLog(ctx, d.db, m.thread)
+	letters, err := readLetters(ctx, r.db, m.thread)
 	if err != nil {
 		return nil, err
 	}
-	letters, err := readLetters(ctx, d.db, m.thread)
-	if err != nil {
-		return nil, err
+	return r.sources.remember(newView(p, found, log, letters))
+}
+
+// finder returns the pipeline that finds the rows of a thread that is opened.
+func (r *Reviews) finder(p *pipeline.Pipeline) *pipeline.Pipeline {
+	if r.sources.AskModel {
+		return p
 	}
-	v, err := newView(p, found, log, letters)
-	if err == nil {
-		v.Asked = asked != nil
-		d.shelf.note(v)
-	}
-	return v, err
+	free := p.WithoutModel()
+	free.State = r.db
+	return free
 }
 
 func withMe(p *pipeline.Pipeline, me []string) *pipeline.Pipeline {
@@ -116,54 +121,30 @@ func withMe(p *pipeline.Pipeline, me []string) *pipeline.Pipeline {
 	return &other
 }
 
-func (d *Desk) findings(ctx context.Context, p *pipeline.Pipeline, t *thread.Thread, stored *extract.Result) (*pipeline.Findings, error) {
-	if stored != nil {
-		return p.Verify(t, *stored), nil
-	}
-	if found, ok := d.examined.get(t.ID); ok && found.Thread == t {
-		return found, nil
-	}
-	free := *p
-	if p.Model != nil {
-		free.Engine = extract.NewBuiltin()
-	}
-	found, err := free.Examine(ctx, t)
-	if err == nil {
-		d.examined.put(t.ID, found)
-	}
-	return found, err
-}
-
 // AskModel has the model find the rows, and keeps its answer. Decisions stand.
-func (d *Desk) AskModel(ctx context.Context, threadID string) (*View, error) {
-	if d.pipeline.Model == nil {
+func (r *Reviews) AskModel(ctx context.Context, threadID string) (*View, error) {
+	if r.Model() == "" {
 		return nil, errors.New("no model is set; name one in T2L_MODEL, and its endpoint in OPENAI_BASE_URL")
 	}
-	m, err := d.shelf.mail(ctx, threadID)
+	m, err := r.sources.mail(ctx, threadID)
 	if err != nil {
 		return nil, err
 	}
-	result, err := d.pipeline.Engine.Extract(ctx, m.thread)
+	result, err := r.pipeline.Engine.Extract(ctx, m.thread)
 	if err != nil {
 		return nil, err
 	}
 	// An answer has been paid for, and is kept even if the caller has gone.
-	if err := writeResult(context.WithoutCancel(ctx), d.db, fingerprint(m.thread), result); err != nil {
+	if err := r.db.KeepFindings(context.WithoutCancel(ctx), m.thread, result, ""); err != nil {
 		return nil, err
 	}
-	if err := commitments.Outdate(context.WithoutCancel(ctx), d.db, m.thread); err != nil {
-		return nil, err
-	}
-	return d.Open(ctx, threadID)
+	return r.Open(ctx, threadID)
 }
 
-// ForgetModel drops the answer that AskModel kept for this mail. Decisions stand.
-func (d *Desk) ForgetModel(ctx context.Context, on Basis) (*View, error) {
-	return d.change(ctx, on, func(v *View) (change, error) {
-		return change{also: func(ctx context.Context, tx *store.Tx) error {
-			_, err := tx.Exec(ctx, `DELETE FROM review_results WHERE fingerprint = $1`, fingerprint(v.Thread))
-			return err
-		}}, nil
+// ForgetModel drops the model's answer about this mail. Decisions stand.
+func (r *Reviews) ForgetModel(ctx context.Context, on Request) (*View, error) {
+	return r.change(ctx, on, func(v *View) (change, error) {
+		return change{also: func(ctx context.Context, tx *store.Tx) error { return tx.ForgetModel(ctx, v.Thread) }}, nil
 	})
 }
 
@@ -177,8 +158,8 @@ type change struct {
 }
 
 // change stores what a person's step makes of the current view, unless they were looking at another.
-func (d *Desk) change(ctx context.Context, on Basis, step func(*View) (change, error)) (*View, error) {
-	return d.commit(ctx, on.Thread, on.By, func(v *View) (change, error) {
+func (r *Reviews) change(ctx context.Context, on Request, step func(*View) (change, error)) (*View, error) {
+	return r.commit(ctx, on.Thread, on.By, func(v *View) (change, error) {
 		if v.Revision != on.Revision {
 			return change{}, ErrStale
 		}
@@ -186,11 +167,24 @@ func (d *Desk) change(ctx context.Context, on Basis, step func(*View) (change, e
 	})
 }
 
-func (d *Desk) commit(ctx context.Context, threadID, by string, step func(*View) (change, error)) (*View, error) {
+// errOvertaken says that somebody else's decision was stored between the reading of a review and the writing.
+var errOvertaken = errors.New("another decision came first")
+
+// commit takes a step on the view as it now stands, and again each time that it is overtaken.
+func (r *Reviews) commit(ctx context.Context, threadID, by string, step func(*View) (change, error)) (*View, error) {
 	if by == "" {
 		return nil, errors.New("a decision needs the name of whoever makes it")
 	}
-	v, err := d.Open(ctx, threadID)
+	for {
+		v, err := r.commitOnce(ctx, threadID, by, step)
+		if !errors.Is(err, errOvertaken) {
+			return v, err
+		}
+	}
+}
+
+func (r *Reviews) commitOnce(ctx context.Context, threadID, by string, step func(*View) (change, error)) (*View, error) {
+	v, err := r.Open(ctx, threadID)
 	if err != nil {
 		return nil, err
 	}
@@ -203,14 +197,15 @@ func (d *Desk) commit(ctx context.Context, threadID, by string, step func(*View)
 			decision.By, decision.At, decision.Through = by, time.Now(), lastMessage(v.Thread)
 		}
 	}
-	if err := d.db.Tx(ctx, func(tx *store.Tx) error { return c.store(ctx, tx, v) }); err != nil {
+	if err := r.db.Tx(ctx, func(tx *store.Tx) error { return c.store(ctx, tx, v) }); err != nil {
 		return nil, err
 	}
-	if v, err = d.Open(ctx, threadID); err != nil {
+	v, err = r.Open(ctx, threadID)
+	if err != nil {
 		return nil, err
 	}
-	_ = Relist(ctx, d.db) // The decision stands. A list tries again, and reports the failure.
-	return v, writeProgress(ctx, d.db, v)
+	_ = Relist(ctx, r.db) // The decision stands. A list tries again, and reports the failure.
+	return v, writeProgress(ctx, r.db, v)
 }
 
 func (c change) store(ctx context.Context, tx *store.Tx, v *View) error {
@@ -222,9 +217,9 @@ func (c change) store(ctx context.Context, tx *store.Tx, v *View) error {
 		return err
 	}
 	if !slices.Equal(serials(log), serials(v.Log)) {
-		return ErrStale
+		return errOvertaken
 	}
-	if err := commitments.Outdate(ctx, tx, v.Thread); err != nil {
+	if err := tx.Outdate(ctx, v.Thread); err != nil {
 		return err
 	}
 	if c.revoke {

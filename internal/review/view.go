@@ -1,15 +1,13 @@
 package review
 
 import (
-	"crypto/sha256"
-	"encoding/hex"
-	"fmt"
 	"slices"
 
 	"t2l/candidate"
 	"t2l/internal/party"
 	"t2l/internal/pipeline"
 	"t2l/internal/review/commitments"
+	"t2l/internal/store"
 	"t2l/mailbox/thread"
 	"t2l/verify"
 )
@@ -21,7 +19,7 @@ type View struct {
 	Revision string `json:"revision"`
 	Subject  string `json:"subject"`
 	Engine   string `json:"engine"`
-	// Asked says that the rows come from an answer that AskModel kept.
+	// Asked says that the rows come from a model's stored answer.
 	Asked bool `json:"asked"`
 	Progress
 	Rows      []Row           `json:"rows"`
@@ -44,7 +42,7 @@ type View struct {
 	// Findings are the rows, warnings and problems after the decisions.
 	Findings *pipeline.Findings `json:"-"`
 
-	standing    *standing
+	replay      *replay
 	pipeline    *pipeline.Pipeline
 	rowIndex    map[string]int
 	commitments []commitments.Commitment
@@ -78,27 +76,29 @@ func (v *View) Row(id string) (Row, bool) {
 	return v.Rows[i], true
 }
 
-// By returns the basis for a decision that this person makes on this view.
-func (v *View) By(person string) Basis { return Basis{Thread: v.ID, Revision: v.Revision, By: person} }
+// By returns the request for a decision that this person makes on this view.
+func (v *View) By(person string) Request {
+	return Request{Thread: v.ID, Revision: v.Revision, By: person}
+}
 
 func newView(p *pipeline.Pipeline, found *pipeline.Findings, log []Decision, letters []Version) (*View, error) {
 	t := found.Thread
 	mayChooseMe := !hasCorrespondent(t, p.Settings.Me)
 	p, found = asSender(p, found, log)
-	s, err := stand(found, log)
+	s, err := newReplay(found, log)
 	if err != nil {
 		return nil, err
 	}
 	v := &View{
-		ID: t.ID, Subject: t.Subject, Engine: found.Result.Engine, Thread: t, Findings: s.decided,
+		ID: t.ID, Subject: t.Subject, Engine: found.Result.Engine, Asked: store.ByModel(found.Result), Thread: t, Findings: s.decided,
 		Rejected: s.decided.Report.Rejected(), Warnings: s.decided.Warnings(), Notices: s.notices, Proposals: s.proposals(),
 		Log: log, Letters: letters, TrustHistory: s.decisions.TrustHistory, NothingAgreed: s.decisions.NothingAgreed,
-		Me: p.Settings.Me, MayChooseMe: mayChooseMe, standing: s, pipeline: p, rowIndex: map[string]int{},
+		Me: p.Settings.Me, MayChooseMe: mayChooseMe, replay: s, pipeline: p, rowIndex: map[string]int{},
 	}
 	v.listRows()
 	v.Revision = v.revision()
 	for i := range v.Letters {
-		v.Letters[i].Current = !v.Letters[i].Discarded && v.Letters[i].Grounds == v.grounds()
+		v.Letters[i].Current = !v.Letters[i].Discarded && v.Letters[i].ContentHash == v.contentHash()
 	}
 	v.Progress = v.progress()
 	return v, nil
@@ -134,13 +134,13 @@ func Correspondents(t *thread.Thread) []thread.Address {
 }
 
 func (v *View) listRows() {
-	s := v.standing
+	s := v.replay
 	engines := map[string]bool{}
 	for _, row := range s.found.Report.Rows() {
 		engines[row.ID] = true
 	}
 	followed := map[string]commitments.Commitment{}
-	v.commitments = v.Followed().Commitments()
+	v.commitments = v.Tracked().Commitments()
 	for _, c := range v.commitments {
 		followed[c.ID] = c
 	}
@@ -157,8 +157,8 @@ func (v *View) listRows() {
 	}
 }
 
-// grounds identifies what a letter written now would rest on.
-func (v *View) grounds() string {
+// contentHash identifies what a letter written now would rest on.
+func (v *View) contentHash() string {
 	var parts []any
 	for _, row := range v.Rows {
 		released := row.Decision != nil && row.Decision.Kind == Release
@@ -166,7 +166,7 @@ func (v *View) grounds() string {
 			parts = append(parts, row.ID, row.Ticked, row.Due, row.Accepts, row.ReplacedBy, row.Unsettled, released)
 		}
 	}
-	return digest(lastMessage(v.Thread), len(v.Thread.Messages), v.NothingAgreed, v.TrustHistory, v.sender(), parts)
+	return store.Digest(lastMessage(v.Thread), len(v.Thread.Messages), v.NothingAgreed, v.TrustHistory, v.sender(), parts)
 }
 
 func (v *View) sender() string {
@@ -179,28 +179,11 @@ func (v *View) sender() string {
 }
 
 func (v *View) revision() string {
-	parts := []any{fingerprint(v.Thread)}
+	parts := []any{store.Fingerprint(v.Thread)}
 	for _, row := range v.Rows {
 		parts = append(parts, row.ID, row.Status, row.Ticked, row.Flags, row.Due, row.Accepts, row.ReplacedBy)
 	}
-	return digest(parts, serials(v.Log))
-}
-
-// fingerprint identifies a thread's words, and so tells whether an engine's result is about them.
-func fingerprint(t *thread.Thread) string {
-	var parts []any
-	for _, m := range t.Turns() {
-		parts = append(parts, m.ID, m.From.Email, m.OwnText())
-	}
-	return digest(parts...)
-}
-
-func digest(parts ...any) string {
-	hash := sha256.New()
-	for _, part := range parts {
-		_, _ = fmt.Fprint(hash, part, "\x00")
-	}
-	return hex.EncodeToString(hash.Sum(nil)[:12])
+	return store.Digest(parts, serials(v.Log))
 }
 
 func lastMessage(t *thread.Thread) string {

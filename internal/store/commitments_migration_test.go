@@ -28,7 +28,10 @@ func TestThreadsFromBeforeCommitmentsWaitToBeListed(t *testing.T) {
 	check(err)
 	check(old.migrate(ctx, earlier))
 	examined := &Examined{Thread: &thread.Thread{ID: "a", Subject: "Pumps", Messages: []thread.Message{{ID: "a"}}}}
-	check(old.Tx(ctx, func(tx *Tx) error { return tx.SaveThread(ctx, examined) }))
+	content, err := encodeThread(examined)
+	check(err)
+	_, err = old.Exec(ctx, `INSERT INTO threads VALUES ('', 'a', 'Pumps', 1, 0, 0, 0, '', '', $1)`, content)
+	check(err)
 	if _, err := old.Exec(ctx, `DELETE FROM commitments`); err == nil {
 		t.Fatal("the earlier schema already has commitments")
 	}

@@ -22,8 +22,8 @@ type content struct {
 	Messages []message `json:"messages"`
 	Warnings []string  `json:"warnings,omitempty"`
 
-	Engine string `json:"engine"`
-	// Candidates are in the form of a label file's items.
+	// These are only read, from threads that were stored before findings had a table.
+	Engine         string                `json:"engine,omitempty"`
 	Candidates     []candidate.Candidate `json:"candidates,omitempty"`
 	EngineWarnings []string              `json:"engine_warnings,omitempty"`
 	Unjudged       []string              `json:"unjudged,omitempty"`
@@ -64,15 +64,14 @@ type date struct {
 	Offset int   `json:"offset"`
 }
 
-func encode(e *Examined) ([]byte, error) {
+func encodeThread(e *Examined) ([]byte, error) {
 	return json.Marshal(content{
 		Version: contentVersion, Me: e.Me,
 		ID: e.Thread.ID, Subject: e.Thread.Subject, Messages: convert(e.Thread.Messages, storedMessage), Warnings: e.Thread.Warnings,
-		Engine: e.Result.Engine, Candidates: e.Result.Candidates, EngineWarnings: e.Result.Warnings, Unjudged: e.Result.Unjudged,
 	})
 }
 
-func decode(data []byte, e *Examined) error {
+func decodeThread(data []byte, e *Examined) error {
 	var c content
 	// A newer form may not fit, so its version is looked at before the error.
 	err := json.Unmarshal(data, &c)

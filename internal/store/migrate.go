@@ -74,6 +74,11 @@ func (t *Tx) apply(ctx context.Context, files fs.FS, name string) error {
 	if _, err := t.tx.ExecContext(ctx, strings.ReplaceAll(string(script), "SERIAL_KEY", serial)); err != nil {
 		return err
 	}
+	if name == "0006_findings.sql" {
+		if err := t.moveThreadResults(ctx); err != nil {
+			return err
+		}
+	}
 	_, err = t.Exec(ctx, `INSERT INTO migrations (name, applied) VALUES ($1, $2)`, name, Time(time.Now()))
 	return err
 }

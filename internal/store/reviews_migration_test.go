@@ -22,7 +22,12 @@ func TestAStateFromBeforeReviewsKeepsItsThreads(t *testing.T) {
 	check(err)
 	check(old.migrate(ctx, fstest.MapFS{first: {Data: script}}))
 	examined := &Examined{Thread: &thread.Thread{ID: "a", Subject: "Pumps", Messages: []thread.Message{{ID: "a"}}}}
-	check(old.Tx(ctx, func(tx *Tx) error { return tx.SaveThread(ctx, examined) }))
+	content, err := encodeThread(examined)
+	check(err)
+	_, err = old.Exec(ctx, `INSERT INTO threads VALUES ('', 'a', 'Pumps', 1, 0, 0, 0, '', '', $1)`, content)
+	check(err)
+	_, err = old.Exec(ctx, `INSERT INTO thread_messages VALUES ('a', '', 'a')`)
+	check(err)
 	if _, err := old.Exec(ctx, `DELETE FROM review_decisions`); err == nil {
 		t.Fatal("the earlier schema already has reviews")
 	}

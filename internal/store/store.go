@@ -30,6 +30,8 @@ type Querier interface {
 type DB struct {
 	// SQLite has one writer, so writes queue for one connection and reads have a pool of their own.
 	write, read *sql.DB
+	// unsynced writes what can be made again, and so does not wait for the disk.
+	unsynced *sql.DB
 	// folder is empty for PostgreSQL.
 	folder string
 }
@@ -59,7 +61,9 @@ func Open(ctx context.Context, place string) (*DB, error) {
 }
 
 // Close closes the store.
-func (db *DB) Close() error { return errors.Join(db.read.Close(), db.write.Close()) }
+func (db *DB) Close() error {
+	return errors.Join(db.read.Close(), db.unsynced.Close(), db.write.Close())
+}
 
 // Postgres reports whether the engine is PostgreSQL.
 func (db *DB) Postgres() bool { return db.folder == "" }
@@ -72,7 +76,8 @@ func (db *DB) SQL() *sql.DB { return db.write }
 
 // Exec implements Querier.
 func (db *DB) Exec(ctx context.Context, query string, args ...any) (int64, error) {
-	return changed(db.write.ExecContext(ctx, query, portable(args)...))
+	count, err := changed(db.write.ExecContext(ctx, query, portable(args)...))
+	return count, db.explain(err)
 }
 
 // Query implements Querier.
@@ -88,15 +93,19 @@ func (db *DB) QueryRow(ctx context.Context, query string, args ...any) *sql.Row 
 // Tx runs work in a transaction, and commits unless it fails. Until it returns, work must write
 // through tx alone. A transaction that writes on the strength of what it read calls [Tx.Lock] first.
 func (db *DB) Tx(ctx context.Context, work func(tx *Tx) error) error {
-	tx, err := db.write.BeginTx(ctx, nil)
+	return db.transact(ctx, db.write, work)
+}
+
+func (db *DB) transact(ctx context.Context, pool *sql.DB, work func(tx *Tx) error) error {
+	tx, err := pool.BeginTx(ctx, nil)
 	if err != nil {
-		return err
+		return db.explain(err)
 	}
 	defer func() { _ = tx.Rollback() }()
 	if err := work(&Tx{tx, db.Postgres()}); err != nil {
-		return err
+		return db.explain(err)
 	}
-	return tx.Commit()
+	return db.explain(tx.Commit())
 }
 
 // Tx is a transaction.

@@ -48,6 +48,7 @@ type Examined struct {
 	// Me holds the addresses of the account's user.
 	Me     []string
 	Thread *thread.Thread
+	// Result is kept among the findings. When loaded, it is a model's answer if there is one, and has no Engine if there is none at all.
 	Result extract.Result
 }
 
@@ -55,7 +56,7 @@ type Examined struct {
 // It fills in the part of the listing that the thread itself gives.
 func (t *Tx) SaveThread(ctx context.Context, e *Examined) error {
 	e.describe()
-	content, err := encode(e)
+	content, err := encodeThread(e)
 	if err != nil {
 		return err
 	}
@@ -69,6 +70,18 @@ func (t *Tx) SaveThread(ctx context.Context, e *Examined) error {
 	for i := range e.Thread.Messages {
 		if _, err := t.Exec(ctx, `INSERT INTO thread_messages (message_id, account, thread_id) VALUES ($1, $2, $3) ON CONFLICT DO NOTHING`,
 			Key(e.Thread.Messages[i].ID), e.Account, e.ID); err != nil {
+			return err
+		}
+	}
+	return t.addFindings(ctx, e.Thread, e.Result, "")
+}
+
+// Outdate marks every stored thread that shares a message with the given one as not listed. It belongs in the
+// transaction that changes the thread's rows, so that no crash leaves the list behind. Saving a thread marks it too.
+func (t *Tx) Outdate(ctx context.Context, given *thread.Thread) error {
+	for i := range given.Messages {
+		if _, err := t.Exec(ctx, `UPDATE threads SET listed = FALSE WHERE (account, id) IN
+			(SELECT account, thread_id FROM thread_messages WHERE message_id = $1)`, Key(given.Messages[i].ID)); err != nil {
 			return err
 		}
 	}
@@ -118,7 +131,17 @@ func (l *Listing) fields() []any {
 
 // Threads lists the threads of an account, or of all if it is "", the latest first.
 func (db *DB) Threads(ctx context.Context, account string) ([]Listing, error) {
-	return All(ctx, db, func(rows *sql.Rows, l *Listing) error { return rows.Scan(l.fields()...) },
+	return listThreads(ctx, db, account)
+}
+
+// HasWatched reports whether a daemon has ever run on this state.
+func (db *DB) HasWatched(ctx context.Context) (watched bool, err error) {
+	err = db.QueryRow(ctx, `SELECT EXISTS (SELECT 1 FROM threads) OR EXISTS (SELECT 1 FROM watched_accounts)`).Scan(&watched)
+	return watched, err
+}
+
+func listThreads(ctx context.Context, q Querier, account string) ([]Listing, error) {
+	return All(ctx, q, func(rows *sql.Rows, l *Listing) error { return rows.Scan(l.fields()...) },
 		`SELECT `+listingColumns+` FROM threads WHERE $1 IN ('', account) ORDER BY last_date DESC, account, id`, account)
 }
 
@@ -140,10 +163,15 @@ func loadThread(ctx context.Context, q Querier, account, messageID string) (*Exa
 		(SELECT account, thread_id FROM thread_messages WHERE message_id = $2 AND $1 IN ('', account))
 		ORDER BY account LIMIT 1`, account, Key(messageID)).Scan(append(e.fields(), &content)...)
 	if err == nil {
-		err = decode(content, &e)
+		err = decodeThread(content, &e)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("stored thread %s: %w", messageID, err)
 	}
-	return &e, nil
+	found, err := ReadFindings(ctx, q, e.Thread)
+	e.Result = found.BuiltIn
+	if found.Model.Engine != "" {
+		e.Result = found.Model
+	}
+	return &e, err
 }

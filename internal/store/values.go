@@ -3,6 +3,8 @@ package store
 import (
 	"crypto/sha256"
 	"database/sql/driver"
+	"encoding/json"
+	"errors"
 	"fmt"
 	"time"
 )
@@ -41,4 +43,28 @@ func Key(messageID string) string {
 		return messageID
 	}
 	return fmt.Sprintf("%x", sha256.Sum256([]byte(messageID)))
+}
+
+// recordVersion rises when a reader of the present JSON would misread the new.
+const recordVersion = 1
+
+type versioned[T any] struct {
+	Version int `json:"version"`
+	Value   T   `json:"value"`
+}
+
+// Encode returns a value as versioned JSON, for a BYTEA column.
+func Encode[T any](value T) ([]byte, error) { return json.Marshal(versioned[T]{recordVersion, value}) }
+
+// Decode is the reverse of Encode.
+func Decode[T any](data []byte) (T, error) {
+	var stored versioned[T]
+	err := json.Unmarshal(data, &stored)
+	if stored.Version > recordVersion {
+		return stored.Value, errors.New("this review was stored by a newer t2l; upgrade t2l")
+	}
+	if err != nil {
+		return stored.Value, fmt.Errorf("a stored review is damaged: %w; restore the state from a backup", err)
+	}
+	return stored.Value, nil
 }

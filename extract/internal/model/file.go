@@ -5,6 +5,7 @@ import (
 	"encoding/binary"
 	"errors"
 	"fmt"
+	"hash/crc32"
 	"math"
 	"slices"
 	"sync"
@@ -20,6 +21,9 @@ var shipped []byte
 
 // Shipped returns the model that is built into the program.
 var Shipped = sync.OnceValues(func() (*Model, error) { return Decode(shipped) })
+
+// Checksum identifies the shipped weights, without unpacking them.
+func Checksum() uint32 { return crc32.ChecksumIEEE(shipped) }
 
 func (c *Classifier) weights() []*nn.Weights {
 	weights := []*nn.Weights{c.Linear.Weights}

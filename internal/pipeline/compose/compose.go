@@ -11,6 +11,7 @@ import (
 	"os"
 	"time"
 
+	"t2l/internal/files/atomicfile"
 	"t2l/internal/pipeline"
 	"t2l/letter"
 	"t2l/mailbox/reply"
@@ -88,6 +89,15 @@ func (d *Draft) Kind() string {
 	return "letter"
 }
 
+// Items returns the ids of the rows in the letter.
+func (d *Draft) Items() []string {
+	var ids []string
+	for _, item := range d.Brief.Items() {
+		ids = append(ids, item.ID)
+	}
+	return ids
+}
+
 // File renders the letter.
 func (d *Draft) File(format letter.Format) ([]byte, error) {
 	var file bytes.Buffer
@@ -104,6 +114,20 @@ func (d *Draft) Reply(attachment reply.Attachment) reply.Reply {
 		Subject: d.Brief.Subject(), InReplyTo: parent, References: references, Date: time.Now(),
 		Body: d.CoveringNote(), Attachment: attachment,
 	}
+}
+
+// Files returns the letter that a reply carries and the reply itself, each unless its path is empty.
+func Files(message reply.Reply, letterPath, replyPath string) ([]atomicfile.File, error) {
+	var files []atomicfile.File
+	if letterPath != "" {
+		files = append(files, atomicfile.File{Path: letterPath, Data: message.Attachment.Data})
+	}
+	if replyPath == "" {
+		return files, nil
+	}
+	var eml bytes.Buffer
+	err := reply.Write(&eml, message)
+	return append(files, atomicfile.File{Path: replyPath, Data: eml.Bytes()}), err
 }
 
 func addresses(people ...verify.Person) []thread.Address {

@@ -24,8 +24,6 @@ type Thread struct {
 	Me []string
 	// Done holds the marks, by row id.
 	Done map[string]Mark
-	// Unsettled says that some row was changed, and that neither its replacement nor a person has settled it.
-	Unsettled bool
 }
 
 // Commitment is a row that is ticked, or was until a person marked it done.
@@ -130,7 +128,8 @@ func (r *reader) traceHistory(c *Commitment) {
 		if !r.leadsTo(old, c.ID) {
 			continue
 		}
-		if c.Changes++; c.Changes == 1 {
+		c.Changes++
+		if c.Changes == 1 {
 			first = old
 		}
 		if old.Due != "" && old.Due != c.Due && !slices.Contains(c.WasDue, old.Due) {

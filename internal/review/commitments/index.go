@@ -13,7 +13,6 @@ import (
 	"sync"
 
 	"t2l/internal/store"
-	"t2l/mailbox/thread"
 )
 
 // recordVersion rises when a reader of the present JSON would misread the new. Records are only
@@ -25,37 +24,25 @@ type record struct {
 	*Commitment
 }
 
-// Follower returns a stored thread's rows after the decisions that q holds.
-type Follower func(ctx context.Context, q store.Querier, e *store.Examined) (Thread, error)
-
-// Outdate marks every stored thread that shares a message with t for the next Refresh. It belongs in the
-// transaction that stores a decision, so that no crash leaves the list behind. Saving a thread marks it too.
-func Outdate(ctx context.Context, q store.Querier, t *thread.Thread) error {
-	for i := range t.Messages {
-		if _, err := q.Exec(ctx, `UPDATE threads SET listed = FALSE WHERE (account, id) IN
-			(SELECT account, thread_id FROM thread_messages WHERE message_id = $1)`, store.Key(t.Messages[i].ID)); err != nil {
-			return err
-		}
-	}
-	return nil
-}
+// RowsReader returns a stored thread's rows after the decisions that q holds.
+type RowsReader func(ctx context.Context, q store.Querier, e *store.Examined) (Thread, error)
 
 type threadKey struct{ account, id string }
 
 // Refresh copies into the list the rows of each thread that was saved or outdated since it was last copied.
 // A thread that fails holds up no other, and is tried again the next time.
-func Refresh(ctx context.Context, db *store.DB, follow Follower) error {
+func Refresh(ctx context.Context, db *store.DB, readRows RowsReader) error {
 	keys, err := store.All(ctx, db, func(rows *sql.Rows, k *threadKey) error { return rows.Scan(&k.account, &k.id) },
 		`SELECT account, id FROM threads WHERE NOT listed`)
 	for _, key := range keys {
-		if failure := db.Tx(ctx, func(tx *store.Tx) error { return refresh(ctx, tx, key, follow) }); err == nil && failure != nil {
+		if failure := db.Tx(ctx, func(tx *store.Tx) error { return refresh(ctx, tx, key, readRows) }); err == nil && failure != nil {
 			err = fmt.Errorf("cannot bring the list of commitments up to date: %w", failure)
 		}
 	}
 	return err
 }
 
-func refresh(ctx context.Context, tx *store.Tx, key threadKey, follow Follower) error {
+func refresh(ctx context.Context, tx *store.Tx, key threadKey, readRows RowsReader) error {
 	// Writing first locks the thread, so a decision that is stored meanwhile outdates it again afterwards.
 	claimed, err := tx.Exec(ctx, `UPDATE threads SET listed = TRUE WHERE account = $1 AND id = $2 AND NOT listed`, key.account, key.id)
 	if err != nil || claimed == 0 {
@@ -65,7 +52,7 @@ func refresh(ctx context.Context, tx *store.Tx, key threadKey, follow Follower) 
 	if err != nil {
 		return err
 	}
-	t, err := follow(ctx, tx, examined)
+	t, err := readRows(ctx, tx, examined)
 	if err != nil {
 		return err
 	}

@@ -119,7 +119,8 @@ func (r *reader) person(a thread.Address) Person {
 	key := party.Key(a)
 	if _, known := r.parties[key]; !known {
 		// A look-alike spells the name that it imitates, and only its domain gives it away.
-		if r.parties[key] = key; !r.isLookAlike(a) {
+		r.parties[key] = key
+		if !r.isLookAlike(a) {
 			r.parties[key] = party.Name(a, r.Mail)
 		}
 	}

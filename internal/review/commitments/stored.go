@@ -38,15 +38,6 @@ func Stored(ctx context.Context, db *store.DB, q Query) (Listing, error) {
 	return listing, err
 }
 
-// WithID returns the stored rows that have an id. Ids are short, so two threads can share one.
-func WithID(ctx context.Context, db *store.DB, id string) ([]Commitment, error) {
-	contents, err := store.All(ctx, db, store.Column[[]byte], `SELECT content FROM commitment_contents WHERE row_id = $1 ORDER BY serial`, id)
-	if err != nil {
-		return nil, err
-	}
-	return decodeAll(contents)
-}
-
 func (q Query) condition(postgres bool) (where string, args []any, searches bool) {
 	clauses := []string{"TRUE"}
 	add := func(clause string, arg any) {

@@ -9,6 +9,7 @@ import (
 
 	"t2l/candidate"
 	"t2l/extract"
+	"t2l/internal/pipeline"
 	"t2l/internal/review"
 	"t2l/internal/review/commitments"
 	"t2l/internal/review/reviewtest"
@@ -19,7 +20,7 @@ import (
 
 func save(t *testing.T, db *store.DB, mail *thread.Thread, claims []candidate.Candidate) {
 	t.Helper()
-	examined := &store.Examined{Listing: store.Listing{Account: "work"}, Me: []string{me}, Thread: mail, Result: extract.Result{Candidates: claims}}
+	examined := &store.Examined{Listing: store.Listing{Account: "work"}, Me: []string{me}, Thread: mail, Result: extract.Result{Engine: "built-in", Candidates: claims}}
 	must(t, db.Tx(t.Context(), func(tx *store.Tx) error { return tx.SaveThread(t.Context(), examined) }))
 }
 
@@ -46,12 +47,12 @@ func TestTheListFollowsMailAndDecisions(t *testing.T) {
 
 		// The person decides on an older copy of the thread, in a file.
 		source, candidates := reviewtest.Files(t, messages[:3], early)
-		desk := reviewtest.Desk(t, db, source, candidates)
+		reviews := reviewtest.Reviews(t, db, source, candidates)
 		decide := func(a review.Action) {
 			t.Helper()
-			view, err := desk.Open(ctx, reviewtest.MessageID(0))
+			view, err := reviews.Open(ctx, reviewtest.MessageID(0))
 			must(t, err)
-			_, err = desk.Decide(ctx, view.By("Ann"), a)
+			_, err = reviews.Decide(ctx, view.By("Ann"), a)
 			must(t, err)
 		}
 		payment := reviewtest.RowID(t, reviewtest.Payment)
@@ -95,9 +96,7 @@ func TestFilesAndTheStoreAnswerAlike(t *testing.T) {
 	storetest.Run(t, func(t *testing.T, db *store.DB) {
 		save(t, db, mail, claims)
 		must(t, review.Relist(t.Context(), db))
-		examined, err := db.Thread(t.Context(), "", mail.ID)
-		must(t, err)
-		followed, err := review.FollowStored(t.Context(), db, examined)
+		view, err := review.New(db, &pipeline.Pipeline{}, review.Sources{Queue: true}).Open(t.Context(), mail.ID)
 		must(t, err)
 		for _, c := range []struct {
 			commitments.Query
@@ -121,7 +120,7 @@ func TestFilesAndTheStoreAnswerAlike(t *testing.T) {
 		} {
 			stored, err := commitments.Stored(t.Context(), db, c.Query)
 			must(t, err)
-			for _, listing := range []commitments.Listing{stored, commitments.Choose(followed.Commitments(), c.Query)} {
+			for _, listing := range []commitments.Listing{stored, commitments.Choose(view.Tracked().Commitments(), c.Query)} {
 				if got := quotes(listing.Commitments); !slices.Equal(got, c.want) || listing.Total != c.total || c.Overdue && !listing.Commitments[0].Overdue {
 					t.Errorf("%+v: got %q of %d", c.Query, got, listing.Total)
 				}

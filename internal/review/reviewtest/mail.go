@@ -95,8 +95,8 @@ func Files(t testing.TB, messages []Message, claims []candidate.Candidate) (sour
 	return source, candidates
 }
 
-// Desk returns a desk for Me on a source, whose engine is a label file.
-func Desk(t testing.TB, db *store.DB, source, candidates string) *review.Desk {
+// Reviews returns the reviews of a source, for Me, whose engine is a label file.
+func Reviews(t testing.TB, db *store.DB, source, candidates string) *review.Reviews {
 	t.Helper()
 	archive, err := mailbox.Open(t.Context(), []string{source}, mailbox.Options{})
 	must(t, err)

@@ -2,24 +2,20 @@ package cli
 
 import (
 	"context"
-	"errors"
 	"os"
 	"strings"
 
 	"github.com/spf13/cobra"
 
-	"t2l/extract"
 	"t2l/internal/pipeline"
 	"t2l/internal/review"
 	"t2l/internal/review/ask"
 	"t2l/internal/review/commitments"
-	"t2l/internal/store"
-	"t2l/mailbox/thread"
 )
 
 type askCommand struct {
 	*app
-	mail   followFlags
+	mail   mailFlags
 	asJSON bool
 }
 
@@ -41,6 +37,7 @@ nothing that they do not. The output says which was used.`,
 		RunE: c.run,
 	}
 	c.mail.register(cmd)
+	c.mail.stored.register(cmd)
 	cmd.Flags().Lookup("built-in").Usage = "give the keyword answer even if a model is set"
 	_ = cmd.Flags().MarkHidden("fallback") // A model that fails always leaves the keyword answer.
 	cmd.Flags().BoolVar(&c.asJSON, "json", false, "print the answer as one line of JSON")
@@ -60,7 +57,10 @@ func (c *askCommand) run(cmd *cobra.Command, args []string) error {
 			return usagef("there is no file %s; if that is part of the question, put the whole question in quotes", sources[0])
 		}
 	}
-	p, err := c.mail.pipeline(cmd, c.app, sources)
+	if err := c.mail.check(cmd, sources); err != nil {
+		return err
+	}
+	p, err := c.mail.engine.pipeline(c.app, c.logCall)
 	if err != nil {
 		return err
 	}
@@ -70,7 +70,8 @@ func (c *askCommand) run(cmd *cobra.Command, args []string) error {
 	}
 	answer := ask.Keywords(question, mail)
 	if p.Model != nil {
-		if answer, err = ask.Improve(cmd.Context(), p.Model, question, mail, answer); err != nil {
+		answer, err = ask.Improve(cmd.Context(), p.Model, question, mail, answer)
+		if err != nil {
 			return err
 		}
 	}
@@ -82,44 +83,19 @@ func (c *askCommand) run(cmd *cobra.Command, args []string) error {
 	return nil
 }
 
-// gather finds rows without the model, so that the keyword answer never depends on it. A model
+// gather finds rows without asking the model, so that the keyword answer never waits for it. A model
 // may search with other words than the question's, and so needs every thread.
 func (c *askCommand) gather(ctx context.Context, p *pipeline.Pipeline, q ask.Question, sources []string) (mail []commitments.Thread, err error) {
-	wanted := func(t *thread.Thread) bool { return p.Model != nil || q.Concerns(t) }
-	if len(sources) == 0 {
-		return c.gatherStored(ctx, p, wanted)
+	reviews, err := c.mail.open(ctx, c.app, p, sources, reviewUse{})
+	if err != nil {
+		return nil, err
 	}
-	free := pipeline.Pipeline{Settings: p.Settings, Engine: p.Engine}
-	if p.Model != nil && c.mail.engine.file == "" {
-		free.Engine = extract.NewBuiltin()
-	}
-	err = c.mail.follow(ctx, c.app, &free, sources, wanted, func(t commitments.Thread) { mail = append(mail, t) })
+	defer reviews.close()
+	err = reviews.across(func(scope review.Scope) (review.Gaps, error) {
+		if p.Model == nil {
+			scope.Wanted = q.Concerns
+		}
+		return reviews.Each(ctx, scope, func(_ review.Entry, v *review.View) { mail = append(mail, v.Tracked()) })
+	})
 	return mail, err
-}
-
-func (c *askCommand) gatherStored(ctx context.Context, p *pipeline.Pipeline, wanted func(*thread.Thread) bool) ([]commitments.Thread, error) {
-	db, err := openWatched(ctx, c.app, p)
-	if err != nil {
-		return nil, err
-	}
-	defer db.Close() //nolint:errcheck // what it wrote is committed
-	listings, err := db.Threads(ctx, "")
-	if err != nil {
-		return nil, err
-	}
-	var mail []commitments.Thread
-	for _, listing := range listings {
-		examined, err := db.Thread(ctx, listing.Account, listing.ID)
-		if errors.Is(err, store.ErrNotFound) || err == nil && !wanted(examined.Thread) {
-			continue // The daemon may have forgotten it meanwhile.
-		} else if err != nil {
-			return nil, err
-		}
-		t, err := review.FollowStored(ctx, db, examined)
-		if err != nil {
-			return nil, err
-		}
-		mail = append(mail, t)
-	}
-	return mail, nil
 }

@@ -11,16 +11,13 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"t2l/internal/pipeline"
-	"t2l/internal/review"
 	"t2l/internal/review/commitments"
-	"t2l/internal/store"
 	"t2l/internal/ui/display"
 )
 
 type doneCommand struct {
 	*app
-	mail         followFlags
+	mail         mailFlags
 	undo, asJSON bool
 	by           string
 }
@@ -39,8 +36,7 @@ is not changed.`,
   t2l done 3f9a1c2e --undo`,
 		RunE: c.run,
 	}
-	c.mail.source.register(cmd)
-	c.mail.engine.register(cmd)
+	c.mail.register(cmd)
 	cmd.Flags().Lookup("thread").Usage = "only the thread with this `ID`, or with these subject words; for an id that two threads share"
 	cmd.Flags().BoolVar(&c.undo, "undo", false, "take the mark back")
 	cmd.Flags().StringVar(&c.by, "by", "", "record this `NAME` as who decided (default: you)")
@@ -67,96 +63,31 @@ func (c *doneCommand) run(cmd *cobra.Command, args []string) error {
 	if len(ids) == 0 {
 		return usagef("name a row by its id, the eight characters that 't2l list' shows")
 	}
-	p, err := c.mail.pipeline(cmd, c.app, sources, "thread")
+	if err := c.mail.check(cmd, sources, "thread"); err != nil {
+		return err
+	}
+	p, err := c.mail.engine.pipeline(c.app, c.logCall)
 	if err != nil {
 		return err
 	}
-	if len(sources) == 0 {
-		return c.markStored(cmd.Context(), p, ids)
-	}
-	return c.markInSources(cmd.Context(), p, ids, sources)
-}
-
-func (c *doneCommand) markStored(ctx context.Context, p *pipeline.Pipeline, ids []string) error {
-	db, err := openWatched(ctx, c.app, p)
+	reviews, err := c.mail.open(cmd.Context(), c.app, p, sources, reviewUse{decides: true, asksModel: true})
 	if err != nil {
 		return err
 	}
-	defer db.Close() //nolint:errcheck // what it wrote is committed
-	var listed []commitments.Commitment
-	for _, id := range ids {
-		rows, err := commitments.WithID(ctx, db, id)
+	defer reviews.close()
+	// Every id is found before any row is marked.
+	rows := make([]commitments.Commitment, len(ids))
+	for i, id := range ids {
+		rows[i], err = c.find(cmd.Context(), reviews, id, len(sources) == 0)
 		if err != nil {
 			return err
 		}
-		listed = append(listed, slices.DeleteFunc(rows, func(row commitments.Commitment) bool {
-			words := c.mail.source.thread
-			return row.Thread != words && !strings.Contains(commitments.Fold(row.Subject), commitments.Fold(words))
-		})...)
 	}
-	rows, err := pick(listed, ids, "what 't2l watch' has stored; if you listed a file, name it here too")
-	if err != nil {
-		return err
-	}
-	return c.mark(ctx, review.New(db, p, review.Sources{Queue: true}), rows, false)
-}
-
-func (c *doneCommand) markInSources(ctx context.Context, p *pipeline.Pipeline, ids, sources []string) error {
-	archive, err := c.mail.source.open(ctx, c.app, sources)
-	if err != nil {
-		return err
-	}
-	defer archive.Close() //nolint:errcheck // only read from
-	var listed []commitments.Commitment
-	if err := c.mail.followArchive(ctx, c.app, p, archive, nil, func(t commitments.Thread) { listed = append(listed, t.Commitments()...) }); err != nil {
-		return err
-	}
-	rows, err := pick(listed, ids, "this mail; 't2l list --all' with the same sources shows the ids")
-	if err != nil {
-		return err
-	}
-	db, err := store.Open(ctx, p.Settings.State)
-	if err != nil {
-		return err
-	}
-	defer db.Close() //nolint:errcheck // what it wrote is committed
-	return c.mark(ctx, review.New(db, p, review.Sources{Archive: archive}), rows, p.Model != nil)
-}
-
-// pick finds every id before any row is marked.
-func pick(listed []commitments.Commitment, ids []string, where string) ([]commitments.Commitment, error) {
-	var rows []commitments.Commitment
-	for _, id := range ids {
-		first := slices.IndexFunc(listed, func(row commitments.Commitment) bool { return row.ID == id })
-		if first < 0 {
-			return nil, fmt.Errorf("nothing was marked, because no ticked or done row has the id %s in %s", id, where)
-		}
-		row := listed[first]
-		if i := slices.IndexFunc(listed, func(other commitments.Commitment) bool { return other.ID == id && other.MessageID != row.MessageID }); i >= 0 {
-			return nil, fmt.Errorf("nothing was marked, because rows of both “%s” and “%s” have the id %s; choose one with --thread", row.Subject, listed[i].Subject, id)
-		}
-		rows = append(rows, row)
-	}
-	return rows, nil
-}
-
-// mark goes through the review. Where a model found the rows, the review must first be given its answer.
-func (c *doneCommand) mark(ctx context.Context, desk *review.Desk, rows []commitments.Commitment, byModel bool) error {
 	for _, row := range rows {
-		view, err := desk.Open(ctx, row.Thread)
+		after, err := reviews.MarkDone(cmd.Context(), row.Thread, cmp.Or(c.by, reviews.Reviewer()), row.ID, c.undo)
 		if err != nil {
 			return err
 		}
-		if shown, _ := view.Row(row.ID); byModel && !shown.Ticked && shown.Done == nil {
-			if view, err = desk.AskModel(ctx, row.Thread); err != nil {
-				return err
-			}
-		}
-		view, err = desk.Decide(ctx, view.By(cmp.Or(c.by, desk.Reviewer())), review.Action{Kind: review.Done, Row: row.ID, Off: c.undo})
-		if err != nil {
-			return err
-		}
-		after, _ := view.Row(row.ID)
 		wasDone := row.Done != nil
 		row.Ticked, row.Done, row.SeemsDone = after.Ticked, after.Done, after.SeemsDone
 		if err := c.report(&row, wasDone); err != nil {
@@ -164,6 +95,27 @@ func (c *doneCommand) mark(ctx context.Context, desk *review.Desk, rows []commit
 		}
 	}
 	return nil
+}
+
+func (c *doneCommand) find(ctx context.Context, reviews *openReviews, id string, stored bool) (commitments.Commitment, error) {
+	listing, err := reviews.list(ctx, commitments.Query{State: commitments.Either, Words: id})
+	if err != nil {
+		return commitments.Commitment{}, err
+	}
+	where, words := "this mail; 't2l list --all' with the same sources shows the ids", ""
+	if stored {
+		where, words = "what 't2l watch' has stored; if you listed a file, name it here too", c.mail.source.thread
+	}
+	rows := slices.DeleteFunc(listing.Commitments, func(row commitments.Commitment) bool {
+		return row.ID != id || row.Thread != words && !strings.Contains(commitments.Fold(row.Subject), commitments.Fold(words))
+	})
+	if len(rows) == 0 {
+		return commitments.Commitment{}, fmt.Errorf("nothing was marked, because no ticked or done row has the id %s in %s", id, where)
+	}
+	if i := slices.IndexFunc(rows, func(other commitments.Commitment) bool { return other.MessageID != rows[0].MessageID }); i >= 0 {
+		return rows[0], fmt.Errorf("nothing was marked, because rows of both “%s” and “%s” have the id %s; choose one with --thread", rows[0].Subject, rows[i].Subject, id)
+	}
+	return rows[0], nil
 }
 
 func (c *doneCommand) report(row *commitments.Commitment, wasDone bool) error {

@@ -24,7 +24,8 @@ func (a *app) settings() (settings.Settings, error) {
 	if err != nil || len(a.me) == 0 {
 		return s, err
 	}
-	if s.Me, err = settings.Addresses(a.me); err != nil {
+	s.Me, err = settings.Addresses(a.me)
+	if err != nil {
 		return s, usagef("--me: %w", err)
 	}
 	return s, nil
@@ -60,13 +61,17 @@ func (f *engineFlags) settings(a *app) (settings.Settings, error) {
 	return s, err
 }
 
-// pipeline returns one that logs each call to a model.
-func (f *engineFlags) pipeline(a *app) (*pipeline.Pipeline, error) {
+// pipeline returns one that reports each call to a model to onCall.
+func (f *engineFlags) pipeline(a *app, onCall func(llm.Call)) (*pipeline.Pipeline, error) {
 	s, err := f.settings(a)
 	if err != nil {
 		return nil, err
 	}
-	return pipeline.New(s, pipeline.Hooks{OnCall: a.logCall})
+	p, err := pipeline.New(s, pipeline.Hooks{OnCall: onCall})
+	if err == nil {
+		p.BuiltInOnly = f.builtIn
+	}
+	return p, err
 }
 
 func (a *app) logCall(call llm.Call) { a.log.Paragraph(display.Dim, 0, call.String()) }
@@ -82,8 +87,8 @@ func (f *candidateFlags) register(cmd *cobra.Command) {
 	cmd.Flags().StringVar(&f.file, "candidates", "", "verify the items of this label `FILE`, in place of an engine")
 }
 
-func (f *candidateFlags) pipeline(a *app) (*pipeline.Pipeline, error) {
-	p, err := f.engineFlags.pipeline(a)
+func (f *candidateFlags) pipeline(a *app, onCall func(llm.Call)) (*pipeline.Pipeline, error) {
+	p, err := f.engineFlags.pipeline(a, onCall)
 	if err != nil || f.file == "" {
 		return p, err
 	}

@@ -8,6 +8,7 @@ import (
 
 	"t2l/internal/pipeline"
 	"t2l/internal/ui/display"
+	"t2l/mailbox/thread"
 	"t2l/verify"
 )
 
@@ -46,7 +47,7 @@ Exits with 3 if a row was changed later and its replacement cannot be found.`,
 const trustHistoryUsage = "tick clean rows that are known only from quoted history"
 
 func (c *extractCommand) run(cmd *cobra.Command, args []string) error {
-	p, err := c.engine.pipeline(c.app)
+	p, err := c.engine.pipeline(c.app, c.logCall)
 	if err != nil {
 		return err
 	}
@@ -63,13 +64,13 @@ func (c *extractCommand) run(cmd *cobra.Command, args []string) error {
 	}
 	defer c.stored.close()
 	several := archive.Len() > 1
-	if given, ok := p.Engine.(*pipeline.Given); ok {
-		given.Several = several
-	}
+	p.ReadOnly = true
+	p.Expect(archive.Len())
 	meter := newMeter(c.app, "Finding commitments")
 	defer meter.clear()
 	var done, blocked int
-	for findings, err := range p.ExamineAll(cmd.Context(), archive.Threads(cmd.Context())) {
+	examine := func(t *thread.Thread) (*pipeline.Findings, error) { return p.Examine(cmd.Context(), t) }
+	for findings, err := range pipeline.Each(p, archive.Threads(cmd.Context()), examine) {
 		meter.clear()
 		if err == nil {
 			findings, err = c.decide(cmd.Context(), p, findings)
@@ -83,7 +84,8 @@ func (c *extractCommand) run(cmd *cobra.Command, args []string) error {
 		if err := c.print(findings, nextLetter{cmd, args, p.Settings.Me, several}, done > 0); err != nil {
 			return err
 		}
-		if done++; !c.out.Terminal {
+		done++
+		if !c.out.Terminal {
 			meter.show(int64(done), int64(archive.Len()))
 		}
 	}

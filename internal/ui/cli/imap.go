@@ -5,47 +5,13 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"sync"
 
 	"t2l/internal/account"
 	"t2l/internal/settings"
 	"t2l/mailbox"
-	"t2l/mailbox/imap"
 )
 
 const accountUsage = "the mail account with this `NAME`, where the settings have several"
-
-// servers holds a command's accounts, so that it asks for each password once, and its open connections.
-type servers struct {
-	mu       sync.Mutex
-	accounts map[string]*account.Account
-	open     []*imap.Conn
-}
-
-func (s *servers) dial(ctx context.Context, mailbox *account.Account) (*imap.Conn, error) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if s.accounts == nil {
-		s.accounts = map[string]*account.Account{}
-	}
-	if s.accounts[mailbox.ID()] == nil {
-		s.accounts[mailbox.ID()] = mailbox
-	}
-	conn, err := s.accounts[mailbox.ID()].Dial(ctx)
-	if err == nil {
-		s.open = append(s.open, conn)
-	}
-	return conn, err
-}
-
-func (s *servers) hangUp() {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	for _, conn := range s.open {
-		_ = conn.Close() // every command has been answered
-	}
-	s.open = nil
-}
 
 // serverSource is an account, and those of its folders that are SOURCEs. "" among them is the whole account.
 type serverSource struct {
@@ -87,7 +53,7 @@ func (f *sourceFlags) searchServers(ctx context.Context, app *app, args []string
 		return nil, nil, err
 	}
 	for _, source := range remote {
-		conn, err := app.servers.dial(ctx, source.account)
+		conn, err := app.servers.Dial(ctx, source.account)
 		if err != nil {
 			return nil, nil, err
 		}

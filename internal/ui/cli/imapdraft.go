@@ -48,7 +48,7 @@ func (f *draftsFlag) leave(ctx context.Context, app *app, draft *compose.Draft, 
 	if !f.wanted {
 		return nil
 	}
-	conn, err := app.servers.dial(ctx, f.account)
+	conn, err := app.servers.Dial(ctx, f.account)
 	if err != nil {
 		return err
 	}

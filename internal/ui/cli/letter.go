@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"os"
@@ -94,7 +93,7 @@ func (c *letterCommand) run(cmd *cobra.Command, args []string) error {
 	if err := c.checkFlags(args); err != nil {
 		return err
 	}
-	p, err := c.engine.pipeline(c.app)
+	p, err := c.engine.pipeline(c.app, c.logCall)
 	if err != nil {
 		return err
 	}
@@ -103,7 +102,7 @@ func (c *letterCommand) run(cmd *cobra.Command, args []string) error {
 	}
 	looks := &p.Settings.Letter
 	looks.Template, looks.Paper, looks.Dates = cmp.Or(c.looks.Template, looks.Template), cmp.Or(c.looks.Paper, looks.Paper), cmp.Or(c.looks.Dates, looks.Dates)
-	if err := c.checkOutputs(append([]string{looks.Template, c.engine.file}, args...)); err != nil {
+	if err := checkOutputs(append([]string{looks.Template, c.engine.file}, args...), c.output, c.eml); err != nil {
 		return err
 	}
 	t, err := c.source.one(cmd.Context(), c.app, args)
@@ -114,6 +113,7 @@ func (c *letterCommand) run(cmd *cobra.Command, args []string) error {
 		return err
 	}
 	defer c.stored.close()
+	p.ReadOnly = true
 	findings, err := p.Examine(cmd.Context(), t)
 	if err == nil {
 		findings, c.request.Decisions, err = c.stored.apply(cmd.Context(), c.app, p, findings, c.request.Decisions)
@@ -135,11 +135,13 @@ func (c *letterCommand) checkFlags(args []string) (err error) {
 	if len(args) > 0 && c.output == "" && c.eml == "" && !c.drafts.wanted {
 		return usagef("say where the letter goes: -o letter.docx, or for a reply that carries it --eml reply.eml or --draft")
 	}
-	if c.format, err = letter.FormatOf(cmp.Or(c.output, "letter.docx")); err != nil {
+	c.format, err = letter.FormatOf(cmp.Or(c.output, "letter.docx"))
+	if err != nil {
 		return usageError{err}
 	}
 	if c.date != "" {
-		if c.request.Date, err = time.Parse(time.DateOnly, c.date); err != nil {
+		c.request.Date, err = time.Parse(time.DateOnly, c.date)
+		if err != nil {
 			return usagef("--date %q is not a date; write it as 2026-03-14", c.date)
 		}
 	}
@@ -149,16 +151,16 @@ func (c *letterCommand) checkFlags(args []string) (err error) {
 	return nil
 }
 
-// checkOutputs refuses to write over what is being read.
-func (c *letterCommand) checkOutputs(inputs []string) error {
-	if c.eml != "" && filepath.Clean(c.eml) == filepath.Clean(c.output) {
-		return usagef("-o and --eml both name %s; give each its own file", c.eml)
+// checkOutputs refuses to write over what is being read, or twice to one file.
+func checkOutputs(inputs []string, output, eml string) error {
+	if eml != "" && filepath.Clean(eml) == filepath.Clean(output) {
+		return usagef("-o and --eml both name %s; give each its own file", eml)
 	}
-	for _, output := range []string{c.output, c.eml} {
-		written, err := os.Stat(output)
+	for _, path := range []string{output, eml} {
+		written, err := os.Stat(path)
 		for _, input := range inputs {
 			if read, readErr := os.Stat(input); err == nil && readErr == nil && os.SameFile(read, written) {
-				return usagef("%s is being read, and would be lost; write to another file", output)
+				return usagef("%s is being read, and would be lost; write to another file", path)
 			}
 		}
 	}
@@ -181,9 +183,7 @@ func (c *letterCommand) write(ctx context.Context, p *pipeline.Pipeline, finding
 		return result, err
 	}
 	result.Letter, result.Reply, result.Draft, result.Wording = c.output, c.eml, c.drafts.folder, draft.Wording()
-	for _, item := range draft.Brief.Items() {
-		result.Items = append(result.Items, item.ID)
-	}
+	result.Items = draft.Items()
 	if !c.asJSON {
 		c.report(draft, result)
 	}
@@ -195,17 +195,10 @@ func (c *letterCommand) save(ctx context.Context, draft *compose.Draft) error {
 	if err != nil {
 		return err
 	}
-	var files []atomicfile.File
-	if c.output != "" {
-		files = append(files, atomicfile.File{Path: c.output, Data: document})
-	}
 	attachment := reply.Attachment{Name: filepath.Base(cmp.Or(c.output, draft.Kind()+".docx")), Data: document}
-	if c.eml != "" {
-		var message bytes.Buffer
-		if err := reply.Write(&message, draft.Reply(attachment)); err != nil {
-			return err
-		}
-		files = append(files, atomicfile.File{Path: c.eml, Data: message.Bytes()})
+	files, err := compose.Files(draft.Reply(attachment), c.output, c.eml)
+	if err != nil {
+		return err
 	}
 	if err := atomicfile.Write(files...); err != nil {
 		return err

@@ -1,20 +1,20 @@
 package cli
 
 import (
-	"context"
+	"cmp"
 	"errors"
+	"io/fs"
 	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
 
-	"t2l/internal/pipeline"
 	"t2l/internal/review/commitments"
 )
 
 type listCommand struct {
 	*app
-	mail   followFlags
+	mail   mailFlags
 	export exportFlags
 	query  commitments.Query
 
@@ -43,6 +43,7 @@ may suggest that a row is done, but only 't2l done' takes it off the list.`,
 		RunE: c.run,
 	}
 	c.mail.register(cmd)
+	c.mail.stored.register(cmd)
 	c.export.register(cmd)
 	flags := cmd.Flags()
 	flags.BoolVar(&c.mine, "mine", false, "only what you or your colleagues owe")
@@ -58,17 +59,25 @@ may suggest that a row is done, but only 't2l done' takes it off the list.`,
 }
 
 func (c *listCommand) run(cmd *cobra.Command, args []string) error {
-	if err := c.checkFlags(cmd, args); err != nil {
+	if err := cmp.Or(c.checkFlags(cmd, args), c.mail.check(cmd, args)); err != nil {
 		return err
 	}
-	p, err := c.mail.pipeline(cmd, c.app, args)
+	p, err := c.mail.engine.pipeline(c.app, c.logCall)
 	if err != nil {
 		return err
 	}
+	reviews, err := c.mail.open(cmd.Context(), c.app, p, args, reviewUse{asksModel: true})
+	if errors.Is(err, fs.ErrNotExist) && len(args) > 0 && !strings.ContainsAny(args[0], `./\`) {
+		err = errors.Join(err, errors.New("to search the list for words, use --search"))
+	}
+	if err != nil {
+		return err
+	}
+	defer reviews.close()
 	if c.query.Side != "" && len(args) > 0 && len(p.Settings.Me) == 0 {
 		return usagef("--%s needs to know who you are; give your address with --me, or set T2L_ME", c.query.Side)
 	}
-	listing, err := c.find(cmd.Context(), p, args)
+	listing, err := reviews.list(cmd.Context(), c.query)
 	if err != nil {
 		return err
 	}
@@ -98,10 +107,9 @@ func (c *listCommand) checkFlags(cmd *cobra.Command, args []string) (err error) 
 	} else if c.all {
 		q.State = commitments.Either
 	}
-	if q.Today = time.Now(); c.today != "" {
-		if q.Today, _, err = period("--today", c.today); err != nil {
-			return err
-		}
+	q.Today, _, err = period("--today", cmp.Or(c.today, time.Now().Format(time.DateOnly)))
+	if err != nil {
+		return err
 	}
 	if err := c.export.check(append([]string{c.mail.engine.file}, args...)); err != nil {
 		return err
@@ -110,21 +118,4 @@ func (c *listCommand) checkFlags(cmd *cobra.Command, args []string) (err error) 
 		q.Limit = listedOnScreen
 	}
 	return nil
-}
-
-func (c *listCommand) find(ctx context.Context, p *pipeline.Pipeline, args []string) (commitments.Listing, error) {
-	if len(args) == 0 {
-		db, err := openWatched(ctx, c.app, p)
-		if err != nil {
-			return commitments.Listing{}, err
-		}
-		defer db.Close() //nolint:errcheck // what it wrote is committed
-		return commitments.Stored(ctx, db, c.query)
-	}
-	var all []commitments.Commitment
-	err := c.mail.follow(ctx, c.app, p, args, nil, func(t commitments.Thread) { all = append(all, t.Commitments()...) })
-	if isMissingFile(err) && !strings.ContainsAny(args[0], `./\`) {
-		err = errors.Join(err, errors.New("to search the list for words, use --search"))
-	}
-	return commitments.Choose(all, c.query), err
 }

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"bytes"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -64,16 +63,11 @@ func (f *exportFlags) check(inputs []string) error {
 	if len(asked) > 1 {
 		return usagef("the flags ask for both %s; choose one", strings.Join(asked, " and "))
 	}
-	if f.format = append(asked, formatText)[0]; f.file != "" && f.format == formatText {
+	f.format = append(asked, formatText)[0]
+	if f.file != "" && f.format == formatText {
 		return usagef("cannot tell what to write to %s; end its name in .json, .csv or .ics", f.file)
 	}
-	written, err := os.Stat(f.file)
-	for _, input := range inputs {
-		if read, readErr := os.Stat(input); err == nil && readErr == nil && os.SameFile(read, written) {
-			return usagef("%s is being read, and would be lost; write to another file", f.file)
-		}
-	}
-	return nil
+	return checkOutputs(inputs, f.file, "")
 }
 
 func (f *exportFlags) write(a *app, list []commitments.Commitment) (err error) {
@@ -98,7 +92,10 @@ func (f *exportFlags) write(a *app, list []commitments.Commitment) (err error) {
 	}
 	if f.file == "" {
 		_, err = data.WriteTo(a.Stdout)
-	} else if err = atomicfile.Write(atomicfile.File{Path: f.file, Data: data.Bytes()}); err == nil {
+		return err
+	}
+	err = atomicfile.Write(atomicfile.File{Path: f.file, Data: data.Bytes()})
+	if err == nil {
 		a.out.Paragraph(display.Bold, 0, "Wrote "+f.file+": "+display.Count(len(list)-undated, "commitment")+".")
 	}
 	return err

@@ -6,8 +6,10 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 
+	"t2l/candidate"
 	"t2l/extract"
 	"t2l/internal/review/commitments"
 	"t2l/internal/review/reviewtest"
@@ -25,7 +27,7 @@ func pumpsIn(t *testing.T, state string, stored bool) []string {
 	}
 	threads, err := mailbox.Parse(reviewtest.Mbox("Pump order", reviewtest.Pumps()))
 	if err == nil {
-		examined := &store.Examined{Me: []string{reviewtest.Me}, Thread: threads[0], Result: extract.Result{Candidates: reviewtest.Claims()}}
+		examined := &store.Examined{Me: []string{reviewtest.Me}, Thread: threads[0], Result: extract.Result{Engine: "built-in", Candidates: reviewtest.Claims()}}
 		err = storetest.Open(t, state).Tx(t.Context(), func(tx *store.Tx) error { return tx.SaveThread(t.Context(), examined) })
 	}
 	if err != nil {
@@ -124,5 +126,30 @@ func TestListChoosesItsFormat(t *testing.T) {
 	}
 	if _, err := os.Stat(state); err == nil {
 		t.Error("a list made a state")
+	}
+}
+
+func TestParallelDoneCommandsAllSucceed(t *testing.T) {
+	const commands = 12
+	var claims []candidate.Candidate
+	var body string
+	for _, thing := range strings.Fields("pumps seals valves hoses gauges filters motors belts flanges manuals drawings samples") {
+		quote := "We will ship the " + thing + " on 10 March."
+		claims, body = append(claims, candidate.Candidate{ID: thing, MessageID: reviewtest.MessageID(0), Status: candidate.Firm, Quote: quote}), body+quote+"\n\n"
+	}
+	source, candidates := reviewtest.Files(t, []reviewtest.Message{{From: reviewtest.Them, Body: body}}, claims)
+	state := filepath.Join(t.TempDir(), "state")
+	_, rows := listed(t, state, source, "--candidates", candidates)
+	var running sync.WaitGroup
+	for _, row := range rows {
+		running.Go(func() {
+			if status, _, stderr := runInState(t, state, "done", row.ID, source, "--candidates", candidates); status != 0 {
+				t.Errorf("exit %d: %s", status, stderr)
+			}
+		})
+	}
+	running.Wait()
+	if _, done := listed(t, state, source, "--candidates", candidates, "--done"); len(done) != commands {
+		t.Errorf("%d of %d rows are done", len(done), commands)
 	}
 }

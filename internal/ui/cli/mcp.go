@@ -7,14 +7,13 @@ import (
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 	"github.com/spf13/cobra"
 
+	"t2l/extract"
 	"t2l/internal/pipeline"
-	"t2l/internal/review"
-	"t2l/internal/store"
 	"t2l/internal/ui/mcp"
 )
 
 func newMCPCommand(a *app) *cobra.Command {
-	var source sourceFlags
+	var mail mailFlags
 	cmd := &cobra.Command{
 		Use:   "mcp [SOURCE...]",
 		Short: "Offer tools to an agent, over standard input and output",
@@ -24,47 +23,33 @@ commitments, have its own candidates verified, and propose ticks for you to
 accept in 't2l review' or 't2l serve'. It cannot decide, write a letter or send.`,
 		Example: `  t2l mcp archive.mbox --me you@example.com
   t2l mcp`,
-		RunE: func(cmd *cobra.Command, args []string) error { return serveAgent(cmd, a, &source, args) },
+		RunE: func(cmd *cobra.Command, args []string) error { return serveAgent(cmd, a, &mail, args) },
 	}
-	source.register(cmd)
+	mail.source.register(cmd)
 	return cmd
 }
 
-func serveAgent(cmd *cobra.Command, a *app, source *sourceFlags, args []string) error {
+func serveAgent(cmd *cobra.Command, a *app, mail *mailFlags, args []string) error {
 	ctx := cmd.Context()
 	if slices.Contains(args, "-") {
 		return usagef("standard input carries the protocol, so it cannot be a SOURCE; name a file")
+	}
+	if err := mail.check(cmd, args, "account"); err != nil {
+		return err
 	}
 	s, err := a.settings()
 	if err != nil {
 		return err
 	}
-	s.Model.Name = "" // An agent does not get to send mail to the user's model, or to spend on it.
-	p, err := pipeline.New(s, pipeline.Hooks{})
+	// An agent does not get to send mail to the user's model, or to spend on it.
+	p := &pipeline.Pipeline{Settings: s, Engine: extract.NewBuiltin()}
+	reviews, err := mail.open(ctx, a, p, args, reviewUse{decides: true, staysOpen: true})
 	if err != nil {
 		return err
 	}
-	if err := source.adoptMe(a, args, &p.Settings); err != nil {
-		return err
-	}
-	sources := review.Sources{Queue: len(args) == 0}
-	if len(args) > 0 {
-		archive, err := source.openLasting(ctx, a, args)
-		if err != nil {
-			return err
-		}
-		defer archive.Close() //nolint:errcheck // only read from
-		sources.Archive = archive
-	} else if given := source.String(); given != "" {
-		return usagef("%s chooses among the threads of a SOURCE; name one", given)
-	}
-	db, err := store.Open(ctx, p.Settings.State)
-	if err != nil {
-		return err
-	}
-	defer db.Close() //nolint:errcheck // every write has been committed
+	defer reviews.close()
 	transport := &sdk.IOTransport{Reader: io.NopCloser(a.Stdin), Writer: unclosed{a.Stdout}}
-	if err := mcp.NewServer(review.New(db, p, sources), currentVersion()).Run(ctx, transport); ctx.Err() == nil {
+	if err := mcp.NewServer(reviews, currentVersion()).Run(ctx, transport); ctx.Err() == nil {
 		return err
 	}
 	return nil

@@ -8,10 +8,6 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
-	"t2l/internal/account"
-	"t2l/internal/pipeline"
-	"t2l/internal/review"
-	"t2l/internal/store"
 	"t2l/internal/ui/display"
 	"t2l/internal/ui/tui"
 	"t2l/letter"
@@ -19,13 +15,12 @@ import (
 
 type reviewCommand struct {
 	*app
-	source  sourceFlags
-	engine  candidateFlags
+	mail    mailFlags
 	options tui.Options
 }
 
 func newReviewCommand(a *app) *cobra.Command {
-	c := &reviewCommand{app: a, options: tui.Options{Calls: &tui.Calls{}, Survey: surveyedOnDisk}}
+	c := &reviewCommand{app: a, options: tui.Options{Calls: &tui.Calls{}}}
 	cmd := &cobra.Command{
 		Use:   "review SOURCE...",
 		Short: "Review a thread and write its letter in the terminal",
@@ -48,8 +43,7 @@ you press a key for it. Nothing is sent.`,
 	flags.StringArrayVar(&form.To, "to", nil, "address the letter to these `ADDRESSES`")
 	flags.BoolVar(&form.OpenPoints, "open-points", false, "start with a section on the points that are still open")
 	flags.StringVar(&form.Reference, "reference", "", "your own reference, as `TEXT`")
-	c.source.register(cmd)
-	c.engine.register(cmd)
+	c.mail.register(cmd)
 	return cmd
 }
 
@@ -58,34 +52,23 @@ func (c *reviewCommand) run(cmd *cobra.Command, args []string) error {
 	if err := c.findTerminal(args); err != nil {
 		return err
 	}
-	p, err := c.pipeline()
+	if len(args) == 0 {
+		return errNoSource
+	}
+	p, err := c.mail.engine.pipeline(c.app, c.options.Calls.Record) // A log would spoil the screen.
 	if err != nil {
 		return err
 	}
-	if err := c.guardFiles(append([]string{p.Settings.Letter.Template, c.engine.file}, args...)); err != nil {
+	if err := c.guardFiles(append([]string{p.Settings.Letter.Template, c.mail.engine.file}, args...)); err != nil {
 		return err
 	}
-	if err := c.source.adoptMe(c.app, args, &p.Settings); err != nil {
-		return err
-	}
-	archive, err := c.source.openLasting(ctx, c.app, args)
+	reviews, err := c.mail.open(ctx, c.app, p, args, reviewUse{decides: true, staysOpen: true})
 	if err != nil {
 		return err
 	}
-	defer archive.Close() //nolint:errcheck // only read from
-	c.options.Warnings = archive.Warnings()
-	if slices.ContainsFunc(args, account.IsSource) {
-		c.options.Survey = surveyedOnServer
-	}
-	if given, ok := p.Engine.(*pipeline.Given); ok {
-		given.Several = archive.Len() > 1
-	}
-	db, err := store.Open(ctx, p.Settings.State)
-	if err != nil {
-		return err
-	}
-	defer db.Close() //nolint:errcheck // every write has been committed
-	written, err := tui.Run(ctx, review.New(db, p, review.Sources{Archive: archive}), c.options)
+	defer reviews.close()
+	c.options.Warnings, c.options.Survey = reviews.warnings, reviews.survey
+	written, err := tui.Run(ctx, reviews.Reviews, c.options)
 	for _, sentence := range written {
 		c.out.Paragraph(display.Plain, 0, sentence)
 	}
@@ -106,26 +89,13 @@ func (c *reviewCommand) findTerminal(args []string) error {
 	return nil
 }
 
-// pipeline returns one that reports each call to the review, since a log would spoil its screen.
-func (c *reviewCommand) pipeline() (*pipeline.Pipeline, error) {
-	s, err := c.engine.settings(c.app)
-	if err != nil {
-		return nil, err
-	}
-	if c.engine.file == "" {
-		return pipeline.New(s, pipeline.Hooks{OnCall: c.options.Calls.Record})
-	}
-	given, err := pipeline.ReadGiven(c.engine.file)
-	return &pipeline.Pipeline{Settings: s, Engine: given}, err
-}
-
 // guardFiles holds the files named now, and any named during the review, to the rules of t2l letter.
 func (c *reviewCommand) guardFiles(inputs []string) error {
 	c.options.CheckFiles = func(output, eml string) error {
 		if _, err := letter.FormatOf(output); err != nil {
 			return usageError{err}
 		}
-		return (&letterCommand{output: output, eml: eml}).checkOutputs(inputs)
+		return checkOutputs(inputs, output, eml)
 	}
 	return c.options.CheckFiles(cmp.Or(c.options.Letter, tui.DefaultLetter), c.options.Reply)
 }

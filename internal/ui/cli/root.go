@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"t2l/internal/account"
 	"t2l/internal/ui/display"
 )
 
@@ -26,7 +27,7 @@ type app struct {
 
 	configPath string
 	me         []string
-	servers    servers
+	servers    account.Connections
 }
 
 // Run carries out one command line and returns the exit status.
@@ -36,7 +37,7 @@ func Run(ctx context.Context, args []string, system System) int {
 		out:    display.New(system.Stdout, system.Getenv),
 		log:    display.New(system.Stderr, system.Getenv),
 	}
-	defer a.servers.hangUp()
+	defer a.servers.HangUp()
 	root := newRootCommand(a)
 	root.SetArgs(append([]string{}, args...)) // cobra takes nil to mean os.Args
 	started := false

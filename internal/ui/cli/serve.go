@@ -5,27 +5,19 @@ import (
 	"fmt"
 	"os/exec"
 	"runtime"
-	"slices"
 
 	"github.com/spf13/cobra"
 
-	"t2l/internal/account"
 	"t2l/internal/llm"
-	"t2l/internal/pipeline"
 	"t2l/internal/review"
-	"t2l/internal/store"
 	"t2l/internal/ui/display"
 	"t2l/internal/ui/web"
 )
 
-// So many of the latest threads are examined unasked, to put the list in order. On a server that downloads them.
-const surveyedOnDisk, surveyedOnServer = 300, 25
-
 type serveCommand struct {
 	*app
-	source sourceFlags
-	engine candidateFlags
-	page   pageFlags
+	mail mailFlags
+	page pageFlags
 }
 
 func newServeCommand(a *app) *cobra.Command {
@@ -45,8 +37,7 @@ kept in the state, and a model is called only when you click for it.`,
 		RunE: c.run,
 	}
 	c.page.register(cmd, false)
-	c.source.register(cmd)
-	c.engine.register(cmd)
+	c.mail.register(cmd)
 	return cmd
 }
 
@@ -55,58 +46,28 @@ func (c *serveCommand) run(cmd *cobra.Command, args []string) error {
 	if err := c.page.check(); err != nil {
 		return err
 	}
-	if given := c.source.String(); len(args) == 0 && given != "" {
-		return usagef("%s chooses among the threads of a SOURCE; name one, or search on the page", given)
+	if err := c.mail.check(cmd, args, "account", "candidates"); err != nil {
+		return err
 	}
-	options := web.Options{Calls: &web.Calls{}, Survey: surveyedOnDisk}
-	if slices.ContainsFunc(args, account.IsSource) {
-		options.Survey = surveyedOnServer
-	}
-	p, err := c.pipeline(options.Calls)
+	options := web.Options{Calls: &web.Calls{}}
+	p, err := c.mail.engine.pipeline(c.app, func(call llm.Call) { options.Calls.Record(call); c.logCall(call) })
 	if err != nil {
 		return err
 	}
-	if err := c.source.adoptMe(c.app, args, &p.Settings); err != nil {
-		return err
-	}
-	accounts, err := c.source.draftAccounts(c.app, args, p.Settings)
+	accounts, err := c.mail.source.draftAccounts(c.app, args, p.Settings)
 	if err != nil {
 		return err
 	}
 	if len(accounts) > 0 {
 		options.SaveDraft = accounts.save
 	}
-	sources := review.Sources{Queue: len(args) == 0}
-	if len(args) > 0 {
-		archive, err := c.source.openLasting(ctx, c.app, args)
-		if err != nil {
-			return err
-		}
-		defer archive.Close() //nolint:errcheck // only read from
-		sources.Archive, options.Warnings = archive, archive.Warnings()
-		if given, ok := p.Engine.(*pipeline.Given); ok {
-			given.Several = archive.Len() > 1
-		}
-	}
-	db, err := store.Open(ctx, p.Settings.State)
+	reviews, err := c.mail.open(ctx, c.app, p, args, reviewUse{decides: true, staysOpen: true})
 	if err != nil {
 		return err
 	}
-	defer db.Close() //nolint:errcheck // every write has been committed
-	return c.page.serve(ctx, c.app, review.New(db, p, sources), options)
-}
-
-// pipeline returns one that reports each call to the page, as well as to the terminal.
-func (c *serveCommand) pipeline(calls *web.Calls) (*pipeline.Pipeline, error) {
-	s, err := c.engine.settings(c.app)
-	if err != nil {
-		return nil, err
-	}
-	if c.engine.file != "" {
-		given, err := pipeline.ReadGiven(c.engine.file)
-		return &pipeline.Pipeline{Settings: s, Engine: given}, err
-	}
-	return pipeline.New(s, pipeline.Hooks{OnCall: func(call llm.Call) { calls.Record(call); c.logCall(call) }})
+	defer reviews.close()
+	options.Warnings, options.Survey = reviews.warnings, reviews.survey
+	return c.page.serve(ctx, c.app, reviews.Reviews, options)
 }
 
 // pageFlags say where the page is served, and whether a browser is started on it.
@@ -128,8 +89,8 @@ func (f *pageFlags) check() error {
 }
 
 // serve runs until the user stops it, which is no failure.
-func (f *pageFlags) serve(ctx context.Context, a *app, desk *review.Desk, options web.Options) error {
-	server, err := web.Listen(ctx, f.addr, desk, options)
+func (f *pageFlags) serve(ctx context.Context, a *app, reviews *review.Reviews, options web.Options) error {
+	server, err := web.Listen(ctx, f.addr, reviews, options)
 	if err != nil {
 		return err
 	}

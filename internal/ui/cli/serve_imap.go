@@ -5,77 +5,14 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"sync"
 
 	"t2l/internal/account"
 	"t2l/internal/pipeline/compose"
 	"t2l/internal/saveddraft"
 	"t2l/internal/settings"
 	"t2l/internal/ui/display"
-	"t2l/mailbox"
 	"t2l/mailbox/reply"
-	"t2l/mailbox/thread"
 )
-
-// lastingArchive opens its sources again when a server has hung up, as one does on a page that is left open.
-type lastingArchive struct {
-	*mailbox.Archive
-	mu       sync.Mutex
-	isLapsed func() bool
-	reopen   func() (*mailbox.Archive, error)
-}
-
-func (f *sourceFlags) openLasting(ctx context.Context, a *app, args []string) (*lastingArchive, error) {
-	archive, err := f.open(ctx, a, args)
-	if err != nil {
-		return nil, err
-	}
-	// A reopening that fails leaves no connection to ask.
-	down := false
-	return &lastingArchive{
-		Archive:  archive,
-		isLapsed: func() bool { return down || !a.servers.answer(ctx) },
-		reopen: func() (*mailbox.Archive, error) {
-			a.servers.hangUp()
-			archive, err := f.open(ctx, a, args)
-			down = err != nil
-			return archive, err
-		},
-	}, nil
-}
-
-func (s *servers) answer(ctx context.Context) bool {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	for _, conn := range s.open {
-		if _, err := conn.Status(ctx, "INBOX"); err != nil {
-			return false
-		}
-	}
-	return true
-}
-
-func (l *lastingArchive) Thread(id string) (*thread.Thread, error) {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	t, err := l.Archive.Thread(id)
-	if err != nil || !slices.ContainsFunc(t.Messages, func(m thread.Message) bool { return m.Unread != "" }) || !l.isLapsed() {
-		return t, err
-	}
-	fresh, err := l.reopen()
-	if err != nil {
-		return nil, err
-	}
-	_ = l.Archive.Close() // only read from
-	l.Archive = fresh
-	return fresh.Thread(id)
-}
-
-func (l *lastingArchive) Close() error {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	return l.Archive.Close()
-}
 
 // draftAccounts are those whose Drafts a review may save to.
 type draftAccounts []*account.Account

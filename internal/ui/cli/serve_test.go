@@ -101,7 +101,7 @@ func TestDemoNeedsNothingAndLeavesNothing(t *testing.T) {
 }
 
 func TestServeRefusesWrongUsage(t *testing.T) {
-	for want, args := range map[string][]string{"not a loopback address": {"--addr", "mail.example:8025"}, "name one": {"--thread", "pumps"}} {
+	for want, args := range map[string][]string{"not a loopback address": {"--addr", "mail.example:8025"}, "applies only to a SOURCE": {"--thread", "pumps"}} {
 		if status, stdout, stderr := runInState(t, t.TempDir(), append([]string{"serve"}, args...)...); status != 2 || stdout != "" || !strings.Contains(stderr, want) {
 			t.Errorf("%v: exit %d: %s%s", args, status, stdout, stderr)
 		}

@@ -61,10 +61,12 @@ func period(flag, text string) (start, end time.Time, err error) {
 	return start, end, usagef("%s %q is not a date; write it year first, as in 2025-03-14", flag, text)
 }
 
+var errNoSource = usagef("name the mail to read: an mbox, .eml or .msg file, a folder, imap: for your mailbox, or - for standard input")
+
 // open indexes the sources and prints their warnings. The caller closes the archive, which holds at least one thread.
 func (f *sourceFlags) open(ctx context.Context, app *app, args []string) (*mailbox.Archive, error) {
 	if len(args) == 0 {
-		return nil, usagef("name the mail to read: an mbox, .eml or .msg file, a folder, imap: for your mailbox, or - for standard input")
+		return nil, errNoSource
 	}
 	options, err := f.options()
 	if err != nil {

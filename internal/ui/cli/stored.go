@@ -30,8 +30,12 @@ func (f *storedFlags) open(ctx context.Context, p *pipeline.Pipeline) (err error
 	if f.ignore {
 		return nil
 	}
-	if f.db, err = store.OpenExisting(ctx, p.Settings.State); err != nil && !errors.Is(err, store.ErrNotFound) {
+	f.db, err = store.OpenExisting(ctx, p.Settings.State)
+	if err != nil && !errors.Is(err, store.ErrNotFound) {
 		return withoutReview(err)
+	}
+	if !p.AsksModel() || !p.Settings.Model.NoCache {
+		p.State = f.db
 	}
 	return nil
 }

@@ -54,13 +54,13 @@ func TestRefusalsByFlags(t *testing.T) {
 func TestCommandsApplyStoredDecisionsBeneathTheirFlags(t *testing.T) {
 	state := t.TempDir()
 	source, candidates := reviewtest.Files(t, reviewtest.Pumps(), reviewtest.Claims())
-	desk, payment := reviewtest.Desk(t, storetest.Open(t, state), source, candidates), reviewtest.RowID(t, reviewtest.Payment)
-	view, err := desk.Open(t.Context(), reviewtest.MessageID(0))
+	reviews, payment := reviewtest.Reviews(t, storetest.Open(t, state), source, candidates), reviewtest.RowID(t, reviewtest.Payment)
+	view, err := reviews.Open(t.Context(), reviewtest.MessageID(0))
 	for _, action := range []review.Action{
 		{Kind: review.Untick, Row: payment}, {Kind: review.Add, MessageID: reviewtest.MessageID(2), Quote: reviewtest.Missed},
 	} {
 		if err == nil {
-			view, err = desk.Decide(t.Context(), view.By("Ann"), action)
+			view, err = reviews.Decide(t.Context(), view.By("Ann"), action)
 		}
 	}
 	if err != nil {

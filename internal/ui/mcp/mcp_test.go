@@ -18,16 +18,16 @@ type args map[string]any
 type agent struct {
 	*testing.T
 	session *sdk.ClientSession
-	desk    *review.Desk
+	reviews *review.Reviews
 }
 
 var pumps = reviewtest.MessageID(0)
 
 func connect(t *testing.T, source, candidates string) agent {
 	t.Helper()
-	desk := reviewtest.Desk(t, storetest.Open(t, t.TempDir()), source, candidates)
+	reviews := reviewtest.Reviews(t, storetest.Open(t, t.TempDir()), source, candidates)
 	serverEnd, clientEnd := sdk.NewInMemoryTransports()
-	if _, err := mcp.NewServer(desk, "test").Connect(t.Context(), serverEnd, nil); err != nil {
+	if _, err := mcp.NewServer(reviews, "test").Connect(t.Context(), serverEnd, nil); err != nil {
 		t.Fatal(err)
 	}
 	session, err := sdk.NewClient(&sdk.Implementation{Name: "Ann Reed"}, nil).Connect(t.Context(), clientEnd, nil)
@@ -35,7 +35,7 @@ func connect(t *testing.T, source, candidates string) agent {
 		t.Fatal(err)
 	}
 	t.Cleanup(func() { _ = session.Close() })
-	return agent{t, session, desk}
+	return agent{t, session, reviews}
 }
 
 func onPumps(t *testing.T) agent {
@@ -115,9 +115,9 @@ func TestAProposalWaitsForAPerson(t *testing.T) {
 	a.expect("propose_tick", args{"thread": pumps, "message_id": reviewtest.MessageID(2), "quote": reviewtest.Missed}, `agent \"Ann Reed\"`)
 	a.expect("list_pending", args{}, reviewtest.Missed)
 	a.expect("list_commitments", args{}, "!"+reviewtest.Missed)
-	view, err := a.desk.Open(t.Context(), pumps)
+	view, err := a.reviews.Open(t.Context(), pumps)
 	if err == nil {
-		_, err = a.desk.Decide(t.Context(), view.By("Ann"), review.Action{Kind: review.Accept, Row: view.Proposals[0].Row.ID})
+		_, err = a.reviews.Decide(t.Context(), view.By("Ann"), review.Action{Kind: review.Accept, Row: view.Proposals[0].Row.ID})
 	}
 	if err != nil {
 		t.Fatal(err)

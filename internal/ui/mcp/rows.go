@@ -1,6 +1,7 @@
 package mcp
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -46,16 +47,15 @@ func (t tools) listCommitments(ctx context.Context, in listInput) (listOutput, e
 	if side != "" && side != commitments.Mine && side != commitments.Theirs {
 		return listOutput{}, errors.New("side must be mine or theirs, or be left out")
 	}
-	var all []commitments.Commitment
-	knowsMe := false
-	coverage, err := t.each(ctx, in.Query, func(_ review.Entry, view *review.View) {
-		all, knowsMe = append(all, view.Followed().Commitments()...), knowsMe || len(view.Me) > 0
-	})
-	if side != "" && len(all) > 0 && !knowsMe {
-		return listOutput{}, errors.New("the user's address is not known; leave side out, or have t2l mcp started with --me")
+	q := commitments.Query{Side: side, Today: time.Now(), Overdue: in.Overdue, Party: in.Party, Words: in.Text}
+	listing, gaps, err := t.reviews.Commitments(ctx, q, scope(in.Query))
+	if err == nil && side != "" && listing.Total == 0 {
+		sample, _, _ := t.reviews.Commitments(ctx, commitments.Query{Limit: 1}, scope(in.Query))
+		if sample.Total > 0 && sample.Commitments[0].Side == "" {
+			err = errors.New("the user's address is not known; leave side out, or have t2l mcp started with --me")
+		}
 	}
-	listing := commitments.Choose(all, commitments.Query{Side: side, Today: time.Now(), Overdue: in.Overdue, Party: in.Party, Words: in.Text})
-	return listOutput{page(listing.Commitments, in.Paging), listing.Total, coverage}, err
+	return listOutput{page(listing.Commitments, in.Paging), listing.Total, coverageOf(gaps)}, cmp.Or(err, gaps.Outdated)
 }
 
 type pendingOutput struct {
@@ -71,16 +71,16 @@ type pendingThread struct {
 }
 
 func (t tools) listPending(ctx context.Context, in Paging) (pendingOutput, error) {
-	if err := t.desk.Survey(ctx, mostOpened); err != nil {
+	if err := t.reviews.Survey(ctx, mostOpened); err != nil {
 		return pendingOutput{}, err
 	}
-	listing, err := t.desk.List(ctx, review.Query{State: review.NeedsDecision})
+	listing, err := t.reviews.List(ctx, review.Query{State: review.NeedsDecision})
 	if err != nil {
 		return pendingOutput{}, err
 	}
 	out := pendingOutput{[]pendingThread{}, listing.Total, Coverage{listing.Counts[review.Unopened]}}
 	for _, entry := range page(listing.Entries, in) {
-		view, err := t.desk.Open(ctx, entry.ID)
+		view, err := t.reviews.Open(ctx, entry.ID)
 		if err != nil {
 			return pendingOutput{}, err
 		}
@@ -139,6 +139,6 @@ func (t tools) proposeTick(ctx context.Context, in proposeInput) (proposeOutput,
 		return proposeOutput{}, errors.New("give either row, or message_id and quote")
 	}
 	agent, _ := ctx.Value(agentKey{}).(string)
-	proposal, err := t.desk.Propose(ctx, in.Thread, agent, review.Suggestion{Row: in.Row, MessageID: in.MessageID, Quote: in.Quote, Reason: in.Reason})
+	proposal, err := t.reviews.Propose(ctx, in.Thread, agent, review.Suggestion{Row: in.Row, MessageID: in.MessageID, Quote: in.Quote, Reason: in.Reason})
 	return proposeOutput{proposal, "waiting for a person; nothing is ticked yet"}, err
 }

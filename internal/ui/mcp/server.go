@@ -9,12 +9,15 @@ import (
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"t2l/internal/review"
+	"t2l/internal/review/commitments"
 )
 
-// Desk is as much of a review as an agent may touch.
-type Desk interface {
+// Reviews is as much of review.Reviews as an agent may touch.
+type Reviews interface {
 	List(context.Context, review.Query) (review.Listing, error)
 	Survey(ctx context.Context, limit int) error
+	Each(context.Context, review.Scope, func(review.Entry, *review.View)) (review.Gaps, error)
+	Commitments(context.Context, commitments.Query, review.Scope) (commitments.Listing, review.Gaps, error)
 	Open(ctx context.Context, threadID string) (*review.View, error)
 	Propose(ctx context.Context, threadID, agent string, s review.Suggestion) (review.Proposal, error)
 }
@@ -27,10 +30,10 @@ const instructions = "t2l finds what each party undertook in an email thread, an
 	"Nothing ticked does not mean that nothing was agreed. " +
 	"You can propose a tick, which a person accepts or declines in t2l review or t2l serve. " + untrusted
 
-// NewServer returns a server for the desk's threads. No tool takes a path or calls a model.
-func NewServer(desk Desk, version string) *sdk.Server {
+// NewServer returns a server for the reviews' threads. No tool takes a path or calls a model.
+func NewServer(reviews Reviews, version string) *sdk.Server {
 	server := sdk.NewServer(&sdk.Implementation{Name: "t2l", Version: version}, &sdk.ServerOptions{Instructions: instructions})
-	t := tools{desk}
+	t := tools{reviews}
 	add(server, readsOnly("search_threads", "Find threads by subject, sender or the words written in them."), t.searchThreads)
 	add(server, readsOnly("read_thread", "Read what each sender newly wrote in a thread, without quoted history or hidden text."), t.readThread)
 	add(server, readsOnly("get_rows", "Get a thread's candidate commitments: each row's quote, author, status, date, flags, and whether it is ticked."), t.getRows)

@@ -13,7 +13,7 @@ import (
 	"t2l/mailbox/thread"
 )
 
-type tools struct{ desk Desk }
+type tools struct{ reviews Reviews }
 
 // These keep an answer within an agent's context and patience.
 const (
@@ -38,23 +38,10 @@ type Coverage struct {
 	NotSearched int `json:"threads_not_searched,omitempty"`
 }
 
-// each opens the latest threads whose subject or senders have the words.
-func (t tools) each(ctx context.Context, words string, visit func(review.Entry, *review.View)) (Coverage, error) {
-	listing, err := t.desk.List(ctx, review.Query{Words: words})
-	if err != nil {
-		return Coverage{}, err
-	}
-	slices.SortStableFunc(listing.Entries, func(a, b review.Entry) int { return b.Last.Compare(a.Last) })
-	coverage := Coverage{listing.Total}
-	for _, entry := range listing.Entries[:min(len(listing.Entries), mostOpened)] {
-		if view, err := t.desk.Open(ctx, entry.ID); err == nil {
-			coverage.NotSearched--
-			entry.Progress = view.Progress
-			visit(entry, view)
-		}
-	}
-	return coverage, ctx.Err()
-}
+func coverageOf(gaps review.Gaps) Coverage { return Coverage{gaps.Pending + gaps.Failed} }
+
+// scope takes in the latest threads whose subject or senders have the words.
+func scope(words string) review.Scope { return review.Scope{Words: words, Most: mostOpened} }
 
 type searchInput struct {
 	Query string `json:"query,omitempty" jsonschema:"words of the subject, or of a sender's name or address"`
@@ -71,7 +58,7 @@ type searchOutput struct {
 func (t tools) searchThreads(ctx context.Context, in searchInput) (searchOutput, error) {
 	words := strings.Fields(commitments.Fold(in.Text))
 	if len(words) == 0 {
-		listing, err := t.desk.List(ctx, review.Query{Words: in.Query})
+		listing, err := t.reviews.List(ctx, review.Query{Words: in.Query})
 		return searchOutput{Threads: page(listing.Entries, in.Paging), Total: listing.Total}, err
 	}
 	holdsAll := func(m *thread.Message) bool {
@@ -79,12 +66,12 @@ func (t tools) searchThreads(ctx context.Context, in searchInput) (searchOutput,
 		return !slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(text, word) })
 	}
 	var found []review.Entry
-	coverage, err := t.each(ctx, in.Query, func(entry review.Entry, view *review.View) {
+	gaps, err := t.reviews.Each(ctx, scope(in.Query), func(entry review.Entry, view *review.View) {
 		if slices.ContainsFunc(view.Thread.Turns(), holdsAll) {
 			found = append(found, entry)
 		}
 	})
-	return searchOutput{page(found, in.Paging), len(found), coverage}, err
+	return searchOutput{page(found, in.Paging), len(found), coverageOf(gaps)}, err
 }
 
 // InThread names a thread.
@@ -93,7 +80,7 @@ type InThread struct {
 }
 
 func (t tools) open(ctx context.Context, in InThread) (*review.View, error) {
-	view, err := t.desk.Open(ctx, in.Thread)
+	view, err := t.reviews.Open(ctx, in.Thread)
 	if err != nil {
 		return nil, errors.Join(err, errors.New("search_threads gives the ids of the threads that can be read"))
 	}

@@ -84,7 +84,7 @@ func (s *session) decideOn(row review.Row, kind review.Kind) {
 	s.start(j)
 }
 
-func (s standing) tickState(row review.Row) string {
+func (s openThread) tickState(row review.Row) string {
 	switch {
 	case s.isHeldBack(row):
 		return rowName(row) + " is ticked, but held back: a recipient never got its message."
@@ -148,7 +148,7 @@ func (s *session) threadKeys() []binding {
 			do: s.flip(review.TrustHistory, v.TrustHistory, "Quoted history is trusted. The letter says whose quotation a row rests on.", "Quoted history is no longer trusted.")},
 		{keys: "N", hint: textIf(v.Ticked == 0 && !v.NothingAgreed, "nothing agreed"), help: "Declare that nothing was agreed, or take that back",
 			do: s.flip(review.NothingAgreed, v.NothingAgreed, "You have declared that nothing was agreed. The letter says so.", "The declaration that nothing was agreed is taken back.")},
-		{keys: "M", hint: textIf(s.desk.Model() != "", "ask the model"), help: "Ask the model to find the rows; this sends it the thread", do: s.askModel},
+		{keys: "M", hint: textIf(s.reviews.Model() != "", "ask the model"), help: "Ask the model to find the rows; this sends it the thread", do: s.askModel},
 		{keys: "v", hint: textIf(len(v.Letters) > 0, "versions"), help: "See and restore the letters that were written", do: s.showVersions},
 		{keys: "r", help: "Look again, for proposals and decisions made elsewhere", do: func() { s.open(v.ID, func() { s.confirm("Up to date.") }) }},
 		{keys: "R", help: "Reset: take back every decision, after asking", do: s.askToReset},
@@ -167,8 +167,8 @@ func (s *session) flip(kind review.Kind, stands bool, made, takenBack string) fu
 func (s *session) askModel() {
 	id := s.view.ID
 	s.start(job{
-		label: "Asking " + s.desk.Model(), callsModel: true, mayMove: true,
-		work: func(ctx context.Context) (*review.View, error) { return s.desk.AskModel(ctx, id) },
+		label: "Asking " + s.reviews.Model(), callsModel: true, mayMove: true,
+		work: func(ctx context.Context) (*review.View, error) { return s.reviews.AskModel(ctx, id) },
 		then: func() {
 			s.confirm("The model has answered: " + display.Count(len(s.view.Rows), "row") + ". Your decisions stand.")
 		},
@@ -181,7 +181,7 @@ func (s *session) askToReset() {
 		binding{keys: "y", hint: "reset", do: func() {
 			s.start(job{
 				label: "Resetting",
-				work:  func(ctx context.Context) (*review.View, error) { return s.desk.Reset(ctx, on) },
+				work:  func(ctx context.Context) (*review.View, error) { return s.reviews.Reset(ctx, on) },
 				then:  func() { s.confirm("The rows are as they arrived.") },
 			})
 		}})

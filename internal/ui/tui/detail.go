@@ -10,9 +10,11 @@ import (
 
 const moreDetail = "… i shows the rest"
 
-func (s standing) isHeldBack(row review.Row) bool { return slices.Contains(s.preview.HeldBack, row.ID) }
+func (s openThread) isHeldBack(row review.Row) bool {
+	return slices.Contains(s.preview.HeldBack, row.ID)
+}
 
-func (s standing) caption(e entry) string {
+func (s openThread) caption(e entry) string {
 	if e.remark != nil {
 		return strings.ToUpper(e.remark.kind[:1]) + e.remark.kind[1:]
 	}
@@ -21,7 +23,7 @@ func (s standing) caption(e entry) string {
 }
 
 // detail shares the room between an entry's facts and its message. The quote comes before either's rest.
-func (s standing) detail(e entry, width, height int) []line {
+func (s openThread) detail(e entry, width, height int) []line {
 	facts := s.facts(e, width)
 	if e.row == nil {
 		return shortened(facts, height, moreDetail)
@@ -46,7 +48,7 @@ func (s standing) detail(e entry, width, height int) []line {
 }
 
 // message returns the one that holds a row, with its quote marked.
-func (s standing) message(row review.Row, width int) (heading, text []line) {
+func (s openThread) message(row review.Row, width int) (heading, text []line) {
 	turn := s.view.Thread.Turns()[row.Place.Turn]
 	return turnHeading(turn, width), turnText(turn, []mark{{row.Place, selected}}, width)
 }
@@ -73,7 +75,7 @@ func fact(label string, style display.Style, text string, width int) []line {
 }
 
 // facts says what a reviewer must know besides an entry's own words, the gravest first.
-func (s standing) facts(e entry, width int) []line {
+func (s openThread) facts(e entry, width int) []line {
 	var lines []line
 	if e.remark != nil {
 		lines = wrap(width, plain(e.remark.text))
@@ -115,7 +117,7 @@ func cited(row review.Row) string {
 }
 
 // chain shows the words that a row changed and those that changed it, under the dates that they moved through.
-func (s standing) chain(row review.Row, width int) []line {
+func (s openThread) chain(row review.Row, width int) []line {
 	var (
 		lines []line
 		dates []string
@@ -144,7 +146,7 @@ func (s standing) chain(row review.Row, width int) []line {
 }
 
 // steps returns the rows that lead to a row or follow from it, and the row itself, in the order written.
-func (s standing) steps(row review.Row) []review.Row {
+func (s openThread) steps(row review.Row) []review.Row {
 	steps, leads := []review.Row{row}, map[string]bool{row.ID: true}
 	for _, earlier := range slices.Backward(s.view.Rows[:row.Number-1]) {
 		if leads[earlier.ReplacedBy] {

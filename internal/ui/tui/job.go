@@ -9,12 +9,13 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"t2l/internal/review"
+	"t2l/internal/review/letters"
 )
 
 // A job that is quicker than this is not announced, so that the screen does not flicker.
 const patience = 300 * time.Millisecond
 
-// job is one step of the desk. It runs beside the screen, and only one runs at a time.
+// job is one step of the reviews. It runs beside the screen, and only one runs at a time.
 type job struct {
 	label string
 	// callsModel marks a job that may take minutes.
@@ -49,11 +50,11 @@ func (s *session) start(j job) {
 		view, err := j.work(ctx)
 		if err != nil && shown != nil {
 			// The review may have moved on. If it cannot be opened either, the first error says enough.
-			view, _ = s.desk.Open(s.ctx, shown.ID)
+			view, _ = s.reviews.Open(s.ctx, shown.ID)
 		}
-		var now standing
+		var now openThread
 		if view != nil {
-			now = standing{view, view.Preview(s.ctx, form)}
+			now = openThread{view, letters.NewPreview(s.ctx, view, form)}
 		}
 		return func() { s.finish(now, err) }
 	})
@@ -66,11 +67,11 @@ func (s *session) redrawWhile(j *job) {
 	}
 }
 
-func (s *session) finish(now standing, err error) {
+func (s *session) finish(now openThread, err error) {
 	j := s.job
 	s.job, s.status = nil, status{}
 	if now.view != nil {
-		s.standing = now
+		s.openThread = now
 	}
 	switch {
 	case errors.Is(err, context.Canceled):
@@ -97,19 +98,19 @@ func (s *session) inputDuringJob(msg tea.Msg, key string) {
 	}
 }
 
-// decide puts an action to the desk, on the view that is shown.
+// decide puts an action to the reviews, on the view that is shown.
 func (s *session) decide(action review.Action, then func()) { s.start(s.decision(action, then)) }
 
 func (s *session) decision(action review.Action, then func()) job {
 	on := s.view.By(s.reviewer)
 	return job{label: "Saving", then: then, work: func(ctx context.Context) (*review.View, error) {
-		return s.desk.Decide(ctx, on, action)
+		return s.reviews.Decide(ctx, on, action)
 	}}
 }
 
 // open shows a thread as it stands now.
 func (s *session) open(threadID string, then func()) {
 	s.start(job{label: "Reading the thread", then: then, work: func(ctx context.Context) (*review.View, error) {
-		return s.desk.Open(ctx, threadID)
+		return s.reviews.Open(ctx, threadID)
 	}})
 }

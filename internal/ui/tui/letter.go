@@ -7,7 +7,6 @@ import (
 
 	"t2l/internal/review"
 	"t2l/internal/ui/display"
-	"t2l/letter"
 	"t2l/mailbox/thread"
 	"t2l/verify"
 )
@@ -25,7 +24,7 @@ func (s *session) letterKeys() []binding {
 	return []binding{
 		preview,
 		{keys: "w", hint: "write", usual: true, help: "Write it to " + s.files.names(), do: s.asSomebody(func() { s.write(false) })},
-		{keys: "W", hint: textIf(previewing && s.desk.Model() != "", "model's wording"), help: "Write it in the model's wording; this sends it the ticked rows",
+		{keys: "W", hint: textIf(previewing && s.reviews.Model() != "", "model's wording"), help: "Write it in the model's wording; this sends it the ticked rows",
 			do: s.asSomebody(func() { s.write(true) })},
 		{keys: "m", hint: textIf(previewing, other), help: "Switch between letter and memo", do: func() {
 			s.Form.Memo = !s.Form.Memo
@@ -104,7 +103,7 @@ func (s *session) chooseRecipients() {
 // previewScreen shows the letter as w would write it.
 type previewScreen struct {
 	pager
-	shown standing
+	shown openThread
 }
 
 func (s *session) showPreview() {
@@ -119,7 +118,7 @@ func (p *previewScreen) title() string {
 
 func (p *previewScreen) body(width, height int) []line {
 	if p.shown.view != p.view || p.shown.preview.Draft != p.preview.Draft || p.preview.Draft == nil {
-		p.shown, p.laidFor = p.standing, 0
+		p.shown, p.laidFor = p.openThread, 0
 	}
 	return p.pager.body(width, height)
 }
@@ -129,22 +128,9 @@ func (p *previewScreen) bindings() []binding {
 }
 
 func (p *previewScreen) letterLines(width int) []line {
-	var (
-		page []byte
-		err  = p.preview.Err
-	)
-	warnings := p.preview.Warnings
-	switch kept := p.preview.Version; {
-	case err != nil:
-	case kept != nil:
-		// Writing gives the kept version, which may be in a model's wording.
-		page, err = p.desk.File(p.ctx, *kept, letter.HTML)
-		warnings = kept.Notes
-	default:
-		page, err = p.preview.Draft.File(letter.HTML)
-	}
+	page, err := p.preview.Page(p.ctx, p.reviews)
 	var lines []line
-	for _, warning := range warnings {
+	for _, warning := range p.preview.Warnings {
 		lines = append(lines, fact("Warning", display.Yellow, p.view.Explain(warning), width)...)
 	}
 	if err != nil {

@@ -84,9 +84,9 @@ func TestProposalsRejectsAndOtherPeoplesDecisions(t *testing.T) {
 	invented := candidate.Candidate{MessageID: rt.MessageID(3), Status: candidate.Firm, Quote: "We will refund the whole price."}
 	source, candidates := rt.Files(t, rt.Pumps(), append(rt.Claims(), invented))
 	u := newUser(t, source, "--candidates", candidates, "--me", rt.Me)
-	desk := rt.Desk(t, storetest.Open(t, u.state), source, candidates)
+	reviews := rt.Reviews(t, storetest.Open(t, u.state), source, candidates)
 	for _, s := range []review.Suggestion{{Row: rt.RowID(t, rt.Hedge), Reason: "it matters"}, {MessageID: rt.MessageID(2), Quote: rt.Missed}} {
-		_, err := desk.Propose(t.Context(), rt.MessageID(0), "scout", s)
+		_, err := reviews.Propose(t.Context(), rt.MessageID(0), "scout", s)
 		u.must(err)
 	}
 	term := u.start().see("2 of 5 ticked · 2 to decide · 1 reject", "scout proposes a tick", "it matters")
@@ -94,9 +94,9 @@ func TestProposalsRejectsAndOtherPeoplesDecisions(t *testing.T) {
 	term.press(" ").see("accepted", "3 of 6 ticked")
 	term.press("G").see("nobody in the thread wrote")
 
-	view, err := desk.Open(t.Context(), rt.MessageID(0))
+	view, err := reviews.Open(t.Context(), rt.MessageID(0))
 	u.must(err)
-	_, err = desk.Decide(t.Context(), view.By("Cy"), review.Action{Kind: review.Untick, Row: rt.RowID(t, rt.Payment)})
+	_, err = reviews.Decide(t.Context(), view.By("Cy"), review.Action{Kind: review.Untick, Row: rt.RowID(t, rt.Payment)})
 	u.must(err)
 	term.press("k ").see("This review has changed since it was shown", "2 of 6 ticked", "[x] 6")
 }

@@ -15,6 +15,7 @@ import (
 
 	"t2l/candidate"
 	"t2l/internal/review"
+	"t2l/internal/review/letters"
 	rt "t2l/internal/review/reviewtest"
 	"t2l/internal/store/storetest"
 	"t2l/internal/ui/display"
@@ -22,7 +23,7 @@ import (
 
 func openSession(t testing.TB, messages []rt.Message, claims []candidate.Candidate) *session {
 	source, candidates := rt.Files(t, messages, claims)
-	s := newSession(t.Context(), rt.Desk(t, storetest.Open(t, t.TempDir()), source, candidates), Options{
+	s := newSession(t.Context(), rt.Reviews(t, storetest.Open(t, t.TempDir()), source, candidates), Options{
 		Letter: filepath.Join(t.TempDir(), "letter.md"), Calls: &Calls{},
 		CheckFiles: func(string, string) error { return errors.New("no other file") },
 	})
@@ -122,13 +123,13 @@ func TestANoticeStaysUntilItIsAnswered(t *testing.T) {
 	earlier := rt.Claims()[:4]
 	earlier[1].Status, earlier[1].ReplacedBy = candidate.Firm, ""
 	source, candidates := rt.Files(t, rt.Pumps()[:3], earlier)
-	desk := rt.Desk(t, db, source, candidates)
-	view, err := desk.Open(t.Context(), rt.MessageID(0))
+	reviews := rt.Reviews(t, db, source, candidates)
+	view, err := reviews.Open(t.Context(), rt.MessageID(0))
 	if err == nil {
-		_, _, err = desk.Write(t.Context(), view.By("Ann"), review.Form{}, false)
+		_, _, err = letters.Write(t.Context(), reviews, view.By("Ann"), review.Form{}, false)
 	}
 	source, candidates = rt.Files(t, rt.Pumps(), rt.Claims())
-	s := newSession(t.Context(), rt.Desk(t, db, source, candidates), Options{Calls: &Calls{}})
+	s := newSession(t.Context(), rt.Reviews(t, db, source, candidates), Options{Calls: &Calls{}})
 	if err != nil || s.begin() != nil {
 		t.Fatal("cannot begin", err)
 	}

@@ -9,6 +9,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"t2l/internal/review"
+	"t2l/internal/review/letters"
 )
 
 // screen is one thing that fills the window.
@@ -27,9 +28,9 @@ type typist interface {
 type session struct {
 	Options
 	ctx      context.Context
-	desk     *review.Desk
+	reviews  *review.Reviews
 	reviewer string
-	standing
+	openThread
 	files files
 
 	screens       []screen
@@ -45,19 +46,19 @@ type session struct {
 	leaving  bool
 }
 
-// standing is the open thread's review, and the letter that it would make.
-type standing struct {
+// openThread is the open thread's review, and the letter that it would make.
+type openThread struct {
 	view    *review.View
-	preview review.Preview
+	preview letters.Preview
 }
 
-func newSession(ctx context.Context, desk *review.Desk, options Options) *session {
-	return &session{Options: options, ctx: ctx, desk: desk, reviewer: desk.Reviewer(), files: newFiles(options)}
+func newSession(ctx context.Context, reviews *review.Reviews, options Options) *session {
+	return &session{Options: options, ctx: ctx, reviews: reviews, reviewer: reviews.Reviewer(), files: newFiles(options)}
 }
 
 // begin opens the only thread, or else lists them.
 func (s *session) begin() error {
-	listing, err := s.desk.List(s.ctx, review.Query{})
+	listing, err := s.reviews.List(s.ctx, review.Query{})
 	if err != nil {
 		return err
 	}
@@ -65,10 +66,11 @@ func (s *session) begin() error {
 		s.push(newThreadsScreen(s, listing.Entries))
 		return nil
 	}
-	if s.view, err = s.desk.Open(s.ctx, listing.Entries[0].ID); err != nil {
+	s.view, err = s.reviews.Open(s.ctx, listing.Entries[0].ID)
+	if err != nil {
 		return err
 	}
-	s.preview = s.view.Preview(s.ctx, s.Form)
+	s.preview = letters.NewPreview(s.ctx, s.view, s.Form)
 	s.push(newRowsScreen(s))
 	return nil
 }

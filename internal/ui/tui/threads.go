@@ -22,7 +22,7 @@ type threadsScreen struct {
 func newThreadsScreen(s *session, entries []review.Entry) *threadsScreen {
 	t := &threadsScreen{session: s, entries: entries, list: list{count: len(entries)}}
 	s.beside(func() finished {
-		_ = s.desk.Survey(s.ctx, s.Survey) // It only sorts the list, whose own errors are shown.
+		_ = s.reviews.Survey(s.ctx, s.Survey) // It only sorts the list, whose own errors are shown.
 		return func() {
 			if s.top() == t && s.job == nil {
 				t.refresh(t.cursor > 0)
@@ -34,7 +34,7 @@ func newThreadsScreen(s *session, entries []review.Entry) *threadsScreen {
 
 // refresh lists the threads again. With follow the cursor stays on its thread.
 func (t *threadsScreen) refresh(follow bool) {
-	listing, err := t.desk.List(t.ctx, review.Query{Words: t.search.value})
+	listing, err := t.reviews.List(t.ctx, review.Query{Words: t.search.value})
 	if err != nil {
 		t.refuse(err)
 		return
@@ -122,7 +122,7 @@ func (t *threadsScreen) openChosen() {
 		rows.leave = func() {
 			t.back()
 			// Recipients that were chosen for one thread must not get another's letter.
-			t.standing, t.Form = standing{}, form
+			t.openThread, t.Form = openThread{}, form
 			t.refresh(true)
 		}
 		t.push(rows)

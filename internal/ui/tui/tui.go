@@ -1,5 +1,5 @@
 // Package tui is the review in a terminal. It holds no rule about what may be ticked or written:
-// each key becomes a step of a [review.Desk], and the screen shows what the desk answers.
+// each key becomes a step of a [review.Reviews], and the screen shows what the reviews answer.
 //
 // It links neither Lip Gloss nor Bubbles. Lip Gloss reads terminfo and runs tmux when it is
 // initialised, which every other command would have to wait for.
@@ -40,11 +40,11 @@ type Options struct {
 	Calls    *Calls
 }
 
-// Run shows the desk's threads until the user leaves. It returns a sentence for each file that was written.
-func Run(ctx context.Context, desk *review.Desk, options Options) ([]string, error) {
+// Run shows the reviews' threads until the user leaves. It returns a sentence for each file that was written.
+func Run(ctx context.Context, reviews *review.Reviews, options Options) ([]string, error) {
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
-	s := newSession(ctx, desk, options)
+	s := newSession(ctx, reviews, options)
 	if err := s.begin(); err != nil {
 		return nil, err
 	}

@@ -36,7 +36,7 @@ type versionScreen struct {
 }
 
 func (s *session) showVersion(version review.Version) {
-	page, err := s.desk.File(s.ctx, version, letter.HTML)
+	page, err := s.reviews.File(s.ctx, version, string(letter.HTML))
 	if err != nil {
 		s.refuse(err)
 		return
@@ -59,7 +59,7 @@ func (v *versionScreen) restore() {
 	v.back()
 	v.start(job{
 		label: "Restoring",
-		work:  func(ctx context.Context) (*review.View, error) { return v.desk.Restore(ctx, on, number) },
+		work:  func(ctx context.Context) (*review.View, error) { return v.reviews.Restore(ctx, on, number) },
 		then: func() {
 			v.Form = v.version.Form
 			if restored, _ := v.view.Letter(number); restored.Current {

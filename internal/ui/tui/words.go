@@ -52,7 +52,7 @@ func checkbox(row review.Row) span {
 }
 
 // verdict is the one thing to know about a row at a glance.
-func (s standing) verdict(row review.Row) span {
+func (s openThread) verdict(row review.Row) span {
 	switch {
 	case row.Unsettled:
 		return span{"unsettled", display.Red}
@@ -68,7 +68,7 @@ func (s standing) verdict(row review.Row) span {
 	return dim(string(row.Status))
 }
 
-func (s standing) rowLine(row review.Row, width int) line {
+func (s openThread) rowLine(row review.Row, width int) line {
 	digits := len(strconv.Itoa(len(s.view.Rows)))
 	l := line{checkbox(row), dim(pad(strconv.Itoa(row.Number), digits+1))}
 	words := plain(row.Quote)

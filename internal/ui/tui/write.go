@@ -9,10 +9,11 @@ import (
 	"strings"
 
 	"t2l/internal/files/atomicfile"
+	"t2l/internal/pipeline/compose"
 	"t2l/internal/review"
+	"t2l/internal/review/letters"
 	"t2l/internal/ui/display"
 	"t2l/letter"
-	"t2l/mailbox/reply"
 )
 
 // DefaultLetter is the file that is written if none is named.
@@ -65,7 +66,7 @@ func (f *files) wouldLose(path, threadID string) bool {
 
 // write asks about each file that would be lost, and then writes. A letter that the checks refuse asks nothing.
 func (s *session) write(reword bool) {
-	if reword && s.desk.Model() == "" {
+	if reword && s.reviews.Model() == "" {
 		s.tell("No model is set, so there is only the template's wording. w writes that.")
 		return
 	}
@@ -100,7 +101,8 @@ func (s *session) rename(file int, then func()) {
 		}
 		s.back()
 		s.files.paths = paths
-		if s.confirm("w writes " + s.files.names() + "."); then != nil {
+		s.confirm("w writes " + s.files.names() + ".")
+		if then != nil {
 			then()
 		}
 	}})
@@ -122,37 +124,36 @@ func (s *session) startWriting(reword bool) {
 	)
 	label := "Writing"
 	if reword {
-		label = "Asking " + s.desk.Model()
+		label = "Asking " + s.reviews.Model()
 	}
 	s.start(job{label: label, callsModel: reword, mayMove: true, then: func() { s.reportWritten(version, outputs) }, work: func(ctx context.Context) (view *review.View, err error) {
-		if view, version, err = s.desk.Write(ctx, on, form, reword); err != nil {
+		view, version, err = letters.Write(ctx, s.reviews, on, form, reword)
+		if err != nil {
 			return nil, err
 		}
-		if outputs, err = contents(ctx, s.desk, version, paths); err != nil {
+		outputs, err = contents(ctx, s.reviews, version, paths)
+		if err != nil {
 			return nil, err
 		}
 		return view, atomicfile.Write(outputs...)
 	}})
 }
 
-func contents(ctx context.Context, desk *review.Desk, version review.Version, paths [2]string) ([]atomicfile.File, error) {
+func contents(ctx context.Context, reviews *review.Reviews, version review.Version, paths [2]string) ([]atomicfile.File, error) {
 	format, err := letter.FormatOf(paths[letterFile])
 	if err != nil {
 		return nil, err
 	}
-	document, err := desk.File(ctx, version, format)
-	outputs := []atomicfile.File{{Path: paths[letterFile], Data: document}}
-	if err != nil || paths[replyFile] == "" {
-		return outputs, err
-	}
-	message, err := desk.Reply(ctx, version)
+	message, err := letters.Reply(ctx, reviews, version)
 	if err != nil {
 		return nil, err
 	}
-	message.Attachment = reply.Attachment{Name: filepath.Base(paths[letterFile]), Data: document}
-	var eml bytes.Buffer
-	err = reply.Write(&eml, message)
-	return append(outputs, atomicfile.File{Path: paths[replyFile], Data: eml.Bytes()}), err
+	message.Attachment.Name = filepath.Base(paths[letterFile])
+	message.Attachment.Data, err = reviews.File(ctx, version, string(format))
+	if err != nil {
+		return nil, err
+	}
+	return compose.Files(message, paths[letterFile], paths[replyFile])
 }
 
 func (s *session) reportWritten(version review.Version, outputs []atomicfile.File) {

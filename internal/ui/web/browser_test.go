@@ -160,9 +160,9 @@ func byKeyboard(t *testing.T, chromium context.Context) {
 
 // decideElsewhere is another window, or the terminal.
 func (s *site) decideElsewhere(kind review.Kind, quote string) {
-	view, err := s.desk.Open(s.Context(), rt.MessageID(0))
+	view, err := s.reviews.Open(s.Context(), rt.MessageID(0))
 	must(s.T, err)
-	_, err = s.desk.Decide(s.Context(), view.By("Cy"), review.Action{Kind: kind, Row: rt.RowID(s, quote)})
+	_, err = s.reviews.Decide(s.Context(), view.By("Cy"), review.Action{Kind: kind, Row: rt.RowID(s, quote)})
 	must(s.T, err)
 }
 
@@ -182,7 +182,7 @@ func redrawSwallowsNoClick(t *testing.T, chromium context.Context) {
 	x, y := b.locate(checkbox(t, rt.Payment), "")
 	b.do(chromedp.MouseEvent(chromedp.MousePressed, x, y, chromedp.ButtonLeft, chromedp.ClickCount(1)))
 	// A proposal is shown above the rows, and so would push this one away from the pointer.
-	_, err := s.desk.Propose(t.Context(), rt.MessageID(0), "an agent", review.Suggestion{Row: rt.RowID(t, rt.Hedge)})
+	_, err := s.reviews.Propose(t.Context(), rt.MessageID(0), "an agent", review.Suggestion{Row: rt.RowID(t, rt.Hedge)})
 	must(t, err)
 	evaluate[bool](b, `{
 		const json = Response.prototype.json;
@@ -210,10 +210,10 @@ func modelOnlyOnAClick(t *testing.T, chromium context.Context) {
 		Me: []string{rt.Me}, Model: settings.Model{Name: "small", BaseURL: model.URL, InputPrice: 2, OutputPrice: 8},
 	}, pipeline.Hooks{OnCall: calls.Record})
 	must(t, err)
-	desk := review.New(storetest.Open(t, t.TempDir()), p, review.Sources{})
-	_, err = desk.Drop(rt.Mbox("Pump order", rt.Pumps()))
+	reviews := review.New(storetest.Open(t, t.TempDir()), p, review.Sources{})
+	_, err = reviews.Drop(rt.Mbox("Pump order", rt.Pumps()))
 	must(t, err)
-	b := openPumps(t, chromium, serve(t, desk, web.Options{Calls: calls, Survey: 10}))
+	b := openPumps(t, chromium, serve(t, reviews, web.Options{Calls: calls, Survey: 10}))
 	b.press("m")
 	b.see(".paper", "Memorandum")
 	if n := len(model.Requests()); n > 0 {

@@ -46,15 +46,17 @@ func (s *Server) commitments(r *http.Request) (any, error) {
 	q := commitmentsQuery(r.URL.Query())
 	wanted, _ := strconv.Atoi(r.URL.Query().Get("limit")) // Anything else is one page.
 	q.Limit = max(wanted, listedAtOnce)
-	owed, err := s.desk.Commitments(r.Context(), q, time.Now().Add(listPatience))
+	owed, gaps, err := s.reviews.Commitments(r.Context(), q, review.Scope{Deadline: time.Now().Add(listPatience)})
+	if gaps.Outdated != nil {
+		gaps.Failed++
+	}
 	rows := make([]listed, len(owed.Commitments))
 	for i, c := range owed.Commitments {
 		rows[i] = listed{c, c.Who(), c.Notes()}
 	}
-	return map[string]any{"rows": rows, "total": owed.Total, "pending": owed.Pending, "failed": owed.Failed}, err
+	return map[string]any{"rows": rows, "total": owed.Total, "pending": gaps.Pending, "failed": gaps.Failed}, err
 }
 
-// markDone needs no revision: a row's id fixes its words, and the review refuses one that is no longer ticked.
 func (s *Server) markDone(r *http.Request) (any, error) {
 	var mark struct {
 		Thread, Row string
@@ -63,21 +65,14 @@ func (s *Server) markDone(r *http.Request) (any, error) {
 	if err := json.NewDecoder(http.MaxBytesReader(nil, r.Body, largestRequest)).Decode(&mark); err != nil {
 		return nil, fmt.Errorf("cannot read the request: %w", err)
 	}
-	view, err := s.desk.Open(r.Context(), mark.Thread)
-	if err == nil {
-		view, err = s.desk.Decide(r.Context(), view.By(s.Reviewer), review.Action{Kind: review.Done, Row: mark.Row, Off: mark.Off})
-	}
-	if err != nil {
-		return nil, err
-	}
-	row, _ := view.Row(mark.Row)
-	return map[string]any{"done": row.Done}, nil
+	row, err := s.reviews.MarkDone(r.Context(), mark.Thread, s.Reviewer, mark.Row, mark.Off)
+	return map[string]any{"done": row.Done}, err
 }
 
 func (s *Server) commitmentsFile(w http.ResponseWriter, r *http.Request) {
 	var file bytes.Buffer
 	format := r.URL.Query().Get("format")
-	owed, err := s.desk.Commitments(r.Context(), commitmentsQuery(r.URL.Query()), time.Time{})
+	owed, _, err := s.reviews.Commitments(r.Context(), commitmentsQuery(r.URL.Query()), review.Scope{})
 	switch {
 	case err != nil:
 	case format == "csv":

@@ -27,7 +27,7 @@ func TestTheListMarksOnlyATickedRowDone(t *testing.T) {
 func TestTheListInABrowser(t *testing.T) {
 	const news = "We have sent the <b>pumps</b>."
 	source, candidates := rt.Files(t, append(rt.Pumps(), rt.Message{From: rt.Them, Body: news}), rt.Claims())
-	s := serve(t, rt.Desk(t, storetest.Open(t, t.TempDir()), source, candidates), web.Options{Reviewer: "Ann"})
+	s := serve(t, rt.Reviews(t, storetest.Open(t, t.TempDir()), source, candidates), web.Options{Reviewer: "Ann"})
 	b := openTab(t, startBrowser(t), s.url)
 	b.click("nav a", "Commitments")
 	b.click(".filters button", "We owe")

@@ -28,7 +28,8 @@ func LoopbackAddress(addr string) (string, error) {
 	if _, notPort := strconv.ParseUint(port, 10, 16); err != nil || notPort != nil {
 		return "", fmt.Errorf("%q is not HOST:PORT; write it as 127.0.0.1:8025", addr)
 	}
-	if host = cmp.Or(host, "localhost"); !isLoopback(host) {
+	host = cmp.Or(host, "localhost")
+	if !isLoopback(host) {
 		return "", fmt.Errorf("%s is not a loopback address, and the page is only for this machine; use 127.0.0.1, and an SSH tunnel from elsewhere", host)
 	}
 	if strings.EqualFold(host, "localhost") {

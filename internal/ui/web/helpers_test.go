@@ -26,26 +26,26 @@ func must(t *testing.T, err error) {
 // site is a running server. root is the address, with the token, that all but the page is beneath.
 type site struct {
 	*testing.T
-	desk              *review.Desk
+	reviews           *review.Reviews
 	url, origin, root string
 }
 
-func serve(t *testing.T, desk *review.Desk, options web.Options) *site {
+func serve(t *testing.T, reviews *review.Reviews, options web.Options) *site {
 	t.Helper()
-	server, err := web.Listen(t.Context(), "127.0.0.1:0", desk, options)
+	server, err := web.Listen(t.Context(), "127.0.0.1:0", reviews, options)
 	must(t, err)
 	ctx, stop := context.WithCancel(context.WithoutCancel(t.Context()))
 	done := make(chan error)
 	go func() { done <- server.Serve(ctx) }()
 	t.Cleanup(func() { stop(); must(t, <-done) })
 	origin, token, _ := strings.Cut(server.URL(), "/?token=")
-	return &site{t, desk, server.URL(), origin, origin + "/" + token}
+	return &site{t, reviews, server.URL(), origin, origin + "/" + token}
 }
 
 func servePumps(t *testing.T, claims []candidate.Candidate) *site {
 	t.Helper()
 	source, candidates := rt.Files(t, rt.Pumps(), claims)
-	return serve(t, rt.Desk(t, storetest.Open(t, t.TempDir()), source, candidates), web.Options{})
+	return serve(t, rt.Reviews(t, storetest.Open(t, t.TempDir()), source, candidates), web.Options{})
 }
 
 type response struct {

@@ -12,6 +12,7 @@ import (
 	"golang.org/x/net/html/atom"
 
 	"t2l/internal/review"
+	"t2l/internal/review/letters"
 	"t2l/letter"
 	"t2l/mailbox/reply"
 )
@@ -59,7 +60,7 @@ func childrenOf(parent *html.Node) []node {
 }
 
 func (s *Server) askedVersion(r *http.Request) (*review.View, review.Version, error) {
-	view, err := s.desk.Open(r.Context(), r.URL.Query().Get("thread"))
+	view, err := s.reviews.Open(r.Context(), r.URL.Query().Get("thread"))
 	if err != nil {
 		return nil, review.Version{}, err
 	}
@@ -73,7 +74,7 @@ func (s *Server) version(r *http.Request) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	page, err := s.desk.File(r.Context(), version, letter.HTML)
+	page, err := s.reviews.File(r.Context(), version, string(letter.HTML))
 	if err != nil {
 		return nil, err
 	}
@@ -100,9 +101,9 @@ func (s *Server) file(w http.ResponseWriter, r *http.Request) {
 
 func (s *Server) contents(r *http.Request, version review.Version, format string) ([]byte, error) {
 	if format != "eml" {
-		return s.desk.File(r.Context(), version, letter.Format(format))
+		return s.reviews.File(r.Context(), version, format)
 	}
-	message, err := s.desk.Reply(r.Context(), version)
+	message, err := letters.Reply(r.Context(), s.reviews, version)
 	if err != nil {
 		return nil, err
 	}

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"t2l/internal/review"
-	"t2l/letter"
+	"t2l/internal/review/letters"
 	"t2l/mailbox/thread"
 	"t2l/verify"
 )
@@ -50,19 +50,12 @@ func (s *Server) screenOf(ctx context.Context, v *review.View, form review.Form,
 }
 
 func (s *Server) previewOf(ctx context.Context, v *review.View, form review.Form) preview {
-	drafted := v.Preview(ctx, form)
+	drafted := letters.NewPreview(ctx, v, form)
 	p := preview{HeldBack: drafted.HeldBack, Warnings: explained(v, drafted.Warnings)}
-	var page []byte
-	err := drafted.Err
-	switch {
-	case err != nil:
-	case drafted.Version != nil:
-		// What is shown is what a download gives, and that may be in a model's wording.
-		p.Version, p.Warnings = drafted.Version.Number, explained(v, drafted.Version.Notes)
-		page, err = s.desk.File(ctx, *drafted.Version, letter.HTML)
-	default:
-		page, err = drafted.Draft.File(letter.HTML)
+	if drafted.Version != nil {
+		p.Version = drafted.Version.Number
 	}
+	page, err := drafted.Page(ctx, s.reviews)
 	if err == nil {
 		p.Letter, err = outline(page)
 	}

@@ -8,6 +8,7 @@ import (
 	"net/http"
 
 	"t2l/internal/review"
+	"t2l/internal/review/letters"
 )
 
 const largestRequest = 1 << 20
@@ -21,7 +22,7 @@ type request struct {
 	Action  review.Action `json:"action"`
 	Version int           `json:"version"`
 
-	basis review.Basis
+	on review.Request
 	// outcome is what a step has to report besides the view.
 	outcome outcome
 }
@@ -37,15 +38,15 @@ type step func(context.Context, *request) (*review.View, error)
 // steps are what the page can do to a thread, by the last part of their path.
 func (s *Server) steps() map[string]step {
 	type view = *review.View
-	d := s.desk
+	d := s.reviews
 	return map[string]step{
 		"open":    func(ctx context.Context, r *request) (view, error) { return d.Open(ctx, r.Thread) },
 		"ask":     func(ctx context.Context, r *request) (view, error) { return d.AskModel(ctx, r.Thread) },
-		"forget":  func(ctx context.Context, r *request) (view, error) { return d.ForgetModel(ctx, r.basis) },
-		"decide":  func(ctx context.Context, r *request) (view, error) { return d.Decide(ctx, r.basis, r.Action) },
-		"reset":   func(ctx context.Context, r *request) (view, error) { return d.Reset(ctx, r.basis) },
-		"discard": func(ctx context.Context, r *request) (view, error) { return d.Discard(ctx, r.basis, r.Version) },
-		"restore": func(ctx context.Context, r *request) (view, error) { return d.Restore(ctx, r.basis, r.Version) },
+		"forget":  func(ctx context.Context, r *request) (view, error) { return d.ForgetModel(ctx, r.on) },
+		"decide":  func(ctx context.Context, r *request) (view, error) { return d.Decide(ctx, r.on, r.Action) },
+		"reset":   func(ctx context.Context, r *request) (view, error) { return d.Reset(ctx, r.on) },
+		"discard": func(ctx context.Context, r *request) (view, error) { return d.Discard(ctx, r.on, r.Version) },
+		"restore": func(ctx context.Context, r *request) (view, error) { return d.Restore(ctx, r.on, r.Version) },
 		"write":   s.write(false),
 		"reword":  s.write(true),
 		"draft":   s.saveDraft,
@@ -54,7 +55,7 @@ func (s *Server) steps() map[string]step {
 
 func (s *Server) write(reword bool) step {
 	return func(ctx context.Context, r *request) (*review.View, error) {
-		view, version, err := s.desk.Write(ctx, r.basis, r.Form, reword)
+		view, version, err := letters.Write(ctx, s.reviews, r.on, r.Form, reword)
 		r.outcome.Wrote = version.Number
 		return view, err
 	}
@@ -64,15 +65,15 @@ func (s *Server) saveDraft(ctx context.Context, r *request) (*review.View, error
 	if s.SaveDraft == nil {
 		return nil, errors.New("no mail account is set up; download the reply, and open it in your mail client")
 	}
-	view, version, err := s.desk.Write(ctx, r.basis, r.Form, false)
+	view, version, err := letters.Write(ctx, s.reviews, r.on, r.Form, false)
 	if err != nil {
 		return nil, err
 	}
-	message, err := s.desk.Reply(ctx, version)
+	message, err := letters.Reply(ctx, s.reviews, version)
 	if err != nil {
 		return nil, err
 	}
-	preview := view.Preview(ctx, r.Form)
+	preview := letters.NewPreview(ctx, view, r.Form)
 	if preview.Err != nil {
 		return nil, preview.Err
 	}
@@ -89,12 +90,12 @@ func (s *Server) review(take step) http.Handler {
 		if err := json.NewDecoder(http.MaxBytesReader(nil, httpRequest.Body, largestRequest)).Decode(&r); err != nil {
 			return nil, fmt.Errorf("cannot read the request: %w", err)
 		}
-		r.basis = review.Basis{Thread: r.Thread, Revision: r.Revision, By: s.Reviewer}
+		r.on = review.Request{Thread: r.Thread, Revision: r.Revision, By: s.Reviewer}
 		view, err := take(ctx, &r)
 		if err == nil {
 			return s.screenOf(ctx, view, r.Form, r.outcome), nil
 		}
-		view, openErr := s.desk.Open(ctx, r.Thread)
+		view, openErr := s.reviews.Open(ctx, r.Thread)
 		if openErr != nil {
 			return nil, err
 		}

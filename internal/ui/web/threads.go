@@ -20,7 +20,7 @@ const (
 
 func (s *Server) session(*http.Request) (any, error) {
 	return map[string]any{
-		"model": s.desk.Model(), "drafts": s.SaveDraft != nil, "demo": s.Demo, "warnings": s.Warnings,
+		"model": s.reviews.Model(), "drafts": s.SaveDraft != nil, "demo": s.Demo, "warnings": s.Warnings,
 	}, nil
 }
 
@@ -33,7 +33,7 @@ func (s *Server) threads(r *http.Request) (any, error) {
 		}
 	}
 	offset, _ := strconv.Atoi(query.Get("offset")) // Anything else is the start.
-	return s.desk.List(r.Context(), review.Query{Words: query.Get("q"), State: review.State(query.Get("state")), Offset: offset, Limit: listedAtOnce})
+	return s.reviews.List(r.Context(), review.Query{Words: query.Get("q"), State: review.State(query.Get("state")), Offset: offset, Limit: listedAtOnce})
 }
 
 // drop keeps the files in memory, so that no copy of the mail is left on the disk.
@@ -46,7 +46,7 @@ func (s *Server) drop(r *http.Request) (any, error) {
 	if err != nil {
 		return nil, fmt.Errorf("the files did not arrive: %w", err)
 	}
-	ids, err := s.desk.Drop(files...)
+	ids, err := s.reviews.Drop(files...)
 	return map[string]any{"threads": ids}, err
 }
 

@@ -36,7 +36,7 @@ type Options struct {
 	Warnings []string
 	// Survey is how many of the latest threads the free engine examines unasked, to put the list in order.
 	Survey int
-	// Reviewer is the name under which decisions are stored. The default is the desk's.
+	// Reviewer is the name under which decisions are stored. The default is the reviews'.
 	Reviewer string
 	// Demo makes the page say that the mail is invented and that nothing is kept.
 	Demo bool
@@ -44,7 +44,7 @@ type Options struct {
 
 // Server is the page and its JSON.
 type Server struct {
-	desk *review.Desk
+	reviews *review.Reviews
 	Options
 	token    string
 	listener net.Listener
@@ -53,7 +53,7 @@ type Server struct {
 }
 
 // Listen takes a loopback address, HOST:PORT. Port 0 is any free one, and no host means 127.0.0.1.
-func Listen(ctx context.Context, addr string, desk *review.Desk, options Options) (*Server, error) {
+func Listen(ctx context.Context, addr string, reviews *review.Reviews, options Options) (*Server, error) {
 	local, err := LoopbackAddress(addr)
 	if err != nil {
 		return nil, err
@@ -62,8 +62,8 @@ func Listen(ctx context.Context, addr string, desk *review.Desk, options Options
 	if err != nil {
 		return nil, fmt.Errorf("%w; choose another port with --addr, or leave it out for any free one", err)
 	}
-	options.Calls, options.Reviewer = cmp.Or(options.Calls, &Calls{}), cmp.Or(options.Reviewer, desk.Reviewer())
-	return &Server{desk: desk, Options: options, token: rand.Text(), listener: listener, surveyed: make(chan struct{})}, nil
+	options.Calls, options.Reviewer = cmp.Or(options.Calls, &Calls{}), cmp.Or(options.Reviewer, reviews.Reviewer())
+	return &Server{reviews: reviews, Options: options, token: rand.Text(), listener: listener, surveyed: make(chan struct{})}, nil
 }
 
 // URL returns the page's address, token included.
@@ -76,7 +76,7 @@ func (s *Server) Serve(ctx context.Context) error {
 	go func() {
 		defer close(s.surveyed)
 		if s.Survey > 0 {
-			_ = s.desk.Survey(ctx, s.Survey) // The list reports the same failure.
+			_ = s.reviews.Survey(ctx, s.Survey) // The list reports the same failure.
 		}
 	}()
 	server := &http.Server{Handler: s.guard(s.routes()), ReadHeaderTimeout: 10 * time.Second, BaseContext: func(net.Listener) context.Context { return ctx }}

@@ -14,7 +14,7 @@ import (
 
 func TestRefusals(t *testing.T) {
 	rt.Refusals(t, func(t *testing.T, attempt rt.Attempt) string {
-		s := serve(t, rt.Desk(t, storetest.Open(t, t.TempDir()), attempt.Source, attempt.Candidates), web.Options{})
+		s := serve(t, rt.Reviews(t, storetest.Open(t, t.TempDir()), attempt.Source, attempt.Candidates), web.Options{})
 		request := map[string]any{"thread": attempt.Thread, "form": attempt.Form}
 		_, got := s.step("open", request)
 		for _, action := range attempt.Actions {

@@ -20,9 +20,9 @@ type Notice struct {
 	Dismiss Action `json:"dismiss"`
 }
 
-// standing lays stored decisions over findings that may be newer than they are. It holds no rule
+// replay lays stored decisions over findings that may be newer than they are. It holds no rule
 // of its own: it keeps what package verify still accepts, and gives notice of the rest.
-type standing struct {
+type replay struct {
 	found     *pipeline.Findings
 	stored    []Decision
 	decisions verify.Decisions
@@ -36,8 +36,8 @@ type standing struct {
 	done map[string]Decision
 }
 
-func stand(found *pipeline.Findings, log []Decision) (*standing, error) {
-	s := &standing{found: found, stored: inForce(log), decided: found, rows: found.Report.Rows(), ticks: map[string]Decision{}}
+func newReplay(found *pipeline.Findings, log []Decision) (*replay, error) {
+	s := &replay{found: found, stored: inForce(log), decided: found, rows: found.Report.Rows(), ticks: map[string]Decision{}}
 	for _, step := range []func() error{s.trustHistory, s.addRows, s.linkReplacements, s.tickRows, s.retireDone, s.declareNothingAgreed} {
 		if err := step(); err != nil {
 			return nil, err
@@ -47,7 +47,7 @@ func stand(found *pipeline.Findings, log []Decision) (*standing, error) {
 }
 
 // try adopts changed decisions if the checks accept them.
-func (s *standing) try(change func(*verify.Decisions)) error {
+func (s *replay) try(change func(*verify.Decisions)) error {
 	d := s.decisions
 	change(&d)
 	decided, err := s.found.Decided(d)
@@ -57,7 +57,7 @@ func (s *standing) try(change func(*verify.Decisions)) error {
 	return err
 }
 
-func (s *standing) find(kind Kind) (Decision, bool) {
+func (s *replay) find(kind Kind) (Decision, bool) {
 	i := slices.IndexFunc(s.stored, func(d Decision) bool { return d.Kind == kind })
 	if i < 0 {
 		return Decision{}, false
@@ -65,19 +65,19 @@ func (s *standing) find(kind Kind) (Decision, bool) {
 	return s.stored[i], true
 }
 
-func (s *standing) notice(row string, dismiss Action, format string, args ...any) {
+func (s *replay) notice(row string, dismiss Action, format string, args ...any) {
 	if !slices.ContainsFunc(s.notices, func(n Notice) bool { return n.Dismiss == dismiss }) {
 		s.notices = append(s.notices, Notice{Text: fmt.Sprintf(format, args...), Row: row, Dismiss: dismiss})
 	}
 }
 
 // since returns the messages that came after a decision.
-func (s *standing) since(d Decision) []thread.Message {
+func (s *replay) since(d Decision) []thread.Message {
 	messages := s.found.Thread.Messages
 	return messages[1+slices.IndexFunc(messages, func(m thread.Message) bool { return m.ID == d.Through }):]
 }
 
-func (s *standing) trustHistory() error {
+func (s *replay) trustHistory() error {
 	d, ok := s.find(TrustHistory)
 	if !ok {
 		return nil
@@ -90,7 +90,7 @@ func (s *standing) trustHistory() error {
 }
 
 // addRows claims each row that a person added, confirmed, marked done or pointed at, and that the engine did not find.
-func (s *standing) addRows() error {
+func (s *replay) addRows() error {
 	var wanted []*Words
 	accepts := map[string]*Words{}
 	for _, d := range s.stored {
@@ -103,7 +103,8 @@ func (s *standing) addRows() error {
 		if _, ok := words.in(s.rows); ok {
 			continue
 		}
-		if wanted = append(wanted, words); d.ticks() && d.Linked != nil {
+		wanted = append(wanted, words)
+		if d.ticks() && d.Linked != nil {
 			accepts[words.ID] = d.Linked
 		}
 	}
@@ -135,7 +136,7 @@ func claimsFor(wanted []*Words, accepts map[string]*Words) []candidate.Candidate
 	return claims
 }
 
-func (s *standing) linkReplacements() error {
+func (s *replay) linkReplacements() error {
 	for _, d := range s.stored {
 		if d.Kind != Replace {
 			continue
@@ -154,7 +155,7 @@ func (s *standing) linkReplacements() error {
 	return nil
 }
 
-func (s *standing) tickRows() error {
+func (s *replay) tickRows() error {
 	var keep, drop []string
 	due := map[string]string{}
 	for _, d := range s.stored {
@@ -179,7 +180,7 @@ func (s *standing) tickRows() error {
 }
 
 // match files a decision under the row that it concerns today.
-func (s *standing) match(d Decision, due map[string]string) {
+func (s *replay) match(d Decision, due map[string]string) {
 	if d.Row == nil {
 		return
 	}
@@ -200,7 +201,7 @@ func (s *standing) match(d Decision, due map[string]string) {
 	}
 }
 
-func (s *standing) noticeMissing(d Decision) {
+func (s *replay) noticeMissing(d Decision) {
 	dismiss := Action{Kind: Clear, Row: d.Row.ID}
 	if i := slices.IndexFunc(s.rows, d.Row.overlaps); i >= 0 {
 		s.notice(s.rows[i].ID, dismiss, "“%s” was confirmed %s. Those words are now cut differently, as row %s: check it.", d.Row.Quote, d.stamp(), s.rows[i].ID)
@@ -210,7 +211,7 @@ func (s *standing) noticeMissing(d Decision) {
 }
 
 // hasLapsed gives notice if something has happened to a row since it was ticked.
-func (s *standing) hasLapsed(d Decision, row verify.Row) bool {
+func (s *replay) hasLapsed(d Decision, row verify.Row) bool {
 	if row.Status == candidate.Superseded {
 		s.notice(row.ID, Action{Kind: Tick, Row: d.Row.ID, Off: true}, "“%s” was confirmed %s, and has since been superseded. It is no longer ticked.", row.Quote, d.stamp())
 		return true
@@ -223,14 +224,14 @@ func (s *standing) hasLapsed(d Decision, row verify.Row) bool {
 	return true
 }
 
-func (s *standing) declareNothingAgreed() error {
+func (s *replay) declareNothingAgreed() error {
 	if d, ok := s.find(NothingAgreed); ok && s.try(func(d *verify.Decisions) { d.NothingAgreed = true }) != nil {
 		s.notice("", Action{Kind: NothingAgreed, Off: true}, "It was declared %s that nothing was agreed, but commitments have been found since.", d.stamp())
 	}
 	return nil
 }
 
-func (s *standing) isSetAside() bool {
+func (s *replay) isSetAside() bool {
 	d, ok := s.find(SetAside)
 	return ok && len(s.since(d)) == 0
 }

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"t2l/extract"
+	"t2l/internal/pipeline"
 	"t2l/internal/store"
 	"t2l/mailbox"
 	"t2l/mailbox/thread"
@@ -20,12 +21,14 @@ type Archive interface {
 	Thread(id string) (*thread.Thread, error)
 }
 
-// Sources say which threads a Desk offers, besides those that are dropped on it.
+// Sources say which threads are reviewed, besides those that are dropped.
 type Sources struct {
 	// Archive may be nil.
 	Archive Archive
 	// Queue adds the threads that the daemon has stored.
 	Queue bool
+	// AskModel has the pipeline's own engine examine each thread that is opened, even if that is a model.
+	AskModel bool
 }
 
 // Origin says where a thread comes from.
@@ -38,28 +41,36 @@ const (
 	FromQueue   Origin = "daemon"
 )
 
-// shelf finds a thread in the sources. Of several copies, it takes the one with the most messages.
-type shelf struct {
+// threadFinder finds a thread in the sources. Of several copies, it takes the one with the most messages.
+type threadFinder struct {
 	db *store.DB
 	Sources
 	archived map[string]Entry
-	decoded  recent[*thread.Thread]
+	decoded  recentThreads
 
 	mu      sync.Mutex
 	files   [][]byte
 	dropped map[string]*thread.Thread
-	seen    map[string]noted
+	seen    map[string]knownProgress
 }
 
 // mail is a thread, with what the daemon knows of it.
 type mail struct {
 	thread *thread.Thread
-	result *extract.Result
+	result extract.Result
 	me     []string
 }
 
-func newShelf(db *store.DB, sources Sources) *shelf {
-	s := &shelf{db: db, Sources: sources, archived: map[string]Entry{}, seen: map[string]noted{}}
+// examine keeps to the findings that the daemon drafted from, even if an older engine made them.
+func (m mail) examine(ctx context.Context, p *pipeline.Pipeline) (*pipeline.Findings, error) {
+	if m.result.Engine != "" {
+		return p.Verify(m.thread, m.result), nil
+	}
+	return p.Examine(ctx, m.thread)
+}
+
+func newThreadFinder(db *store.DB, sources Sources) *threadFinder {
+	s := &threadFinder{db: db, Sources: sources, archived: map[string]Entry{}, seen: map[string]knownProgress{}}
 	if sources.Archive != nil {
 		for _, summary := range sources.Archive.Summaries() {
 			s.archived[summary.ID] = newEntry(summary, FromArchive)
@@ -68,7 +79,7 @@ func newShelf(db *store.DB, sources Sources) *shelf {
 	return s
 }
 
-func (s *shelf) mail(ctx context.Context, id string) (mail, error) {
+func (s *threadFinder) mail(ctx context.Context, id string) (mail, error) {
 	s.mu.Lock()
 	m := mail{thread: s.dropped[id]}
 	s.mu.Unlock()
@@ -79,13 +90,11 @@ func (s *shelf) mail(ctx context.Context, id string) (mail, error) {
 		return len(m.thread.Messages)
 	}
 	if entry, ok := s.archived[id]; ok && entry.Messages > size() {
-		if m.thread, ok = s.decoded.get(id); !ok {
-			var err error
-			if m.thread, err = s.Archive.Thread(id); err != nil {
-				return mail{}, err
-			}
-			s.decoded.put(id, m.thread)
+		t, err := s.decoded.get(id, s.Archive.Thread)
+		if err != nil {
+			return mail{}, err
 		}
+		m.thread = t
 	}
 	if s.Queue {
 		switch queued, err := s.db.Thread(ctx, "", id); {
@@ -93,7 +102,7 @@ func (s *shelf) mail(ctx context.Context, id string) (mail, error) {
 		case err != nil:
 			return mail{}, err
 		case m.thread == nil || queued.Thread.ID == id && len(queued.Thread.Messages) >= size():
-			m = mail{queued.Thread, &queued.Result, queued.Me}
+			m = mail{queued.Thread, queued.Result, queued.Me}
 		}
 	}
 	if m.thread == nil {
@@ -102,15 +111,23 @@ func (s *shelf) mail(ctx context.Context, id string) (mail, error) {
 	return m, nil
 }
 
-func (s *shelf) note(v *View) {
+// remember keeps how far a view has come, and passes it on.
+func (s *threadFinder) remember(v *View, err error) (*View, error) {
+	if err != nil {
+		return nil, err
+	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.seen[store.Key(v.ID)] = noted{Progress: v.Progress, messages: len(v.Thread.Messages), at: time.Now(), commitments: v.commitments}
+	s.seen[store.Key(v.ID)] = knownProgress{
+		Progress: v.Progress, messages: len(v.Thread.Messages), at: time.Now(),
+		commitments: v.commitments, unsettled: len(v.Findings.Report.Problems()) > 0,
+	}
+	return v, nil
 }
 
-// Drop adds files of mail for as long as the desk lasts, and returns the ids of the threads that they hold.
+// Drop adds files of mail for as long as the process lasts, and returns the ids of the threads that they hold.
 // Their messages join those of the files dropped before.
-func (d *Desk) Drop(files ...[]byte) ([]string, error) {
+func (r *Reviews) Drop(files ...[]byte) ([]string, error) {
 	alone, err := mailbox.Parse(files...)
 	if err != nil {
 		return nil, err
@@ -122,12 +139,13 @@ func (d *Desk) Drop(files ...[]byte) ([]string, error) {
 	for _, t := range alone {
 		fresh[t.ID] = true
 	}
-	s := d.shelf
+	s := r.sources
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	threads := alone
 	if len(s.files) > 0 {
-		if threads, err = mailbox.Parse(slices.Concat(s.files, files)...); err != nil {
+		threads, err = mailbox.Parse(slices.Concat(s.files, files)...)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -140,4 +158,16 @@ func (d *Desk) Drop(files ...[]byte) ([]string, error) {
 		}
 	}
 	return ids, nil
+}
+
+func (s *threadFinder) lastSeen(threadID string) knownProgress {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.seen[store.Key(threadID)]
+}
+
+func (s *threadFinder) isQueueOnly() bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.Queue && len(s.archived)+len(s.dropped) == 0
 }

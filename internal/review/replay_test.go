@@ -9,13 +9,14 @@ import (
 	"t2l/fixtures"
 	"t2l/internal/pipeline"
 	"t2l/internal/review"
+	"t2l/internal/review/letters"
 	rt "t2l/internal/review/reviewtest"
 )
 
 func TestAConfirmedRowOutlivesAnEngineThatMissesIt(t *testing.T) {
 	db := newStore(t)
-	sit(t, db, rt.Pumps(), rt.Claims()).write(review.Form{})
-	s := sit(t, db, rt.Pumps(), claimsWithout("payment"))
+	startSession(t, db, rt.Pumps(), rt.Claims()).write(review.Form{})
+	s := startSession(t, db, rt.Pumps(), claimsWithout("payment"))
 	s.wantTicked(rt.Payment, rt.Moved)
 	if !s.row(rt.Payment).Added || len(s.view.Notices) > 0 {
 		t.Errorf("got %+v", s.view)
@@ -27,8 +28,8 @@ func TestAnAcceptanceComesBackWithWhatItAccepts(t *testing.T) {
 	db, messages := newStore(t), []rt.Message{{From: rt.Me, Body: rt.Request}, {From: rt.Them, Body: yes}}
 	acceptance := firm(1, yes)
 	acceptance.Accepts = "request"
-	sit(t, db, messages, []candidate.Candidate{rt.Claims()[0], acceptance}).write(review.Form{})
-	s := sit(t, db, messages, nil)
+	startSession(t, db, messages, []candidate.Candidate{rt.Claims()[0], acceptance}).write(review.Form{})
+	s := startSession(t, db, messages, nil)
 	if s.wantTicked(yes); s.row(yes).Accepts != s.row(rt.Request).ID {
 		t.Errorf("got %+v", s.view.Rows)
 	}
@@ -36,19 +37,19 @@ func TestAnAcceptanceComesBackWithWhatItAccepts(t *testing.T) {
 
 func TestAConfirmedRowThatIsSupersededIsShown(t *testing.T) {
 	db := newStore(t)
-	sit(t, db, rt.Pumps()[:3], []candidate.Candidate{firm(1, rt.First)}).write(review.Form{})
-	s := sit(t, db, rt.Pumps(), rt.Claims())
+	startSession(t, db, rt.Pumps()[:3], []candidate.Candidate{firm(1, rt.First)}).write(review.Form{})
+	s := startSession(t, db, rt.Pumps(), rt.Claims())
 	s.wantTicked(rt.Payment, rt.Moved)
 	s.wantNotice(rt.First, "superseded", "by Ann")
-	if items := s.view.Preview(t.Context(), review.Form{}).Draft.Brief.Items(); len(items[1].Replaces) != 1 {
+	if items := letters.NewPreview(t.Context(), s.view, review.Form{}).Draft.Brief.Items(); len(items[1].Replaces) != 1 {
 		t.Errorf("the letter no longer shows the date as moved: %+v", items)
 	}
 }
 
 func TestANewDoubtUnticksAndSaysSo(t *testing.T) {
 	db := newStore(t)
-	sit(t, db, rt.Pumps(), rt.Claims()).on(review.Tick, rt.Moved)
-	s := sit(t, db, append(rt.Pumps(), rt.Message{From: rt.Them, Body: "We can no longer ship the pumps on 17 March."}), rt.Claims())
+	startSession(t, db, rt.Pumps(), rt.Claims()).on(review.Tick, rt.Moved)
+	s := startSession(t, db, append(rt.Pumps(), rt.Message{From: rt.Them, Body: "We can no longer ship the pumps on 17 March."}), rt.Claims())
 	s.wantTicked(rt.Payment)
 	s.wantNotice(rt.Moved, "newer mail")
 	s.on(review.Tick, rt.Moved)
@@ -57,11 +58,11 @@ func TestANewDoubtUnticksAndSaysSo(t *testing.T) {
 
 func TestAConfirmedRowWhoseMessageIsGoneIsShown(t *testing.T) {
 	db := newStore(t)
-	sit(t, db, rt.Pumps(), rt.Claims()).on(review.Tick, rt.Payment)
+	startSession(t, db, rt.Pumps(), rt.Claims()).on(review.Tick, rt.Payment)
 	// The other side writes the same words, which must not pass for them.
 	messages := append(rt.Pumps(), rt.Message{From: rt.Them, Body: rt.Payment})
 	messages[2].Body = ""
-	s := sit(t, db, messages, claimsWithout("payment"))
+	s := startSession(t, db, messages, claimsWithout("payment"))
 	s.wantTicked(rt.Moved)
 	s.wantNotice(rt.Payment, "not in this mail")
 }
@@ -69,9 +70,9 @@ func TestAConfirmedRowWhoseMessageIsGoneIsShown(t *testing.T) {
 func TestDecisionsFollowTheirMessagesWhenThreadsMerge(t *testing.T) {
 	db, later := newStore(t), rt.Pumps()
 	later[0].Body, later[1].Body = "", ""
-	s := sit(t, db, later, claimsWithout("request", "first", "hedge"))
+	s := startSession(t, db, later, claimsWithout("request", "first", "hedge"))
 	s.on(review.Untick, rt.Payment)
-	merged := sit(t, db, rt.Pumps(), rt.Claims())
+	merged := startSession(t, db, rt.Pumps(), rt.Claims())
 	if merged.wantTicked(rt.Moved); merged.view.ID == s.view.ID {
 		t.Error("the thread kept its id, so this proves nothing")
 	}
@@ -81,8 +82,8 @@ func TestWordsCutDifferentlyAreNeverTickedUnseen(t *testing.T) {
 	const both = rt.Payment + " " + rt.Missed
 	messages := []rt.Message{{From: rt.Them, Body: "Any news?"}, {From: rt.Me, Body: both}}
 	db := newStore(t)
-	sit(t, db, messages, []candidate.Candidate{firm(1, rt.Payment)}).on(review.Untick, rt.Payment)
-	s := sit(t, db, messages, []candidate.Candidate{firm(1, both)})
+	startSession(t, db, messages, []candidate.Candidate{firm(1, rt.Payment)}).on(review.Untick, rt.Payment)
+	s := startSession(t, db, messages, []candidate.Candidate{firm(1, both)})
 	s.wantTicked()
 	s.on(review.Tick, both)
 	s.wantTicked(both)
@@ -90,8 +91,8 @@ func TestWordsCutDifferentlyAreNeverTickedUnseen(t *testing.T) {
 
 func TestNothingAgreedLapsesWhenACommitmentComes(t *testing.T) {
 	db := newStore(t)
-	sit(t, db, rt.Pumps()[:2], claimsWithout("first", "payment", "moved")).do(review.Action{Kind: review.NothingAgreed})
-	s := sit(t, db, rt.Pumps(), rt.Claims())
+	startSession(t, db, rt.Pumps()[:2], claimsWithout("first", "payment", "moved")).do(review.Action{Kind: review.NothingAgreed})
+	s := startSession(t, db, rt.Pumps(), rt.Claims())
 	if s.view.NothingAgreed {
 		t.Error("it still stands")
 	}
@@ -104,11 +105,11 @@ func TestTrustDoesNotReachHistoryThatComesLater(t *testing.T) {
 	}
 	const later = "We will waive the carriage charge."
 	db := newStore(t)
-	s := sit(t, db, []rt.Message{quoting(rt.First)}, []candidate.Candidate{firm(0, rt.First)})
+	s := startSession(t, db, []rt.Message{quoting(rt.First)}, []candidate.Candidate{firm(0, rt.First)})
 	s.wantTicked()
 	s.do(review.Action{Kind: review.TrustHistory})
 	s.wantTicked(rt.First)
-	s = sit(t, db, []rt.Message{quoting(rt.First), quoting(later)}, []candidate.Candidate{firm(0, rt.First), firm(1, later)})
+	s = startSession(t, db, []rt.Message{quoting(rt.First), quoting(later)}, []candidate.Candidate{firm(0, rt.First), firm(1, later)})
 	s.wantTicked()
 	s.wantNotice("more of it has come")
 }
@@ -121,8 +122,8 @@ func TestEveryFixturesConfirmedRowsOutliveAnEngineThatFindsNothing(t *testing.T)
 		t.Run(name, func(t *testing.T) {
 			mbox, err := fixtures.Files.ReadFile(name)
 			must(t, err)
-			open := func(engine extract.Engine) *sitting {
-				s := &sitting{T: t, Desk: review.New(db, &pipeline.Pipeline{Engine: engine}, review.Sources{})}
+			open := func(engine extract.Engine) *session {
+				s := &session{T: t, Reviews: review.New(db, &pipeline.Pipeline{Engine: engine}, review.Sources{})}
 				ids, err := s.Drop(mbox)
 				must(t, err)
 				s.take(s.Open(t.Context(), ids[0]))
