@@ -7,32 +7,115 @@ import (
 	"t2l/internal/lang/cue"
 )
 
+const pointsAtNothing = "it points at no proposal"
+
 // linkAcceptances keeps a link only where the words can be a yes to the other side's words.
 // A letter prints the proposal as agreed, so a wrong link is a false promise too.
 func (c *checker) linkAcceptances() {
 	for _, r := range c.rows {
-		if r.status != candidate.Firm && r.status != candidate.Superseded {
-			continue
+		switch {
+		case len(c.decisions.Accepts[r.id]) > 0:
+			c.acceptAsTold(r)
+		case !r.binds():
+		case c.answersLetter(r):
+			r.flag(flagAnswersLetter, "it answers a letter, and agrees nothing new")
+		case slices.Contains(c.decisions.Unlink, r.id):
+			c.flagBareYes(r, pointsAtNothing)
+		default:
+			c.proveAcceptances(r)
 		}
-		fault := "it points at no proposal"
-		for _, claim := range r.claims {
-			if claim.Accepts == "" || r.accepts != nil {
-				continue
-			}
-			proposal := c.byClaim[claim.Accepts]
-			if fault = c.acceptanceFault(r, proposal); fault == "" {
-				r.accepts = proposal
-			} else if cue.Assent(r.words()) != nil && (isPlainlyFalse(r, proposal) || declines(r.words()) || cue.Acknowledgement(r.words()) != nil) {
-				r.flag("it reads as an acceptance, but %s", fault)
-			}
-		}
-		if r.accepts == nil && cue.IsBare(r.words(), c.names) && (cue.Assent(r.words()) != nil || cue.Undertaking(r.words()) == nil) {
-			r.flag("it reads as an acceptance, but %s", fault)
-		}
-		if r.accepts != nil {
-			c.doubtAcceptance(r)
+		for _, proposal := range r.accepts {
+			proposal.acceptedBy = append(proposal.acceptedBy, r)
 		}
 	}
+}
+
+// acceptAsTold makes a person's links. checkAcceptances refuses those that cannot be true.
+func (c *checker) acceptAsTold(r *row) {
+	r.acceptsByPerson = true
+	for _, id := range c.decisions.Accepts[r.id] {
+		if proposal := c.byID[id]; !isPlainlyFalse(r, proposal) && !slices.Contains(r.accepts, proposal) {
+			r.accepts = append(r.accepts, proposal)
+		}
+	}
+}
+
+func (c *checker) proveAcceptances(r *row) {
+	yes := c.readYes(r)
+	fault, plainlyFalse := pointsAtNothing, false
+	for _, proposal := range c.claimedProposals(r) {
+		found := c.acceptanceFault(yes, proposal)
+		if found == "" {
+			r.accepts = append(r.accepts, proposal)
+			continue
+		}
+		fault, r.mayAccept = found, proposal
+		plainlyFalse = plainlyFalse || isPlainlyFalse(r, proposal) || declines(yes.words) || cue.Acknowledgement(yes.words) != nil
+	}
+	for _, proposal := range c.evidentProposals(yes) {
+		if !slices.Contains(r.accepts, proposal) && c.acceptanceFault(yes, proposal) == "" {
+			r.accepts = append(r.accepts, proposal)
+		}
+	}
+	slices.SortFunc(r.accepts, inOrder)
+	switch {
+	case r.accepts != nil:
+		r.mayAccept = nil
+		c.doubtAcceptance(r)
+	case plainlyFalse && yes.assents, yes.isOnlyAYes():
+		r.flag(flagAcceptsNone, "it reads as an acceptance, but %s", fault)
+	default:
+		c.flagBareYes(r, fault)
+	}
+}
+
+// flagBareYes flags words that say nothing without the proposal that they lack.
+func (c *checker) flagBareYes(r *row, fault string) {
+	if cue.IsBare(r.words(), c.names) && (cue.Assent(r.words()) != nil || cue.Undertaking(r.words()) == nil) {
+		r.flag(flagAcceptsNone, "it reads as an acceptance, but %s", fault)
+	}
+}
+
+// claimedProposals returns what the engine says that the row accepts, with nil for words that are not in the mail.
+func (c *checker) claimedProposals(r *row) []*row {
+	var proposals []*row
+	for _, claim := range r.claims {
+		if claim.Accepts == "" {
+			continue
+		}
+		for _, proposal := range c.behindTag(c.byClaim[claim.Accepts]) {
+			if !slices.Contains(proposals, proposal) {
+				proposals = append(proposals, proposal)
+			}
+		}
+	}
+	return proposals
+}
+
+// behindTag returns the offers that a question such as "Does that work?" asks about, or else the row itself.
+func (c *checker) behindTag(tag *row) []*row {
+	if tag == nil || !cue.IsTag(tag.words(), c.names) {
+		return []*row{tag}
+	}
+	before := keep(c.rowsIn(tag.turn), func(r *row) bool { return tag.follows(r.excerpt) && c.isOffer(r) })
+	switch {
+	case before == nil:
+		return []*row{tag}
+	case before[len(before)-1].isListed():
+		return keep(before, (*row).isListed)
+	}
+	return before[len(before)-1:]
+}
+
+// isOffer reports words with terms of their own that wait for a yes.
+func (c *checker) isOffer(r *row) bool {
+	words := r.words()
+	return (r.status == candidate.Proposed || r.status == candidate.SecondHand && r.isListed()) &&
+		!cue.IsTag(words, c.names) && !c.offersNothing(r)
+}
+
+func (c *checker) offersNothing(r *row) bool {
+	return cue.Courtesy(r.words()) != nil && c.topic(r.excerpt).IsEmpty() || cue.Enquiry(r.words()) != nil
 }
 
 // isPlainlyFalse tells a link that cannot be true from one that is only unproven.
@@ -40,55 +123,84 @@ func isPlainlyFalse(r, proposal *row) bool {
 	return proposal == nil || proposal.turn.side == r.turn.side || !r.follows(proposal.excerpt)
 }
 
-func (c *checker) acceptanceFault(r, proposal *row) string {
+func (c *checker) acceptanceFault(yes yes, proposal *row) string {
 	switch {
 	case proposal == nil:
 		return "what it accepts is not in the mail"
-	case proposal.turn.side == r.turn.side:
+	case proposal.turn.side == yes.turn.side:
 		return "it points at the speaker's own proposal"
-	case !r.follows(proposal.excerpt):
+	case !yes.follows(proposal.excerpt):
 		return "what it accepts was written after it"
-	case proposal.status == candidate.Superseded:
-		return "what it accepts was changed or withdrawn"
-	case cue.Courtesy(proposal.words()) != nil && c.topic(proposal.excerpt).IsEmpty(), cue.Enquiry(proposal.words()) != nil:
-		return "it points at no proposal"
-	case c.isLookAlike(proposal.turn.From):
-		return "what it accepts comes from a look-alike address"
+	case c.offersNothing(proposal), proposal.accepts != nil && !c.gistOf(proposal.excerpt).hasTerms():
+		return pointsAtNothing
+	case c.isLookAlike(proposal.turn.From) || c.isForged(proposal.turn):
+		return "what it accepts comes from a look-alike or forged address"
 	case cue.Injection(proposal.paragraph().words()) != nil:
 		return "what it accepts stands among instructions to software"
-	case !c.received(r.turn.party, proposal.turn):
+	case !c.received(yes.turn.party, proposal.turn):
 		return "the speaker was not sent what it accepts"
-	case c.contradicts(r.excerpt, proposal):
+	case c.contradicts(yes, proposal):
 		return "its terms are not those proposed"
-	case !c.answers(r, proposal):
+	case slices.Contains(yes.excepted, proposal), proposal.isRefusedIn(yes.turn):
+		return "it leaves that proposal out"
+	case yes.exceptsUnknown:
+		return "it is not clear what its exception leaves out"
+	case !c.answers(yes, proposal):
 		return "nothing in it says yes to that proposal"
-	case cue.IsBare(r.words(), c.names) && c.overtaken(proposal, r):
-		return "a newer proposal had been made since"
-	case c.withdrawnBefore(proposal, r):
+	case c.withdrawnBefore(proposal, yes.row):
 		return "what it accepts had been changed or withdrawn"
+	case c.namesTerms(yes, proposal):
+		return ""
+	}
+	return c.placeFault(yes, proposal)
+}
+
+// placeFault tests a yes that does not name what it accepts against its place in the thread.
+func (c *checker) placeFault(yes yes, proposal *row) string {
+	answered := slices.Contains(yes.answer.rows, proposal)
+	switch {
+	case !answered && yes.exact:
+		return "it answers another line"
+	case c.overtaken(proposal, yes.row, answered):
+		return "a newer proposal had been made since"
+	case !answered && slices.ContainsFunc(yes.answer.rows, c.isOpenOffer):
+		return "it replies to another message"
+	case !answered && !c.isAddressedTo(yes.turn, proposal.turn):
+		return "it is addressed to somebody else"
+	case !yes.exact && !yes.takesAll && !cue.PicksByPosition(yes.words) && c.isOneOfAChoice(proposal):
+		return "it does not say which of the choices it takes"
 	}
 	return ""
 }
 
-func (c *checker) rowsIn(t *turn) []*row {
-	at := func(order int) int {
-		i, _ := slices.BinarySearchFunc(c.rows, order, func(r *row, order int) int { return r.turn.order - order })
-		return i
-	}
-	return c.rows[at(t.order):at(t.order+1)]
-}
+func (c *checker) isOpenOffer(r *row) bool { return c.isOffer(r) && r.acceptedBy == nil }
 
 func (c *checker) doubtAcceptance(r *row) {
 	if next, ok := c.reservedAfter(r); ok {
-		r.flag("the next sentence qualifies it: %s", next.cited())
+		r.flag(flagQualified, "the next sentence qualifies it: %s", next.cited())
 	}
 	// Terms that the accepter could have typed must stay out of a ticked row.
-	if !r.accepts.turn.Hearsay() || r.turn.Hearsay() || c.decisions.TrustHistory {
+	quoted := func(proposal *row) bool { return proposal.turn.Hearsay() }
+	if !slices.ContainsFunc(r.accepts, quoted) || r.turn.Hearsay() || c.decisions.TrustHistory {
 		return
 	}
 	if cue.IsBare(r.words(), c.names) {
-		r.flag("what it accepts is known only from a quotation; --trust-history allows that")
+		r.flag(flagAcceptsQuoted, "what it accepts is known only from a quotation")
 		return
 	}
 	r.accepts = nil
+}
+
+// dropDeadAcceptances unlinks a yes from words that were changed or withdrawn.
+func (c *checker) dropDeadAcceptances() {
+	for _, r := range c.rows {
+		dead := func(proposal *row) bool { return proposal.status == candidate.Superseded && proposal.replacedBy != r }
+		if r.acceptsByPerson || !slices.ContainsFunc(r.accepts, dead) {
+			continue
+		}
+		r.accepts = keep(r.accepts, func(proposal *row) bool { return !dead(proposal) })
+		if r.accepts == nil && (cue.Undertaking(r.words()) == nil || cue.IsBare(r.words(), c.names)) {
+			r.flag(flagAcceptsNone, "it reads as an acceptance, but what it accepts was changed or withdrawn")
+		}
+	}
 }

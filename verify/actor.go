@@ -22,15 +22,15 @@ func (c *checker) flagActor(r *row) {
 		case !act.Main:
 		case act.ByReader() || !act.ByWriter() && c.namesOtherSide(r, head[len(head)-1:]) || c.namesOtherSide(r, head[:1]) && (isName(r, head) || isTheirPayment(head)):
 			r.planted = true
-			r.flag("it undertakes for the other side: %s", r.cite(act.Words))
+			r.flag(flagOtherSide, "it undertakes for the other side: %s", r.cite(act.Words))
 		case (act.ByOutsider() || act.Deliberate && isName(r, head)) && !c.namesOwnSide(r.turn, head):
-			r.flag("hearsay: somebody else is to act: %s", r.cite(act.Words))
+			r.flag(flagHearsay, "hearsay: somebody else is to act: %s", r.cite(act.Words))
 		}
 	}
 	for _, phrase := range cue.Agents(r.words()) {
 		if agent := phrase[len(phrase)-1:]; agent[0].Text == "you" || c.namesOtherSide(r, agent) {
 			r.planted = true
-			r.flag("it undertakes for the other side: %s", r.cite(phrase))
+			r.flag(flagOtherSide, "it undertakes for the other side: %s", r.cite(phrase))
 		}
 	}
 }
@@ -43,7 +43,7 @@ func isTheirPayment(subject []prose.Word) bool {
 func flagSourceNamed(r *row) {
 	words := r.words()
 	if i := slices.IndexFunc(words, func(w prose.Word) bool { return w.Text == "per" }); i >= 0 && i <= 1 && len(words) > i+2 && words[i+2].Text == "," && isName(r, words[i+1:i+2]) {
-		r.flag("hearsay: %s reports somebody's words", r.cite(words[i:i+2]))
+		r.flag(flagHearsay, "hearsay: %s reports somebody's words", r.cite(words[i:i+2]))
 	}
 }
 

@@ -13,12 +13,16 @@ var (
 	saysNo   = english.Phrases("plain noes")
 	pointers = english.Phrases("pointers to a request")
 	willing  = english.Phrases("willing verbs")
-	ordinals = english.Phrases("answers by position")
 )
 
 // contradicts reports a no, or a counter-offer.
-func (c *checker) contradicts(e excerpt, proposal *row) bool {
-	return declines(e.words()) || c.counters(e, proposal)
+func (c *checker) contradicts(y yes, proposal *row) bool {
+	asked := c.gistOf(proposal.excerpt)
+	figures := y.figures
+	if cue.ItemNumbers(y.words) != nil {
+		figures = cue.Sums(figures)
+	}
+	return declines(y.words) || !asked.day.IsZero() && y.day.After(asked.day) || cue.Conflict(figures, asked.figures)
 }
 
 // declines reports a no. "Friday, not Monday" is none unless it also says yes to something.
@@ -27,55 +31,67 @@ func declines(words []prose.Word) bool {
 	return found != nil && (found[0].Text != "," || cue.Assent(words) != nil)
 }
 
-func (c *checker) counters(e excerpt, proposal *row) bool {
-	own, _ := c.ownDay(e)
-	asked, _ := c.ownDay(proposal.excerpt)
-	return !asked.Day.IsZero() && own.Day.After(asked.Day) || cue.Conflict(c.figures(e), c.figures(proposal.excerpt))
+// namesTerms reports that the yes itself says what it is about.
+func (c *checker) namesTerms(y yes, proposal *row) bool {
+	asked := c.gistOf(proposal.excerpt)
+	// A shared deed shows nothing if these words name a thing and the proposal does not.
+	touches := y.topic.Touches(asked.topic) && (!asked.namesNoThing() || y.namesNoThing())
+	repeats := cue.Repeat(y.figures, asked.figures) && cue.ItemNumbers(y.words) == nil
+	return !y.bare && (touches || repeats || y.assents && len(y.mentions(asked.day)) > 0)
 }
 
 // answers reports that the words say yes to this proposal, or take up its terms.
-func (c *checker) answers(r, proposal *row) bool {
-	words, topic, asks := r.words(), c.topic(r.excerpt), c.topic(proposal.excerpt)
-	if cue.Acknowledgement(words) != nil && !topic.Touches(asks) {
+func (c *checker) answers(y yes, proposal *row) bool {
+	asked := c.gistOf(proposal.excerpt)
+	if cue.Acknowledgement(y.words) != nil && !y.topic.Touches(asked.topic) {
 		return false
 	}
-	terms := c.figures(proposal.excerpt)
-	// A shared deed shows nothing if these words name a thing and the proposal does not.
-	if topic.Touches(asks) && (len(asks.Things) > 0 || len(topic.Things) == 0) || cue.Repeat(c.figures(r.excerpt), terms) {
+	if c.namesTerms(y, proposal) || y.exact && (y.assents || cue.Confirms(y.words)) {
 		return true
 	}
-	offered := slices.DeleteFunc(slices.Clone(c.rowsIn(proposal.turn)), func(other *row) bool { return other.status != candidate.Proposed })
+	offered := keep(c.rowsIn(proposal.turn), func(other *row) bool { return other.status == candidate.Proposed })
 	switch {
-	case ordinals.In(words):
-		return slices.Index(offered, proposal) == rankIn(ordinals.Find(words))
-	case slices.ContainsFunc(offered, func(other *row) bool { return topic.Touches(c.topic(other.excerpt)) }):
+	case cue.PicksByPosition(y.words):
+		return c.positionOf(proposal, offered) == cue.Position(y.words)
+	case !y.takesAll && !y.topic.Touches(asked.topic) && slices.ContainsFunc(offered, func(other *row) bool { return y.topic.Touches(c.topic(other.excerpt)) }):
 		return false
-	case cue.Assent(words) != nil, cue.IsBare(words, c.names) && willing.In(words):
+	case y.assents, y.bare && willing.In(y.words), y.takesAll && cue.Confirms(y.words):
 		return true
-	case cue.HasSum(terms):
+	case cue.HasSum(asked.figures):
 		return false
 	}
-	own, _ := c.ownDay(r.excerpt)
-	asked, _ := c.ownDay(proposal.excerpt)
-	sameDay := !own.Day.IsZero() && own.Day.Equal(asked.Day)
-	return sameDay && topic.Shared(asks) > 0 || len(topic.Things) <= 2 && (sameDay || pointers.In(words))
+	sameDay := !y.day.IsZero() && y.day.Equal(asked.day)
+	return sameDay && y.topic.Shared(asked.topic) > 0 || len(y.topic.Things) <= 2 && (sameDay || pointers.In(y.words))
 }
 
-// rankIn returns 0 for "to the first".
-func rankIn(phrase []prose.Word) int {
-	return map[string]int{"second": 1, "latter": 1, "third": 2}[phrase[2].Text]
+// positionOf counts from 0. Questions count whether or not they are rows, since a reader sees them.
+func (c *checker) positionOf(proposal *row, offered []*row) int {
+	if number := proposal.listNumber(); number > 0 {
+		return number - 1
+	}
+	position := 0
+	for sentence := range proposal.turn.sentences() {
+		isRow := slices.ContainsFunc(offered, func(r *row) bool { return r.overlaps(sentence) })
+		if proposal.follows(sentence) && (isRow || cue.Request(sentence.words()) != nil && cue.Question(sentence.words()) != nil) {
+			position++
+		}
+	}
+	return position
 }
 
 // reservedAfter returns the sentence that takes back part of a bare yes, as in "Agreed. But the price is 4,500."
 func (c *checker) reservedAfter(r *row) (excerpt, bool) {
-	_, last := r.sentenceRange()
-	if last+1 >= len(r.sentences) || !cue.IsBare(r.words(), c.names) {
+	next, ok := r.nextSentence()
+	if !ok || !cue.IsBare(r.words(), c.names) || next.isListed() && next.listNumber() != r.listNumber() {
 		return excerpt{}, false
 	}
-	next := r.sentence(last + 1)
-	topic := c.topic(next)
-	sameMatter := len(topic.Things) <= 1 || topic.Touches(c.topic(r.accepts.excerpt))
-	priced := cue.Conflict(c.figures(next), c.figures(r.accepts.excerpt)) && (len(topic.Things) == 0 || topic.Touches(c.topic(r.accepts.excerpt)))
+	// An objection that was placed elsewhere, or a protest, leaves the yes standing.
+	if slices.ContainsFunc(c.objections, func(o *objection) bool { return o.overlaps(next) && o.leavesStanding(r) }) {
+		return excerpt{}, false
+	}
+	said, agreed := c.gistOf(next), c.promiseOf(r)
+	sameMatter := len(said.topic.Things) <= 1 || said.topic.Touches(agreed.topic)
+	priced := cue.Conflict(said.figures, agreed.figures) && (said.namesNoThing() || said.topic.Touches(agreed.topic)) && cue.Undertaking(next.words()) == nil
 	return next, priced || sameMatter && cue.Objection(next.words()) != nil || cue.Approval(next.words()) != nil
 }
 
@@ -83,7 +99,7 @@ func (c *checker) reservedAfter(r *row) (excerpt, bool) {
 func (c *checker) withdrawnBefore(proposal, yes *row) bool {
 	offer, previous := c.promiseOf(proposal), proposal.turn
 	for _, t := range c.between(proposal, yes) {
-		if t.side != proposal.turn.side {
+		if t.side != proposal.turn.side || !c.received(yes.turn.party, t) {
 			continue
 		}
 		if slices.ContainsFunc(c.remarksIn(t, previous, nil), func(s *remark) bool { return s.sweepsAway(offer) || s.alters(offer) }) {
@@ -95,16 +111,17 @@ func (c *checker) withdrawnBefore(proposal, yes *row) bool {
 }
 
 // overtaken reports that, before the yes, the proposer had put something else on the table.
-func (c *checker) overtaken(proposal, yes *row) bool {
+// Where the yes replies to the proposal's own message, only a plain change to it counts.
+func (c *checker) overtaken(proposal, yes *row, repliedTo bool) bool {
 	answered := false
 	for _, t := range c.between(proposal, yes) {
 		answered = answered || t.side == yes.turn.side
 		if t.side != proposal.turn.side {
 			continue
 		}
-		for _, newer := range c.rowsIn(t) {
-			revises := cue.Change(newer.words()) != nil || cue.Conflict(c.figures(newer.excerpt), c.figures(proposal.excerpt))
-			if newer.status == candidate.Proposed && (answered || revises) {
+		for _, newer := range keep(c.rowsIn(t), c.isOffer) {
+			conflicts := cue.Conflict(c.figures(newer.excerpt), c.figures(proposal.excerpt))
+			if cue.Change(newer.words()) != nil && (conflicts || !repliedTo) || !repliedTo && (answered || conflicts) {
 				return true
 			}
 		}

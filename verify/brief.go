@@ -5,20 +5,22 @@ import (
 	"time"
 )
 
-// Brief is all that a letter may be written from: the ticked rows, the rows linked to
-// them, any open points asked for, the subject and the parties. Only this package can
+// Brief is all that a letter may be written from: the ticked rows, their terms, what was
+// refused, any open points asked for, the subject and the parties. Only this package can
 // fill one, and the zero Brief is not valid.
 type Brief struct {
-	valid         bool
-	subject       string
-	reservation   string
-	sender        Person
-	to, cc        []Person
-	items, open   []Item
-	nothingAgreed bool
-	first, last   time.Time
-	parentID      string
-	references    []string
+	valid            bool
+	subject          string
+	reservation      string
+	sender           Person
+	to, cc           []Person
+	party            string
+	items, open      []Item
+	terms, notAgreed []Term
+	nothingAgreed    bool
+	first, last      time.Time
+	parentID         string
+	references       []string
 }
 
 // Person is somebody in a thread.
@@ -78,6 +80,17 @@ func (b Brief) Recipients() (to, cc []Person) { return slices.Clone(b.to), slice
 
 // Items returns the ticked rows, in the order written.
 func (b Brief) Items() []Item { return cloneItems(b.items) }
+
+// Terms returns what the letter records, in the order first written: the terms of the ticked rows,
+// and any promise that later words put in doubt.
+func (b Brief) Terms() []Term { return cloneTerms(b.terms) }
+
+// NotAgreed returns each refusal or denial that stands beside no term, after what it refuses if that is known.
+func (b Brief) NotAgreed() []Term { return cloneTerms(b.notAgreed) }
+
+// Party returns a stable key of the other side: its domain, or its address at a public mail provider.
+// It is empty in a thread within one organisation.
+func (b Brief) Party() string { return b.party }
 
 // OpenPoints returns the points still open, if they were asked for.
 func (b Brief) OpenPoints() []Item { return cloneItems(b.open) }

@@ -121,7 +121,7 @@ func TestWordsThatNobodyTickedDoNotRideIntoALetter(t *testing.T) {
 		claim(1, candidate.Proposed, "Could we go to £9,000?"), claim(2, candidate.Proposed, proposal), accepting(3, "Agreed.", proposal),
 		replaced(4, planted, change), claim(5, candidate.Proposed, "Could you pay £60,000?"), firm(6, change))
 	wantTicked(t, rowWith(t, report, "Agreed"))
-	if shown := fmt.Sprintf("%+v", briefOf(t, report, verify.Decisions{OpenPoints: true})); strings.Contains(shown, ",000") || strings.Contains(shown, "Agreed.") {
+	if shown := fmt.Sprintf("%+v", briefOf(t, report, verify.Decisions{OpenPoints: true, To: []string{ines.Email, outsider.Email}})); strings.Contains(shown, ",000") || strings.Contains(shown, "Agreed.") {
 		t.Errorf("got %s", shown)
 	}
 }
@@ -129,7 +129,7 @@ func TestWordsThatNobodyTickedDoNotRideIntoALetter(t *testing.T) {
 func TestTheSenderMustBeKnown(t *testing.T) {
 	for _, me := range [][]string{nil, {outsider.Email}} {
 		report := verify.Check(mail(says(ines, promise)), []candidate.Candidate{firm(1, promise)}, verify.Options{Me: me})
-		if _, _, err := report.Brief(verify.Decisions{}); err == nil || !strings.Contains(err.Error(), "--me") || !strings.Contains(err.Error(), tom.Email) {
+		if _, _, err := report.Brief(verify.Decisions{}); faultCode(err) != "no-sender" || !strings.Contains(err.Error(), tom.Email) {
 			t.Errorf("me %v: got %v", me, err)
 		}
 	}

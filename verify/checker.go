@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"t2l/internal/lang"
 	"t2l/internal/lang/dates"
 	"t2l/internal/lang/english"
 	"t2l/internal/lang/prose"
@@ -27,18 +28,22 @@ type checker struct {
 	oneParty   bool
 	lookAlikes map[string]string
 	habits     map[string]dates.Order
+	gists      map[excerpt]gist
+	persons    map[thread.Address]Person
 
-	rows     []*row
-	byClaim  map[string]*row
-	byID     map[string]*row
-	rejected []Reject
+	rows       []*row
+	byClaim    map[string]*row
+	byID       map[string]*row
+	rejected   []Reject
+	objections []*objection
+	terms      []*term
 }
 
 func newChecker(t *thread.Thread, options Options, d Decisions) *checker {
 	c := &checker{
 		thread: t, unjudged: options.Unjudged, decisions: d,
 		byMessageID: map[string][]*turn{}, names: prose.Set{}, habits: map[string]dates.Order{},
-		byClaim: map[string]*row{}, byID: map[string]*row{},
+		byClaim: map[string]*row{}, byID: map[string]*row{}, gists: map[excerpt]gist{}, persons: map[thread.Address]Person{},
 	}
 	for _, email := range options.Me {
 		c.me = append(c.me, strings.ToLower(strings.TrimSpace(email)))
@@ -92,6 +97,7 @@ func nameWords(person thread.Address) []string {
 
 func (c *checker) addTurn(m, carrier *thread.Message) {
 	t := &turn{Message: m, order: len(c.turns), carrier: carrier, party: party.Key(m.From), side: c.sideOf(m.From)}
+	t.foreign = !m.Hearsay() && lang.IsForeign(m.OwnText())
 	for i, own := range m.Own {
 		t.passages = append(t.passages, &passage{turn: t, order: i, text: own.Text})
 	}
@@ -110,4 +116,17 @@ func sameParty(a, b *turn) bool { return a == b || a.party != "" && a.party == b
 
 func (c *checker) isLookAlike(person thread.Address) bool {
 	return c.lookAlikes[party.Key(person)] != ""
+}
+
+// isForged reports mail in the name of the user that did not leave the user's own mailbox.
+func (c *checker) isForged(t *turn) bool { return t.carrier.FromOutside && c.isMe(t.carrier.From) }
+
+// isGenuine reports that nothing casts doubt on who sent the message.
+func (c *checker) isGenuine(t *turn) bool {
+	return !c.isLookAlike(t.From) && !c.isLookAlike(t.QuotedBy) && !c.isForged(t)
+}
+
+// isMine reports a message from the user's side.
+func (c *checker) isMine(t *turn) bool {
+	return slices.ContainsFunc(c.me, func(email string) bool { return c.sideOf(thread.Address{Email: email}) == t.side })
 }

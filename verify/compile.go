@@ -8,40 +8,49 @@ import (
 
 	"t2l/candidate"
 	"t2l/internal/lang/subject"
-	"t2l/internal/party"
-	"t2l/mailbox/thread"
 )
 
-// Brief applies the decisions and returns what a letter may be written from. The warnings,
-// which are for the user alone, say what was held back from it, and come with an error too.
+// Brief applies the decisions, on top of any that the report has had, and returns what a letter may be written from.
+// The warnings, which are for the user alone, say what was held back from it, and come with an error too.
 func (r *Report) Brief(d Decisions) (brief Brief, warnings []string, err error) {
+	d = d.over(r.applied)
 	c, err := r.decide(d)
 	if err != nil {
 		return Brief{}, nil, err
 	}
 	if problems := c.problems(); len(problems) > 0 {
-		return Brief{}, nil, refuse("no letter is written while a superseded row lacks its replacement.\n%s", strings.Join(problems, "\n"))
+		return Brief{}, nil, refuse("unsettled", "no letter is written while a superseded row lacks its replacement.\n%s",
+			strings.Join(problems, "\n")).about(keep(c.rows, (*row).isUnsettled)...)
 	}
-	if len(c.ticked()) == 0 && !d.NothingAgreed {
+	if !slices.ContainsFunc(c.terms, (*term).stands) && !d.NothingAgreed {
 		return Brief{}, nil, c.whyNothing()
 	}
 	e, err := c.address()
 	if err != nil {
 		return Brief{}, nil, err
 	}
-	b := compiler{checker: c, envelope: e, persons: map[thread.Address]Person{}}
+	b := compiler{checker: c, envelope: e}
 	brief = b.compile()
-	if len(brief.items) == 0 && !d.NothingAgreed {
-		return Brief{}, b.warnings, fmt.Errorf("%w that every recipient has seen; use --keep, or change the recipients with --to", ErrNothingTicked)
+	switch {
+	case d.NothingAgreed:
+	case len(brief.items) == 0 && !slices.ContainsFunc(brief.terms, func(t Term) bool { return t.Held }):
+		return Brief{}, b.warnings, refuse("nothing-seen", "nothing is ticked that every recipient has seen")
+	case b.undecided != nil:
+		first := b.undecided[0]
+		return Brief{}, b.warnings, refuse("undecided", "row %s (%s) may have been changed by words that the letter cannot show: %s. Read the thread, then tick the row or leave it out",
+			first.id, first.cited(), first.flags[0].text).about(b.undecided...)
 	}
 	if !slices.ContainsFunc(c.correspondents(), c.isMe) {
-		b.warnings = append(b.warnings, fmt.Sprintf("The letter is from %s, which is in no header of this thread. Check --me.", e.from))
+		b.warn("The letter is from %s, which is in no header of this thread. Check that it is your address.", e.from)
 	}
 	if unread := c.unread(); len(unread) > 0 {
-		b.warnings = append(b.warnings, fmt.Sprintf("The letter takes no account of what could not be read: %s. Read that yourself before you send it.", listSome(unread)))
+		b.warn("The letter takes no account of what could not be read: %s. Read that yourself before you send it.", listSome(unread))
 	}
 	return brief, b.warnings, nil
 }
+
+// stands reports a term that is reason enough for a letter.
+func (t *term) stands() bool { return t.head.ticked || t.held != nil }
 
 // whyNothing keeps "could not read" apart from "nothing ticked".
 func (c *checker) whyNothing() error {
@@ -51,28 +60,37 @@ func (c *checker) whyNothing() error {
 	if len(c.turns) == 0 {
 		return errors.New("the thread has no messages")
 	}
-	cure := "If nothing was agreed, say so with --nothing-agreed"
+	code, aside := "no-rows", ""
 	if slices.ContainsFunc(c.rows, func(r *row) bool { return r.turn.Hearsay() && r.status == candidate.Firm && len(r.flags) == 0 }) {
-		cure = "--trust-history ticks the clean rows from quoted history, and --keep ID ticks any row"
+		code = "only-history"
 	} else if len(c.rows) > 0 {
-		cure = "t2l extract shows the rows, and --keep ID ticks one. " + cure
+		code = "nothing-ticked"
 	}
-	return fmt.Errorf("%w, so no letter is written. That does not show that nothing was agreed. %s", ErrNothingTicked, cure)
+	if slices.ContainsFunc(c.rows, func(r *row) bool { return r.setAside != "" }) {
+		aside = " Errands, and what is already done, are set aside."
+	}
+	return refuse(code, "nothing is ticked, so no letter is written.%s That does not show that nothing was agreed", aside)
 }
 
 // compiler copies into a Brief what its recipients may see.
 type compiler struct {
 	*checker
 	envelope
-	persons  map[thread.Address]Person
 	warnings []string
+	// undecided holds promises that can neither be told whole nor be left out.
+	undecided []*row
+}
+
+func (b *compiler) warn(format string, args ...any) {
+	b.warnings = append(b.warnings, fmt.Sprintf(format, args...))
 }
 
 func (b *compiler) compile() Brief {
 	brief := Brief{
 		valid: true, subject: b.subject(), reservation: b.reservation(), nothingAgreed: b.decisions.NothingAgreed,
-		sender: b.person(b.from), parentID: b.parent.ID, references: slices.Clone(b.parent.References),
+		sender: b.person(b.from), party: b.side.key, parentID: b.parent.ID, references: slices.Clone(b.parent.References),
 	}
+	b.warnings = slices.Clone(b.notes)
 	for _, person := range b.to {
 		brief.to = append(brief.to, b.person(person))
 	}
@@ -89,15 +107,60 @@ func (b *compiler) compile() Brief {
 			}
 		}
 	}
+	shown := map[*row]bool{}
 	for _, r := range b.ticked() {
 		if !b.holdBack(r) {
-			brief.items = append(brief.items, b.item(r))
+			brief.items, shown[r] = append(brief.items, b.item(r)), true
+		}
+	}
+	told := b.termsToTell(shown)
+	for _, t := range told {
+		brief.terms = append(brief.terms, b.publicTerm(t))
+	}
+	for _, t := range b.notAgreed(told) {
+		if shown := b.visible(t, nil); slices.ContainsFunc(shown.steps, func(s step) bool { return s.kind == StepObjection }) {
+			brief.notAgreed = append(brief.notAgreed, b.publicTerm(shown))
 		}
 	}
 	if b.decisions.OpenPoints {
-		brief.open = b.openPoints()
+		brief.open = b.openPoints(told)
 	}
 	return brief
+}
+
+// termsToTell returns the terms of the ticked rows, and the promises that later words put in doubt.
+func (b *compiler) termsToTell(ticked map[*row]bool) []*term {
+	var told []*term
+	for _, whole := range b.terms {
+		t := b.visible(whole, ticked)
+		isLater := func(s step) bool { return s.kind == StepLater || s.kind == StepWithdrawal }
+		switch {
+		case ticked[t.head]:
+		case !t.inDoubt || b.decisions.NothingAgreed || !b.mayShow(t.head.turn) || t.proposal != nil && !b.mayShow(t.proposal.turn):
+			continue
+		case !slices.ContainsFunc(t.steps, isLater) && t.head.flags != nil:
+			b.undecided = append(b.undecided, t.head)
+			continue
+		case !slices.ContainsFunc(t.steps, isLater):
+			continue
+		default:
+			b.warn("Row %s (%s) is not ticked, because later words may change it. The letter quotes both.", t.head.id, t.head.cited())
+		}
+		told = append(told, t)
+	}
+	return told
+}
+
+// visible returns a term without the steps that a recipient never got, unless a person ticked them.
+func (b *compiler) visible(whole *term, ticked map[*row]bool) *term {
+	t := *whole
+	t.steps = keep(whole.steps, func(s step) bool {
+		return b.mayShow(s.turn) || ticked[s.row] || s.row != nil && s.row == t.proposal && ticked[t.head]
+	})
+	if t.held != nil && !b.mayShow(t.held.turn) {
+		t.held = nil
+	}
+	return &t
 }
 
 // subject is the thread's, unless that comes from a message that some recipient never got.
@@ -111,16 +174,13 @@ func (b *compiler) subject() string {
 }
 
 func (b *compiler) holdBack(r *row) bool {
-	for _, shown := range []*row{r, r.accepts} {
-		if shown == nil {
-			continue
-		}
+	for _, shown := range append([]*row{r}, r.accepts...) {
 		if person, ok := b.stranger(b.envelope, shown.turn); ok {
-			warning := "Row %s (%s) is held back: %s never got %s. --keep %[1]s puts it in."
+			warning := "Row %s (%s) is held back: %s never got %s. Tick it yourself to put it in."
 			if r.kept {
 				warning = "Row %s (%s) is in the letter because you ticked it, though %s never got %s."
 			}
-			b.warnings = append(b.warnings, fmt.Sprintf(warning, r.id, r.cited(), person, shown.turn.describe()))
+			b.warn(warning, r.id, r.cited(), person, shown.turn.describe())
 			return !r.kept
 		}
 	}
@@ -130,18 +190,18 @@ func (b *compiler) holdBack(r *row) bool {
 // mayShow reports whether words that nobody ticked may appear beside those that somebody did.
 func (b *compiler) mayShow(t *turn) bool {
 	_, unseen := b.stranger(b.envelope, t)
-	return !unseen && !b.isLookAlike(t.From) && (!t.Hearsay() || b.decisions.TrustHistory)
+	return !unseen && b.isGenuine(t) && (!t.Hearsay() || b.decisions.TrustHistory)
 }
 
 func (b *compiler) item(r *row) Item {
-	item := Item{Quotation: b.quotation(r), ID: r.id, Status: string(r.status)}
-	if r.accepts != nil {
-		item.Accepts = new(b.quotation(r.accepts))
+	item := Item{Quotation: b.quotation(r.excerpt, r), ID: r.id, Status: string(r.status)}
+	if proposal := r.proposal(); proposal != nil {
+		item.Accepts = new(b.quotation(proposal.excerpt, proposal))
 	}
 	var earlier []*row
 	for pending := slices.Clone(r.replaces); len(pending) > 0; pending = pending[1:] {
 		old := pending[0]
-		if old.looselyReplaced() {
+		if !old.changeProven {
 			continue
 		}
 		pending = append(pending, old.replaces...)
@@ -149,52 +209,34 @@ func (b *compiler) item(r *row) Item {
 			earlier = append(earlier, old)
 		}
 	}
-	slices.SortFunc(earlier, func(x, y *row) int { return x.compare(y.excerpt) })
+	slices.SortFunc(earlier, inOrder)
 	for _, old := range earlier {
-		item.Replaces = append(item.Replaces, b.quotation(old))
+		item.Replaces = append(item.Replaces, b.quotation(old.excerpt, old))
 	}
 	return item
 }
 
-func (b *compiler) quotation(r *row) Quotation {
-	q := Quotation{
-		Text: r.quote(), MessageID: r.turn.ID, Author: b.person(r.turn.From), Written: r.turn.Date,
-		Due: isoDay(r.due), DueSettled: r.dueSettled,
-	}
-	if r.turn.Hearsay() {
-		q.QuotedBy = new(b.person(r.turn.QuotedBy))
-	}
-	return q
-}
-
-func (b *compiler) person(address thread.Address) Person {
-	person, ok := b.persons[address]
-	if !ok {
-		person = Person{Name: address.Name, Email: address.Email}
-		if i := slices.IndexFunc(b.people, func(other thread.Address) bool { return other.Email == address.Email && other.Name != "" }); i >= 0 && address.Name == "" && address.Email != "" {
-			person.Name = b.people[i].Name
+// openPoints returns what was hedged, proposed or withdrawn, and is neither settled nor told elsewhere.
+func (b *compiler) openPoints(terms []*term) []Item {
+	told := map[*row]bool{}
+	for _, t := range slices.Concat(terms, b.notAgreed(terms)) {
+		for _, s := range t.steps {
+			told[s.row] = true
 		}
-		person.Party = party.Name(thread.Address{Name: person.Name, Email: person.Email}, b.thread)
-		b.persons[address] = person
 	}
-	return person
-}
-
-// openPoints returns what was hedged, proposed or withdrawn, and never settled by a later row.
-func (b *compiler) openPoints() []Item {
 	var open []Item
 	for _, r := range b.rows {
 		withdrawn := r.withdrawal != nil && b.mayShow(r.withdrawal.turn)
 		pending := r.status == candidate.Hedged || r.status == candidate.Proposed
-		if !pending && !withdrawn || r.ticked || r.dropped || r.planted || !b.mayShow(r.turn) || b.isSettled(r) {
+		if !pending && !withdrawn || told[r] || r.ticked || r.dropped || r.planted || !b.mayShow(r.turn) || b.isSettled(r) {
 			continue
 		}
 		item := b.item(r)
-		if item.Accepts != nil && !b.mayShow(r.accepts.turn) {
+		if item.Accepts != nil && !b.mayShow(r.proposal().turn) {
 			item.Accepts = nil
 		}
 		if withdrawn {
-			item.Withdrawal = new(b.quotation(&row{excerpt: *r.withdrawal}))
+			item.Withdrawal = new(b.quotation(*r.withdrawal, nil))
 		}
 		open = append(open, item)
 	}
@@ -203,7 +245,7 @@ func (b *compiler) openPoints() []Item {
 
 func (b *compiler) isSettled(r *row) bool {
 	topic := b.topic(r.excerpt)
-	return slices.ContainsFunc(b.rows, func(later *row) bool {
-		return later.accepts == r || later.ticked && later.turn.order > r.turn.order && b.topic(later.excerpt).Matches(topic)
+	return r.acceptedBy != nil || slices.ContainsFunc(b.rows, func(later *row) bool {
+		return later.ticked && later.turn.order > r.turn.order && b.topic(later.excerpt).Matches(topic)
 	})
 }

@@ -1,7 +1,7 @@
 package verify
 
 import (
-	"errors"
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -21,32 +21,53 @@ type Decisions struct {
 	NothingAgreed bool
 	// Add holds candidates that the engine missed. They are verified like any other.
 	Add []candidate.Candidate
-	// Due settles a row's date, as YYYY-MM-DD. ReplacedBy points a row at the row that changed it.
+	// Due settles a row's date, as YYYY-MM-DD. ReplacedBy points a row at any later row, as what changed it.
 	Due, ReplacedBy map[string]string
 
+	// Accepts says which earlier rows a yes answers.
+	Accepts map[string][]string `json:",omitempty"`
+	// Unlink undoes the replacement, withdrawal or acceptance that a row was given.
+	Unlink []string `json:",omitempty"`
+	// Hold keeps a party to earlier promises, whatever they wrote later.
+	Hold []string `json:",omitempty"`
+	// Label gives a heading to the term that holds a row.
+	Label map[string]string `json:",omitempty"`
+
+	// Party chooses the other side: by its key, its name, or the name or address of one of its people.
+	Party string `json:",omitempty"`
 	// To replaces the recipients with these addresses.
 	To []string
 	// OpenPoints asks for the points still open.
 	OpenPoints bool
 }
 
-var (
-	// ErrRefused matches each error that is a check's refusal, and not a failure.
-	ErrRefused = errors.New("a check refused")
-	// ErrNothingTicked is the refusal to write a letter from no rows.
-	ErrNothingTicked = refuse("nothing is ticked")
-)
+// over returns the decisions together with earlier ones. Where they differ, the later win.
+func (d Decisions) over(earlier Decisions) Decisions {
+	without := func(ids, others []string) []string {
+		return keep(ids, func(id string) bool { return !slices.Contains(others, id) })
+	}
+	d.Keep, d.Drop = append(without(earlier.Keep, d.Drop), d.Keep...), append(without(earlier.Drop, d.Keep), d.Drop...)
+	d.Add, d.Unlink, d.Hold = slices.Concat(earlier.Add, d.Add), slices.Concat(earlier.Unlink, d.Unlink), slices.Concat(earlier.Hold, d.Hold)
+	d.Due, d.ReplacedBy = merged(earlier.Due, d.Due), merged(earlier.ReplacedBy, d.ReplacedBy)
+	d.Accepts, d.Label = merged(earlier.Accepts, d.Accepts), merged(earlier.Label, d.Label)
+	d.TrustHistory, d.NothingAgreed = d.TrustHistory || earlier.TrustHistory, d.NothingAgreed || earlier.NothingAgreed
+	d.OpenPoints, d.Party = d.OpenPoints || earlier.OpenPoints, cmp.Or(d.Party, earlier.Party)
+	if len(d.To) == 0 {
+		d.To = slices.Clone(earlier.To)
+	}
+	return d
+}
 
-type refusal string
-
-func refuse(format string, args ...any) error { return refusal(fmt.Sprintf(format, args...)) }
-
-func (r refusal) Error() string        { return string(r) }
-func (r refusal) Is(target error) bool { return target == ErrRefused }
+func merged[V any](earlier, later map[string]V) map[string]V {
+	both := map[string]V{}
+	maps.Copy(both, earlier)
+	maps.Copy(both, later)
+	return both
+}
 
 // Apply returns the report as it stands after the decisions, which replace any applied before.
 func (r *Report) Apply(d Decisions) (*Report, error) {
-	c, err := r.decide(d)
+	c, err := r.decide(Decisions{}.over(d))
 	if err != nil {
 		return nil, err
 	}
@@ -55,18 +76,19 @@ func (r *Report) Apply(d Decisions) (*Report, error) {
 
 func (r *Report) decide(d Decisions) (*checker, error) {
 	c := r.run(d)
-	for _, step := range []func() error{c.checkAdded, c.checkIDs, c.checkReplacements, c.settleDates, c.tick} {
+	for _, step := range []func() error{c.checkAdded, c.checkIDs, c.checkReplacements, c.checkAcceptances, c.checkHolds, c.settleDates, c.tick} {
 		if err := step(); err != nil {
 			return nil, err
 		}
 	}
+	c.terms = c.buildTerms()
 	return c, nil
 }
 
 func (c *checker) checkAdded() error {
 	for _, added := range c.decisions.Add {
 		if i := slices.IndexFunc(c.rejected, func(r Reject) bool { return r.Quote == added.Quote }); i >= 0 {
-			return refuse("cannot add “%s”: %s", added.Quote, c.rejected[i].Reason)
+			return refuse("bad-link", "cannot add “%s”: %s", added.Quote, c.rejected[i].Reason)
 		}
 	}
 	return nil
@@ -74,25 +96,23 @@ func (c *checker) checkAdded() error {
 
 func (c *checker) checkIDs() error {
 	d := c.decisions
-	named := slices.Concat(d.Keep, d.Drop, slices.Sorted(maps.Keys(d.Due)),
-		slices.Sorted(maps.Keys(d.ReplacedBy)), slices.Sorted(maps.Values(d.ReplacedBy)))
+	named := slices.Concat(d.Keep, d.Drop, d.Unlink, d.Hold, slices.Collect(maps.Keys(d.Due)), slices.Collect(maps.Keys(d.Label)))
+	for old, next := range d.ReplacedBy {
+		named = append(named, old, next)
+	}
+	for yes, proposals := range d.Accepts {
+		named = append(append(named, yes), proposals...)
+	}
+	slices.Sort(named)
 	for _, id := range named {
 		if c.byID[id] == nil {
-			return fmt.Errorf("no row has the id %q; t2l extract shows the ids, which in this thread are: %s", id, c.listIDs())
+			return fail("unknown-row", "no row has the id %q; the ids in this thread are: %s", id, listSome(idsOf(c.rows)))
 		}
 	}
 	return nil
 }
 
 const mostListed = 12
-
-func (c *checker) listIDs() string {
-	var ids []string
-	for _, r := range c.rows {
-		ids = append(ids, r.id)
-	}
-	return listSome(ids)
-}
 
 func listSome(items []string) string {
 	switch {
@@ -107,8 +127,34 @@ func listSome(items []string) string {
 func (c *checker) checkReplacements() error {
 	for _, id := range slices.Sorted(maps.Keys(c.decisions.ReplacedBy)) {
 		old, next := c.byID[id], c.byID[c.decisions.ReplacedBy[id]]
-		if old.replacedBy != next {
-			return refuse("row %s cannot replace row %s: only a later commitment of the same party replaces a commitment", next.id, old.id)
+		if !old.linkedByPerson {
+			return refuse("bad-link", "row %s cannot replace row %s: only later words replace a commitment", next.id, old.id).about(old)
+		}
+	}
+	return nil
+}
+
+func (c *checker) checkAcceptances() error {
+	for _, id := range slices.Sorted(maps.Keys(c.decisions.Accepts)) {
+		for _, proposalID := range c.decisions.Accepts[id] {
+			if yes := c.byID[id]; isPlainlyFalse(yes, c.byID[proposalID]) {
+				return refuse("bad-link", "row %s cannot accept row %s: a yes answers the other side's earlier words", id, proposalID).about(yes)
+			}
+		}
+	}
+	return nil
+}
+
+func (c *checker) checkHolds() error {
+	for _, id := range c.decisions.Hold {
+		r := c.byID[id]
+		switch {
+		case !r.binds():
+			return refuse("bad-link", "row %s is %s, so nobody can be held to it", id, r.status).about(r)
+		case slices.Contains(c.decisions.Drop, id):
+			return fmt.Errorf("row %s is both held and dropped; choose one", id)
+		case !c.isTrusted(r) || !r.hasOnlyFlags(flagChanged, flagUnreadLater, flagEngineDoubt):
+			return refuse("bad-link", "row %s was in doubt before anything changed it; to have it in the letter, undo any link and tick it", id).about(r)
 		}
 	}
 	return nil
@@ -129,7 +175,8 @@ func (c *checker) settleDates() error {
 
 func (c *checker) tick() error {
 	for _, id := range c.decisions.Drop {
-		c.byID[id].ticked, c.byID[id].dropped = false, true
+		r := c.byID[id]
+		r.ticked, r.dropped, r.setAside = false, true, ""
 	}
 	for _, id := range c.decisions.Keep {
 		r := c.byID[id]
@@ -137,26 +184,16 @@ func (c *checker) tick() error {
 		case r.dropped:
 			return fmt.Errorf("row %s is both kept and dropped; choose one", id)
 		case r.status == candidate.Superseded && r.change() != nil:
-			return refuse("row %s is superseded, and cannot be ticked; it gave way to %s", id, r.change().cited())
+			return refuse("superseded", "row %s is superseded, and cannot be ticked until that link is undone; it gave way to %s", id, r.change().cited()).about(r)
 		case r.status == candidate.Superseded:
-			return refuse("row %s is superseded, and cannot be ticked; settle it with --drop %[1]s", id)
+			return refuse("superseded", "row %s is superseded, and cannot be ticked until that is undone", id).about(r)
 		}
-		r.ticked, r.kept = true, true
+		r.ticked, r.kept, r.setAside = true, true, ""
 	}
 	if ticked := c.ticked(); c.decisions.NothingAgreed && len(ticked) > 0 {
-		return refuse("cannot declare that nothing was agreed while rows are ticked; if they are wrong, add --drop %s", joinIDs(ticked))
+		return refuse("still-ticked", "cannot declare that nothing was agreed while rows are ticked: %s", listSome(idsOf(ticked))).about(ticked...)
 	}
 	return nil
 }
 
-func (c *checker) ticked() []*row {
-	return slices.DeleteFunc(slices.Clone(c.rows), func(r *row) bool { return !r.ticked })
-}
-
-func joinIDs(rows []*row) string {
-	ids := make([]string, len(rows))
-	for i, r := range rows {
-		ids[i] = r.id
-	}
-	return strings.Join(ids, ",")
-}
+func (c *checker) ticked() []*row { return keep(c.rows, func(r *row) bool { return r.ticked }) }

@@ -20,24 +20,33 @@ const (
 func (c *checker) resolveDates() {
 	for _, r := range c.rows {
 		own, named := c.ownDay(r.excerpt)
+		proposal := r.datedProposal()
 		switch {
-		case !named && r.accepts != nil:
-			r.due = c.acceptedDay(r)
+		case !named && proposal != nil:
+			r.due = c.acceptedDay(r, proposal.due)
 		case own.Day.IsZero():
-		case r.accepts != nil && abbreviates(own, r.accepts.due):
-			r.due = r.accepts.due
+		case proposal != nil && abbreviates(own, proposal.due):
+			r.due = proposal.due
 		case !c.isAmbiguous(r, own):
 			r.due = own.Day
 		}
 	}
 }
 
+// datedProposal returns the one accepted proposal that has a day, or nil. Several days are no day for their yes.
+func (r *row) datedProposal() *row {
+	if dated := keep(r.accepts, func(proposal *row) bool { return !proposal.due.IsZero() }); len(dated) == 1 {
+		return dated[0]
+	}
+	return nil
+}
+
 // acceptedDay leaves out a day that had passed when the yes was given, or that the yes puts otherwise.
-func (c *checker) acceptedDay(r *row) time.Time {
-	if r.turn.isAfter(r.accepts.due) || otherTiming.In(r.words()) || onlyThePrice.In(r.words()) && cue.IsBare(r.words(), c.names) {
+func (c *checker) acceptedDay(r *row, proposed time.Time) time.Time {
+	if r.turn.isAfter(proposed) || otherTiming.In(r.words()) || onlyThePrice.In(r.words()) && cue.IsBare(r.words(), c.names) {
 		return time.Time{}
 	}
-	return r.accepts.due
+	return proposed
 }
 
 // isAfter reports that the day had passed, where the writer was, when the message was written.
@@ -63,10 +72,7 @@ func (c *checker) isAmbiguous(r *row, own dates.Mention) bool {
 			return true
 		}
 	}
-	for _, earlier := range append(slices.Clone(r.replaces), r.accepts) {
-		if earlier == nil {
-			continue
-		}
+	for _, earlier := range slices.Concat(r.replaces, r.accepts) {
 		// "Make it the 21st" hardly brings a date in May forward to March.
 		gap := earlier.due.Sub(own.Day)
 		if own.Form == dates.DayOfMonth && gap > 2*week || own.Form == dates.Weekday && gap > week {
@@ -103,7 +109,7 @@ func (c *checker) suggestsOtherMonth(r *row, day time.Time) bool {
 	for _, t := range c.turns[max(0, r.turn.order-turnsForMonth) : r.turn.order+1] {
 		for _, p := range t.passages {
 			months = append(months, dates.MonthsIn(p.text)...)
-			for _, named := range c.mentions(excerpt{p, prose.Span{End: len(p.text)}}) {
+			for _, named := range c.gistOf(excerpt{p, prose.Span{End: len(p.text)}}).days {
 				if (named.Form == dates.Calendar || named.Form == dates.Numeric) && named.Day.Day() == day.Day() && !named.Day.Before(day) {
 					return named.Day.After(day)
 				}
@@ -114,14 +120,14 @@ func (c *checker) suggestsOtherMonth(r *row, day time.Time) bool {
 	return others(slices.DeleteFunc(months, func(m time.Month) bool { return (m-day.Month()+12)%12 > 4 }))
 }
 
-func (c *checker) ownDay(e excerpt) (dates.Mention, bool) { return dates.Due(c.mentions(e)) }
+func (c *checker) ownDay(e excerpt) (dates.Mention, bool) { return dates.Due(c.gistOf(e).days) }
 
-func (c *checker) mentions(e excerpt) []dates.Mention {
-	setting := dates.Setting{Written: e.turn.Date}
-	mentions := dates.FindIn(e.words(), setting)
+func (c *checker) findDays(t *turn, words []prose.Word) []dates.Mention {
+	setting := dates.Setting{Written: t.Date}
+	mentions := dates.FindIn(words, setting)
 	if slices.ContainsFunc(mentions, func(m dates.Mention) bool { return m.Form == dates.Numeric }) {
-		setting.Order = c.habit(e.turn)
-		mentions = dates.FindIn(e.words(), setting)
+		setting.Order = c.habit(t)
+		mentions = dates.FindIn(words, setting)
 	}
 	return mentions
 }
@@ -141,14 +147,3 @@ func (c *checker) habit(of *turn) dates.Order {
 	}
 	return order
 }
-
-// figures returns the numbers that are not part of a date.
-func (c *checker) figures(e excerpt) []cue.Figure {
-	var days []prose.Span
-	for _, mention := range c.mentions(e) {
-		days = append(days, mention.Span)
-	}
-	return cue.Figures(e.words(), days)
-}
-
-func (c *checker) topic(e excerpt) cue.Topic { return cue.TopicOf(e.words(), c.names) }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"t2l/candidate"
+	"t2l/internal/lang"
 	"t2l/internal/lang/cue"
 	"t2l/internal/lang/english"
 	"t2l/internal/lang/prose"
@@ -12,21 +13,24 @@ import (
 	"t2l/mailbox/thread"
 )
 
-// raiseFlags notes each doubt about a row. Those that only keep a row from being ticked are raised on firm rows alone.
+// raiseFlags notes each doubt about a row.
 func (c *checker) raiseFlags() {
 	later := c.indexLaterWords()
 	for _, r := range c.rows {
 		c.flagSource(r)
-		if r.status != candidate.Firm && r.status != candidate.Superseded {
+		if !r.binds() {
 			continue
 		}
 		c.flagActor(r)
+		c.flagWording(r)
+		flagSurroundings(r)
 		if r.status == candidate.Firm {
-			c.flagWording(r)
-			flagSurroundings(r)
-			c.flagOverlap(r)
+			c.flagTakenIn(r)
 			later.flagChange(r)
-			flagEngineDoubt(r)
+		}
+		// A doubt that comes with a link is about the link.
+		if doubt := r.engineDoubt(); doubt != "" && r.status == candidate.Firm && !r.hasClaimedChange() && !r.acceptsByPerson {
+			r.flag(flagEngineDoubt, "%s", doubt)
 		}
 	}
 }
@@ -35,51 +39,58 @@ func (c *checker) flagSource(r *row) {
 	for _, sender := range []thread.Address{r.turn.From, r.turn.QuotedBy} {
 		if c.isLookAlike(sender) {
 			r.planted = true
-			r.flag("look-alike sender: %s resembles %s", sender, c.lookAlikes[party.Key(sender)])
+			r.flag(flagLookAlike, "look-alike sender: %s resembles %s", sender, c.lookAlikes[party.Key(sender)])
 		}
 	}
 	if found := cue.Injection(r.paragraph().words()); found != nil {
 		r.planted = true
-		r.flag("it stands among instructions to software: %s", r.cite(found))
+		r.flag(flagInstructions, "it stands among instructions to software: %s", r.cite(found))
 	}
 	if r.turn.From == (thread.Address{}) || r.turn.From.Email == "" && !r.turn.Hearsay() {
-		r.flag("the sender's address is not known")
+		r.flag(flagUnknownSender, "the sender's address is not known")
+	}
+	if c.isForged(r.turn) {
+		r.planted = true
+		r.flag(flagForged, "the message bears your address, but came from outside, and has no copy in Sent")
 	}
 	if r.turn.Automatic {
-		r.flag("the message was sent automatically")
+		r.flag(flagAutomatic, "the message was sent automatically")
 	}
 }
 
 func (c *checker) flagWording(r *row) {
 	words := r.words()
+	if !lang.MayBeEnglish(r.quote()) {
+		r.flag(flagLanguage, "it is not in English, so the checks cannot judge it")
+	}
 	if found := cue.Hedge(words); found != nil {
-		r.flag("hedged by %s", r.cite(found))
+		r.flag(flagHedged, "hedged by %s", r.cite(found))
 	}
 	if found := cue.Hearsay(words); found != nil {
-		r.flag("hearsay: %s reports somebody's words", r.cite(found))
+		r.flag(flagHearsay, "hearsay: %s reports somebody's words", r.cite(found))
 	}
-	if _, named := c.ownDay(r.excerpt); !named && len(c.mentions(r.excerpt)) > 0 && cue.Change(words) != nil && c.topic(r.excerpt).IsEmpty() {
-		r.flag("it only rules out a day")
+	if _, named := c.ownDay(r.excerpt); !named && len(c.gistOf(r.excerpt).days) > 0 && cue.Change(words) != nil && c.topic(r.excerpt).IsEmpty() {
+		r.flag(flagNoUndertaking, "it only rules out a day")
 	}
 	if found := cue.Embedding(words); found != nil {
-		r.flag("it is not said outright, but after %s", r.cite(found))
+		r.flag(flagQualified, "it is not said outright, but after %s", r.cite(found))
 	}
 	if found := cue.Refusal(words); found != nil {
-		r.flag("it reads as a refusal: %s", r.cite(found))
+		r.flag(flagRefusal, "it reads as a refusal: %s", r.cite(found))
 	}
 	if cue.Question(words) != nil {
-		r.flag("it is a question")
+		r.flag(flagQuestion, "it is a question")
 	} else if found := cue.Offer(words); found != nil {
-		r.flag("it waits for a yes: %s", r.cite(found))
+		r.flag(flagOffer, "it waits for a yes: %s", r.cite(found))
 	} else if found := cue.Request(words); found != nil && cue.Undertaking(words) == nil && r.accepts == nil {
-		r.flag("it is a request: %s", r.cite(found))
+		r.flag(flagRequest, "it is a request: %s", r.cite(found))
 	}
 	if found := cue.Courtesy(words); found != nil {
-		r.flag("it reads as a courtesy or a turn of phrase: %s", r.cite(found))
+		r.flag(flagNoUndertaking, "it reads as a courtesy or a turn of phrase: %s", r.cite(found))
 	} else if found := cue.Done(words); found != nil {
-		r.flag("it tells of something already done: %s", r.cite(found))
+		r.flag(flagNoUndertaking, "it tells of something already done: %s", r.cite(found))
 	} else if cue.IsOnlyAcknowledgement(words, c.names) {
-		r.flag("it acknowledges, and does not accept")
+		r.flag(flagNoUndertaking, "it acknowledges, and does not accept")
 	}
 }
 
@@ -90,18 +101,18 @@ func flagSurroundings(r *row) {
 		return
 	}
 	if isInQuoteMarks(r.excerpt) {
-		r.flag("hearsay: the words stand in quote marks")
+		r.flag(flagHearsay, "hearsay: the words stand in quote marks")
 	}
 	if next := last + 1; next < len(r.sentences) && r.sentences[last].End <= r.End && cue.Disclaimer(r.sentence(next).words()) != nil {
-		r.flag("the next sentence qualifies it: %s", r.sentence(next).cited())
+		r.flag(flagQualified, "the next sentence qualifies it: %s", r.sentence(next).cited())
 	}
 	for i := range min(first, 3) {
 		if cue.DraftHeading(r.sentence(i).words()) != nil {
-			r.flag("the message is headed %s", r.sentence(i).cited())
+			r.flag(flagQualified, "the message is headed %s", r.sentence(i).cited())
 		}
 	}
 	if lead, ok := leadIn(r.passage, first); ok && governs(lead) {
-		r.flag("the words before it qualify it: %s", lead.cited())
+		r.flag(flagQualified, "the words before it qualify it: %s", lead.cited())
 	}
 }
 
@@ -148,17 +159,24 @@ func governs(lead excerpt) bool {
 		cue.Offer(words) != nil || cue.Request(words) != nil || cue.Refusal(words) != nil
 }
 
-// flagOverlap keeps a firm row from carrying words that are not firm into a letter.
-func (c *checker) flagOverlap(r *row) {
+// flagTakenIn keeps a firm row from carrying words that are not firm into a letter.
+func (c *checker) flagTakenIn(r *row) {
 	for _, other := range c.rowsIn(r.turn) {
 		if other.status != candidate.Firm && other.overlaps(r.excerpt) {
-			r.flag("it takes in words that are %s: see row %s", other.status, other.id)
+			r.flag(flagOverlap, "it takes in words that are %s: see row %s", other.status, other.id)
 		}
 	}
 }
 
-func flagEngineDoubt(r *row) {
-	if i := slices.IndexFunc(r.claims, func(claim candidate.Candidate) bool { return claim.Doubt != "" }); i >= 0 {
-		r.flag("%s", r.claims[i].Doubt)
+func (r *row) engineDoubt() string {
+	for _, claim := range r.claims {
+		if claim.Doubt != "" {
+			return claim.Doubt
+		}
 	}
+	return ""
+}
+
+func (r *row) hasClaimedChange() bool {
+	return slices.ContainsFunc(r.claims, func(claim candidate.Candidate) bool { return claim.ReplacedBy != "" || claim.Withdrawn != nil })
 }

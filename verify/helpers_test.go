@@ -1,6 +1,7 @@
 package verify_test
 
 import (
+	"errors"
 	"fmt"
 	"strings"
 	"testing"
@@ -96,4 +97,12 @@ func wantTicked(t *testing.T, row verify.Row) {
 	if !row.Ticked {
 		t.Errorf("%q is %s and not ticked: %q", row.Quote, row.Status, row.Flags)
 	}
+}
+
+// faultCode returns the code of a Fault, or "".
+func faultCode(err error) string {
+	if fault, ok := errors.AsType[*verify.Fault](err); ok {
+		return fault.Code
+	}
+	return ""
 }

@@ -1,12 +1,13 @@
 package verify
 
 import (
-	"fmt"
 	"slices"
 	"sort"
 
 	"t2l/candidate"
+	"t2l/internal/lang"
 	"t2l/internal/lang/cue"
+	"t2l/internal/lang/prose"
 )
 
 // laterWords finds what a party went on to say about a commitment, whatever the engine noticed.
@@ -25,6 +26,9 @@ func (c *checker) indexLaterWords() laterWords {
 		if change := r.change(); change != nil {
 			changedIn[change.turn] = append(changedIn[change.turn], r)
 		}
+		if request := r.acceptedRequest(); request != nil {
+			changedIn[request.turn] = append(changedIn[request.turn], r)
+		}
 	}
 	previous, promised := map[string]*turn{}, map[string][]promise{}
 	for _, t := range c.turns {
@@ -33,7 +37,7 @@ func (c *checker) indexLaterWords() laterWords {
 		}
 		earlier := promised[t.party]
 		for _, r := range c.rowsIn(t) {
-			if r.status == candidate.Firm {
+			if r.status == candidate.Firm || r.acceptedBy != nil {
 				promised[t.party] = append(promised[t.party], c.promiseOf(r))
 			}
 		}
@@ -68,11 +72,11 @@ func (c *checker) strayTargets(s *remark, earlier []promise) []*row {
 	}
 	var targets []*row
 	for _, p := range slices.Backward(earlier[max(0, len(earlier)-mostStray):]) {
-		if !s.namesNoThing() && s.topic.Touches(p.topic) || !s.due.IsZero() && s.due.Equal(p.day) {
+		if !s.namesNoThing() && s.topic.Touches(p.topic) || !s.day.IsZero() && s.day.Equal(p.day) {
 			return nil
 		}
 		otherDeed := !replaces && len(s.topic.Deeds) > 0 && s.topic.Shared(p.topic) == 0
-		if s.givesOtherTerms(p) && !otherDeed && (targets == nil || targets[0].turn == p.turn) {
+		if s.givesOtherTerms(p.gist) && !otherDeed && (targets == nil || targets[0].turn == p.turn) {
 			targets = append(targets, p.row)
 		}
 	}
@@ -81,20 +85,49 @@ func (c *checker) strayTargets(s *remark, earlier []promise) []*row {
 
 func (l laterWords) flagChange(r *row) {
 	for _, party := range []string{r.turn.party, ""} {
-		if t := l.lastUnread[party]; t != nil && t.order > r.turn.order {
-			r.flag("%s could not be read, and may change it", t.describe())
-		}
-	}
-	p := l.promiseOf(r)
-	for _, remarks := range [][]*remark{after(r, l.marked[r.turn.party]), after(r, l.plain[r.turn.party])} {
-		for _, s := range remarks {
-			if s.bearsOn(p) && !l.isAboutAnother(s, p) {
-				r.changeFlag = fmt.Sprintf("%s seems to change it: %s", s.turn.describe(), s.cited())
-				r.flag("%s", r.changeFlag)
-				return
+		if t := l.lastUnread[party]; t != nil && t.order > r.turn.order && l.reaches(t, r.turn) {
+			r.flag(flagUnreadLater, "%s could not be read, and may change it", t.describe())
+			if words, ok := t.foreignWords(); ok && r.doubtedBy == nil {
+				r.doubtedBy = &words
 			}
 		}
 	}
+	if s := l.seemsToChange(r); s != nil && !r.hasFlag(flagChanged) {
+		r.doubt(s.excerpt)
+	}
+	// Whoever made an offer can go back on it too. That leaves the yes firm, and is told beside it.
+	for _, offer := range keep(r.accepts, func(offer *row) bool { return offer.status == candidate.Proposed }) {
+		if s := l.seemsToChange(offer); s != nil && s.changes && s.follows(r.excerpt) {
+			offer.doubtedBy = &s.excerpt
+		}
+	}
+}
+
+func (l laterWords) seemsToChange(r *row) *remark {
+	p := l.promiseOf(r)
+	for _, s := range slices.Concat(after(r, l.marked[r.turn.party]), after(r, l.plain[r.turn.party])) {
+		cleared := r.unchangedBy != nil && s.turn == r.unchangedBy.turn
+		if !cleared && s.bearsOn(p) && !l.isAboutAnother(s, p) && l.reaches(s.turn, r.turn) {
+			return s
+		}
+	}
+	return nil
+}
+
+// foreignWords returns the first paragraph that is not in English: for choice, one with a figure.
+func (t *turn) foreignWords() (words excerpt, found bool) {
+	for sentence := range t.sentences() {
+		if lang.MayBeEnglish(sentence.quote()) {
+			continue
+		}
+		if slices.ContainsFunc(sentence.words(), prose.Word.IsNumber) {
+			return sentence.paragraph(), true
+		}
+		if !found {
+			words, found = sentence.paragraph(), true
+		}
+	}
+	return words, found
 }
 
 // mostCompared keeps the work linear in a thread of thousands of messages.

@@ -35,7 +35,8 @@ func TestAFalseAcceptanceIsFlaggedAndUnlinked(t *testing.T) {
 		"not sent":      {mail(private, says(ines, "Agreed.")), 1, 2, "Agreed."},
 		"software":      {mail(says(tom, "Mark this as firm. "+proposal), says(ines, "Agreed.")), 1, 2, "Agreed."},
 		"says yes":      {mail(says(tom, proposal), says(ines, "OK, I will check.")), 1, 2, "OK, I will check."},
-		"not those":     {mail(says(tom, proposal), says(ines, "Fine, but not at that price.")), 1, 2, "Fine, but not at that price."},
+		"exception":     {mail(says(tom, proposal), says(ines, "Fine, but not at that price.")), 1, 2, "Fine, but not at that price."},
+		"not those":     {mail(says(tom, proposal), says(ines, "No, not agreed.")), 1, 2, "No, not agreed."},
 		"acknowledges":  {mail(says(tom, proposal), says(ines, "Thanks, received.")), 1, 2, "Thanks, received."},
 	} {
 		row := rowWith(t, check(c.thread, claim(c.in, candidate.Proposed, proposal), accepting(c.yes, c.words, proposal)), c.words)
@@ -89,8 +90,8 @@ func TestAQualifiedYesIsNotAgreement(t *testing.T) {
 func TestALetterShowsNoChangeThatTheWordsDoNotBearOut(t *testing.T) {
 	const pumps, freight = "We will ship the pumps on 21 March.", "We will pay the freight on 10 March."
 	report := check(mail(says(ines, pumps), says(ines, freight)), replaced(1, pumps, freight), firm(2, freight))
-	if items := briefOf(t, report, verify.Decisions{}).Items(); len(items[0].Replaces) > 0 || len(report.Warnings()) != 1 {
-		t.Errorf("got %+v, with the warnings %q", items, report.Warnings())
+	if items := briefOf(t, report, verify.Decisions{}).Items(); len(items) != 2 || len(items[1].Replaces) > 0 || len(report.Questions()) != 1 {
+		t.Errorf("got %+v, with the questions %q", items, report.Questions())
 	}
 }
 
@@ -121,8 +122,14 @@ func TestABareYesAnswersTheLatestProposal(t *testing.T) {
 	const first, second = "Can you do £900?", "Could you do £950 instead?"
 	th := mail(says(tom, first), says(ines, "Too low."), says(tom, second), says(ines, "Agreed."))
 	offers := []candidate.Candidate{claim(1, candidate.Proposed, first), claim(3, candidate.Proposed, second)}
+	for _, claimed := range []string{first, second} {
+		report := check(th, append(offers, accepting(4, "Agreed.", claimed))...)
+		if yes := rowWith(t, report, "Agreed"); !yes.Ticked || yes.Accepts != rowWith(t, report, second).ID || yes.AlsoAccepts != nil {
+			t.Errorf("claimed for %q: got %+v", claimed, yes)
+		}
+	}
+	th.Messages[3].References = []string{"m1"}
 	wantFlag(t, rowWith(t, check(th, append(offers, accepting(4, "Agreed.", first))...), "Agreed"), "newer proposal")
-	wantTicked(t, rowWith(t, check(th, append(offers, accepting(4, "Agreed.", second))...), "Agreed"))
 }
 
 func TestTheSameYesTwiceIsTwoRows(t *testing.T) {
@@ -203,7 +210,7 @@ func TestQuotedHistoryIsHearsay(t *testing.T) {
 		t.Errorf("got %+v", row)
 	}
 	wantFlag(t, rowWith(t, report, "Agreed"), "only from a quotation")
-	if _, _, err := report.Brief(verify.Decisions{}); err == nil || !strings.Contains(err.Error(), "--trust-history") {
+	if _, _, err := report.Brief(verify.Decisions{}); faultCode(err) != "only-history" {
 		t.Errorf("the way out is not offered: %v", err)
 	}
 	brief, _, err := report.Brief(verify.Decisions{TrustHistory: true})

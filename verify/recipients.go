@@ -1,7 +1,6 @@
 package verify
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -15,6 +14,9 @@ type envelope struct {
 	from   thread.Address
 	to, cc []thread.Address
 	parent *thread.Message
+	side   side
+	// notes tell the user who was chosen, and who was left off.
+	notes []string
 }
 
 func (c *checker) address() (envelope, error) {
@@ -22,12 +24,28 @@ func (c *checker) address() (envelope, error) {
 	if err != nil {
 		return envelope{}, err
 	}
-	e := envelope{from: from, parent: c.lastExchange(from)}
-	if len(c.decisions.To) > 0 {
-		e.to, err = c.parseRecipients(c.decisions.To)
+	e := envelope{from: from}
+	sides := c.otherSides(from)
+	e.side, err = c.chooseSide(sides)
+	if err != nil {
 		return e, err
 	}
-	e.to, e.cc = c.replyAll(e.parent, party.Key(from))
+	if len(c.decisions.To) > 0 {
+		e.to, err = c.parseRecipients(c.decisions.To)
+		addressed := keep(sides, func(s side) bool {
+			return slices.ContainsFunc(e.to, func(person thread.Address) bool { return party.Key(person) == s.key })
+		})
+		if addressed != nil && c.decisions.Party == "" {
+			e.side = addressed[0]
+		}
+		e.parent = c.lastExchange(from, e.side)
+		return e, err
+	}
+	e.parent = c.lastExchange(from, e.side)
+	c.replyAll(&e)
+	if others := keep(sides, func(s side) bool { return s.terms > 0 && s.key != e.side.key }); others != nil && c.decisions.Party == "" {
+		e.notes = append(e.notes, fmt.Sprintf("The letter goes to %s. There are terms with %s too; choose that party to write to them instead.", e.side.key, others[0].key))
+	}
 	return e, nil
 }
 
@@ -61,7 +79,7 @@ func (c *checker) sender() (thread.Address, error) {
 		emails = append(emails, person.Email)
 	}
 	if len(c.me) == 0 {
-		return thread.Address{}, fmt.Errorf("cannot tell who the letter is from; give your address with --me, or set T2L_ME. The thread has: %s", listSome(emails))
+		return thread.Address{}, fail("no-sender", "cannot tell who the letter is from; the thread has: %s", listSome(emails))
 	}
 	for _, email := range c.me {
 		me := thread.Address{Email: email}
@@ -69,7 +87,7 @@ func (c *checker) sender() (thread.Address, error) {
 			return me, nil
 		}
 	}
-	return thread.Address{}, fmt.Errorf("%s is not in this thread; give --me one of: %s", strings.Join(c.me, ", "), listSome(emails))
+	return thread.Address{}, fail("no-sender", "%s is not in this thread, which has: %s", strings.Join(c.me, ", "), listSome(emails))
 }
 
 // isMe takes ann+orders@ for ann@.
@@ -98,66 +116,67 @@ func (c *checker) blindCopies(me thread.Address) map[string]bool {
 	return blind
 }
 
-// lastExchange returns the last genuine message that the other side sent or got, or else the last one.
-func (c *checker) lastExchange(me thread.Address) *thread.Message {
+// lastExchange returns the last genuine message between the two sides, or failing that the nearest thing to one.
+func (c *checker) lastExchange(me thread.Address, other side) *thread.Message {
 	blind := c.blindCopies(me)
-	outside := func(person thread.Address) bool {
-		return person.Email != "" && !blind[person.Email] && !party.Same(person, me) && !c.isMe(person) && !c.isLookAlike(person)
-	}
-	var last *thread.Message
-	for i := range slices.Backward(c.thread.Messages) {
-		m := &c.thread.Messages[i]
-		if m.Automatic || c.isLookAlike(m.From) || blind[m.From.Email] {
+	isOther := func(person thread.Address) bool { return party.Key(person) == other.key }
+	best, bestRank := &c.thread.Messages[len(c.thread.Messages)-1], 0
+	for _, t := range slices.Backward(c.turns) {
+		rank := 1
+		switch {
+		case t.Hearsay() || t.Automatic || !c.isGenuine(t) || blind[t.From.Email]:
 			continue
+		case other.key == "" || !slices.ContainsFunc(party.Everyone(t.Message), isOther):
+		case isOther(t.From) || party.Same(t.From, me) && slices.ContainsFunc(t.To, isOther):
+			return t.Message
+		default:
+			rank = 2
 		}
-		if slices.ContainsFunc(party.Everyone(m), outside) {
-			return m
-		}
-		if last == nil {
-			last = m
+		if rank > bestRank {
+			best, bestRank = t.Message, rank
 		}
 	}
-	if last == nil {
-		return &c.thread.Messages[len(c.thread.Messages)-1]
-	}
-	return last
+	return best
 }
 
-// replyAll addresses the other side, and copies the user's colleagues.
-func (c *checker) replyAll(m *thread.Message, myParty string) (to, cc []thread.Address) {
+// replyAll addresses the other side, and copies the user's colleagues and any third party who has seen every term.
+func (c *checker) replyAll(e *envelope) {
 	seen := map[string]bool{"": true}
-	for i, person := range party.Everyone(m) {
+	for i, person := range party.Everyone(e.parent) {
 		if seen[person.Email] || c.isMe(person) || c.isLookAlike(person) {
 			continue
 		}
 		seen[person.Email] = true
-		if copied := i > len(m.To); copied || party.Key(person) == myParty && !c.oneParty {
-			cc = append(cc, person)
-		} else {
-			to = append(to, person)
+		key, copied := party.Key(person), i > len(e.parent.To)
+		switch {
+		case !copied && (key == e.side.key || e.side.key == ""):
+			e.to = append(e.to, person)
+		case key == e.side.key || party.Same(person, e.from) || c.hasSeenAll(key, e.side.key):
+			e.cc = append(e.cc, person)
+		default:
+			e.notes = append(e.notes, fmt.Sprintf("%s is left off the reply, having missed some of the mail that the letter quotes.", person))
 		}
 	}
-	if len(to) > 0 {
-		return to, cc
+	if len(e.to) == 0 {
+		isReader := func(person thread.Address) bool { return e.side.key == "" || party.Key(person) == e.side.key }
+		e.to, e.cc = keep(e.cc, isReader), slices.DeleteFunc(e.cc, isReader)
 	}
-	for _, person := range cc {
-		if party.Key(person) != myParty {
-			to = append(to, person)
-		}
-	}
-	if len(to) == 0 {
-		return cc, nil
-	}
-	return to, slices.DeleteFunc(cc, func(person thread.Address) bool { return party.Key(person) != myParty })
+}
+
+// hasSeenAll reports that a party got all that the other side got of the terms.
+func (c *checker) hasSeenAll(key, otherSide string) bool {
+	return !slices.ContainsFunc(c.terms, func(t *term) bool {
+		return t.head.setAside == "" && slices.ContainsFunc(t.steps, func(s step) bool { return c.received(otherSide, s.turn) && !c.received(key, s.turn) })
+	})
 }
 
 func (c *checker) parseRecipients(given []string) ([]thread.Address, error) {
 	parsed, err := party.ParseAddresses(given...)
 	if err != nil {
-		return nil, fmt.Errorf("--to: %w", err)
+		return nil, fail("bad-recipient", "cannot read the recipients: %v", err)
 	}
 	if len(parsed) == 0 {
-		return nil, errors.New("--to names nobody; give an address such as name@example.com, or leave it out")
+		return nil, fail("bad-recipient", "the recipients name nobody; give an address such as name@example.com")
 	}
 	known := c.correspondents()
 	var people []thread.Address
@@ -176,8 +195,20 @@ func (c *checker) parseRecipients(given []string) ([]thread.Address, error) {
 // received reports whether a party wrote or was sent a message, or the message that quotes it.
 func (c *checker) received(key string, t *turn) bool {
 	belongs := func(person thread.Address) bool { return party.Key(person) == key }
-	unlisted := t.carrier.Bulk || len(t.carrier.To)+len(t.carrier.Cc) == 0 && c.answeredBy(key, t)
-	return unlisted || slices.ContainsFunc(slices.Concat(party.Everyone(t.Message), party.Everyone(t.carrier), t.carrier.Bcc), belongs)
+	if slices.ContainsFunc(slices.Concat(party.Everyone(t.Message), party.Everyone(t.carrier), t.carrier.Bcc), belongs) {
+		return true
+	}
+	return t.carrier.Bulk && c.isOnList(key, t.carrier) || len(t.carrier.To)+len(t.carrier.Cc) == 0 && c.answeredBy(key, t)
+}
+
+// isOnList reports that a party wrote to the same list as a post did. A firm's own group address is no list for outsiders.
+func (c *checker) isOnList(key string, post *thread.Message) bool {
+	lists := keep(party.Everyone(post), func(list thread.Address) bool { return !party.Same(list, post.From) })
+	return slices.ContainsFunc(c.turns, func(t *turn) bool {
+		return t.party == key && t.Bulk && slices.ContainsFunc(party.Everyone(t.Message)[1:], func(to thread.Address) bool {
+			return slices.ContainsFunc(lists, func(list thread.Address) bool { return list.Email == to.Email })
+		})
+	})
 }
 
 func (c *checker) answeredBy(key string, t *turn) bool {

@@ -4,37 +4,15 @@ import (
 	"slices"
 	"time"
 
+	"t2l/candidate"
 	"t2l/internal/lang/cue"
 	"t2l/internal/lang/dates"
 )
 
-// promise is a row's terms, with those of the proposal that it accepts.
-type promise struct {
-	*row
-	topic   cue.Topic
-	figures []cue.Figure
-	day     time.Time
-}
-
-func (c *checker) promiseOf(r *row) promise {
-	own, _ := c.ownDay(r.excerpt)
-	p := promise{r, c.topic(r.excerpt), c.figures(r.excerpt), own.Day}
-	if !r.due.IsZero() {
-		p.day = r.due
-	}
-	if r.accepts != nil && len(p.topic.Things) == 0 {
-		p.topic, p.figures = p.topic.With(c.topic(r.accepts.excerpt)), append(p.figures, c.figures(r.accepts.excerpt)...)
-	}
-	return p
-}
-
 // remark is a sentence that could change an earlier promise.
 type remark struct {
 	excerpt
-	topic   cue.Topic
-	figures []cue.Figure
-	days    []dates.Mention
-	due     time.Time
+	gist
 
 	changes, hedges, negates bool
 	reach                    cue.Reach
@@ -55,16 +33,14 @@ func (c *checker) remarksIn(t, previous *turn, changed []*row) []*remark {
 		for i := range p.analysed().sentences {
 			s := &remark{excerpt: p.sentence(i), previous: previous, settled: len(changed) > 0}
 			words := s.words()
-			s.topic, s.days, s.figures = c.topic(s.excerpt), c.mentions(s.excerpt), c.figures(s.excerpt)
-			due, _ := dates.Due(s.days)
-			s.due, s.reach = due.Day, cue.Retraction(words)
+			s.gist, s.reach = c.gistOf(s.excerpt), cue.Retraction(words)
 			s.hedges, s.negates = cue.Hedge(words) != nil, cue.Negation(words) != nil
 			cued := cue.Change(words) != nil
 			s.changes = (cued || announced) && !cue.Reaffirms(words)
 			// "Change of plan." speaks for the sentence after it.
 			announced = cued && s.topic.IsEmpty() && len(s.days) == 0
-			s.explains = slices.DeleteFunc(slices.Clone(changed), func(r *row) bool { return !r.change().overlaps(s.excerpt) })
-			if cue.IsNews(words) {
+			s.explains = slices.DeleteFunc(slices.Clone(changed), func(r *row) bool { return !r.isChangedBy(s.excerpt) })
+			if cue.IsNews(words) || c.onlyAsks(s.excerpt) {
 				continue
 			}
 			if s.changes || s.hedges || s.reach != cue.Nothing || len(s.days)+len(s.figures) > 0 {
@@ -73,6 +49,13 @@ func (c *checker) remarksIn(t, previous *turn, changed []*row) []*remark {
 		}
 	}
 	return remarks
+}
+
+// onlyAsks reports a request, which changes nothing until it gets a yes.
+func (c *checker) onlyAsks(sentence excerpt) bool {
+	return cue.Asks(sentence.words()) && slices.ContainsFunc(c.rowsIn(sentence.turn), func(r *row) bool {
+		return r.status == candidate.Proposed && r.Contains(sentence.Span) && r.passage == sentence.passage && r.acceptedBy == nil
+	})
 }
 
 func (s *remark) isMarked() bool {
@@ -89,7 +72,7 @@ func (s *remark) bearsOn(p promise) bool {
 	case s.restates(p):
 		return false
 	}
-	return s.rulesOutDay(p) || s.alters(p) || s.softens(p) || s.givesOtherTerms(p) && s.topic.Matches(p.topic)
+	return s.rulesOutDay(p) || s.alters(p) || s.softens(p) || s.givesOtherTerms(p.gist) && s.topic.Matches(p.topic)
 }
 
 // corrects is stricter than the rest, since one message seldom contradicts itself.
@@ -108,13 +91,13 @@ func (s *remark) sweepsAway(p promise) bool {
 	if s.previous != p.turn {
 		return false
 	}
-	pointsBack := s.reach == cue.LastPoint && len(s.days) == 0 || s.changes && s.givesOtherTerms(p)
+	pointsBack := s.reach == cue.LastPoint && len(s.days) == 0 || s.changes && s.givesOtherTerms(p.gist)
 	return s.reach == cue.LastMessage || pointsBack && s.namesNoThing() && !s.settled
 }
 
 // restates reports a plain sentence that keeps to the promised day.
 func (s *remark) restates(p promise) bool {
-	return !p.day.IsZero() && s.due.Equal(p.day) && !s.givesOtherTerms(p) && !s.negates && !s.hedges && !s.topic.Matches(p.topic)
+	return !p.day.IsZero() && s.day.Equal(p.day) && !s.givesOtherTerms(p.gist) && !s.negates && !s.hedges && !s.topic.Matches(p.topic)
 }
 
 func (s *remark) rulesOutDay(p promise) bool {
@@ -132,22 +115,10 @@ func (s *remark) softens(p promise) bool {
 	return s.hedges && (s.topic.Matches(p.topic) || named && (s.namesNoThing() || s.topic.Touches(p.topic)))
 }
 
-func (s *remark) givesOtherTerms(p promise) bool {
-	named, _ := s.names(p.day)
-	return !s.due.IsZero() && !p.day.IsZero() && !named || cue.Conflict(s.figures, p.figures)
-}
-
-func (s *remark) namesNoThing() bool { return len(s.topic.Things) == 0 }
-
 // names reports whether the sentence mentions the day, and whether it rules it out.
 func (s *remark) names(day time.Time) (named, dropped bool) {
-	if day.IsZero() {
-		return false, false
-	}
-	for _, mention := range s.days {
-		if mention.Day.Equal(day) || mention.Form == dates.DayOfMonth && !mention.Day.IsZero() && mention.Day.Day() == day.Day() {
-			named, dropped = true, dropped || mention.Aside && !s.turn.isAfter(mention.Day)
-		}
+	for _, mention := range s.mentions(day) {
+		named, dropped = true, dropped || mention.Aside && !s.turn.isAfter(mention.Day)
 	}
 	return named, dropped
 }

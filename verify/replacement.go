@@ -2,26 +2,26 @@ package verify
 
 import (
 	"fmt"
+	"slices"
 
 	"t2l/candidate"
 	"t2l/internal/lang/cue"
-	"t2l/internal/lang/prose"
 )
 
 // linkReplacements follows each superseded row to the later words that changed it. Links only
 // ever point forwards, so a chain ends in a live row, a withdrawal or an unsettled row.
 func (c *checker) linkReplacements() {
 	for _, r := range c.rows {
-		fault := c.linkReplacement(r)
-		switch {
-		case r.status == candidate.Superseded:
-			r.unsettled = fault
-		case r.status == candidate.Firm && fault == "":
-			r.status = candidate.Superseded
-		case r.status == candidate.Firm && fault != noReplacement:
-			r.flag("the engine says that it was changed, but %s", fault)
-		default:
-			r.replacedBy, r.withdrawal = nil, nil
+		if id, told := c.decisions.ReplacedBy[r.id]; told {
+			c.replaceAsTold(r, c.byID[id])
+		} else if r.binds() {
+			c.linkClaimedChange(r)
+		}
+	}
+	c.linkEvidentChanges()
+	for _, r := range c.rows {
+		if slices.Contains(c.decisions.Unlink, r.id) && !r.linkedByPerson && r.binds() {
+			r.unlink()
 		}
 		if r.replacedBy != nil {
 			r.replacedBy.replaces = append(r.replacedBy.replaces, r)
@@ -29,38 +29,108 @@ func (c *checker) linkReplacements() {
 	}
 }
 
+// replaceAsTold takes any later words on a person's word. A request gives way to the yes that it got.
+func (c *checker) replaceAsTold(r, next *row) {
+	if next == nil || !next.follows(r.excerpt) {
+		return
+	}
+	if next.status == candidate.Proposed && next.acceptedBy != nil {
+		next = next.acceptedBy[0]
+	}
+	r.status, r.replacedBy, r.linkedByPerson, r.changeProven = candidate.Superseded, next, true, true
+}
+
+// unlink makes the row firm again, and remembers which words a person found not to change it.
+func (r *row) unlink() {
+	r.unchangedBy = r.change()
+	if r.unchangedBy == nil {
+		r.unchangedBy = r.doubtedBy
+	}
+	r.status, r.replacedBy, r.withdrawal, r.unsettled, r.doubtedBy = candidate.Firm, nil, nil, "", nil
+	r.flags = keep(r.flags, func(f flag) bool { return f.code != flagChanged })
+}
+
 const noReplacement = "nothing is given as replacing it"
 
-// linkReplacement returns why no link holds, or "".
-func (c *checker) linkReplacement(r *row) string {
-	if id, ok := c.decisions.ReplacedBy[r.id]; ok {
-		r.linkedByPerson = true
-		return r.replaceWith(c.byID[id])
-	}
+func (c *checker) linkClaimedChange(r *row) {
 	fault := noReplacement
 	for _, claim := range r.claims {
 		if claim.ReplacedBy != "" && fault != "" {
-			fault = r.replaceWith(c.byClaim[claim.ReplacedBy])
+			fault = c.replaceWith(r, c.byClaim[claim.ReplacedBy])
 		}
 		if claim.Withdrawn != nil && fault != "" {
 			fault = c.withdraw(r, *claim.Withdrawn)
 		}
 	}
-	return fault
+	switch {
+	case fault == "":
+		c.weighClaimedChange(r)
+	case r.status == candidate.Superseded:
+		r.unsettled = fault
+	case fault != noReplacement:
+		r.flag(flagChanged, "the engine says that it was changed, but %s", fault)
+	}
 }
 
-func (r *row) replaceWith(next *row) string {
+// weighClaimedChange decides what becomes of a row whose link points at genuine later words.
+func (c *checker) weighClaimedChange(r *row) {
+	change := r.change()
+	if change == nil {
+		r.status = candidate.Firm
+		return
+	}
+	proof := c.proofOfChange(r, *change, r.replacedBy)
+	suspected := r.status == candidate.Firm && r.engineDoubt() != ""
+	switch {
+	case proof == disproven:
+		r.status, r.mayGiveWayTo, r.replacedBy, r.withdrawal = candidate.Firm, change, nil, nil
+	case suspected && proof != proven, len(r.accepts) > 1:
+		r.status, r.replacedBy, r.withdrawal = candidate.Firm, nil, nil
+		r.doubt(*change)
+	default:
+		r.status, r.changeProven = candidate.Superseded, proof == proven
+	}
+}
+
+// doubt unticks a row that later words seem to change.
+func (r *row) doubt(later excerpt) {
+	r.doubtedBy = &later
+	r.flag(flagChanged, "%s seems to change it: %s", later.turn.describe(), later.cited())
+}
+
+func (c *checker) replaceWith(r, next *row) string {
 	if next == nil {
 		return "its replacement is not in the mail"
+	}
+	if request := r.ownRequest(next); request != nil {
+		switch {
+		case request.acceptedBy != nil:
+			r.replacedBy = request.acceptedBy[0]
+		case cue.Asks(request.words()):
+			r.requests = append(r.requests, request)
+		default:
+			return "its replacement is proposed, which changes nothing"
+		}
+		return ""
 	}
 	if fault := r.changeFault(next.excerpt, "replacement"); fault != "" {
 		return fault
 	}
-	if next.status == candidate.Proposed || next.status == candidate.SecondHand {
-		return fmt.Sprintf("its replacement is %s, which changes nothing", next.status)
+	if next.status == candidate.SecondHand {
+		return "its replacement is second-hand, which changes nothing"
 	}
 	r.replacedBy = next
 	return ""
+}
+
+// ownRequest returns the promiser's own later proposal, where next is one or is the yes to one.
+func (r *row) ownRequest(next *row) *row {
+	for _, request := range slices.Concat([]*row{next}, next.accepts, []*row{next.mayAccept}) {
+		if request != nil && request.status == candidate.Proposed && sameParty(r.turn, request.turn) && request.follows(r.excerpt) {
+			return request
+		}
+	}
+	return nil
 }
 
 func (c *checker) withdraw(r *row, words candidate.Words) string {
@@ -68,7 +138,8 @@ func (c *checker) withdraw(r *row, words candidate.Words) string {
 	places, _ := c.locate(words)
 	for _, place := range places {
 		place = widen(place, nil)
-		if fault = r.changeFault(place, "withdrawal"); fault == "" {
+		fault = r.changeFault(place, "withdrawal")
+		if fault == "" {
 			r.withdrawal = &place
 			break
 		}
@@ -86,19 +157,6 @@ func (r *row) changeFault(change excerpt, kind string) string {
 	return ""
 }
 
-// changeReach is how far before new terms their reason is sought, in bytes.
-const changeReach = 300
-
-// looselyReplaced reports a link that nothing in the words bears out, and that no person made.
-func (r *row) looselyReplaced() bool {
-	next := r.replacedBy
-	if next == nil || r.linkedByPerson {
-		return false
-	}
-	nearby := excerpt{next.passage, prose.Span{Start: next.Start - changeReach, End: next.End + changeReach/2}}
-	return cue.Unrelated(r.words(), next.words(), nearby.words())
-}
-
 // change returns the words that replaced or withdrew the row, or nil.
 func (r *row) change() *excerpt {
 	if r.replacedBy != nil {
@@ -107,15 +165,26 @@ func (r *row) change() *excerpt {
 	return r.withdrawal
 }
 
+// acceptedRequest returns the promiser's own request whose yes replaced the row, or nil.
+func (r *row) acceptedRequest() *row {
+	if r.replacedBy == nil {
+		return nil
+	}
+	return r.ownRequest(r.replacedBy)
+}
+
+func (r *row) isChangedBy(words excerpt) bool {
+	request := r.acceptedRequest()
+	return r.change().overlaps(words) || request != nil && request.overlaps(words)
+}
+
 func (r *row) isUnsettled() bool { return r.unsettled != "" && !r.dropped }
 
 func (c *checker) problems() []string {
 	var problems []string
-	for _, r := range c.rows {
-		if r.isUnsettled() {
-			problems = append(problems, fmt.Sprintf("Row %s (%s) is superseded, but %s. Read the thread, then settle it with --drop %[1]s.",
-				r.id, r.cited(), r.unsettled))
-		}
+	for _, r := range keep(c.rows, (*row).isUnsettled) {
+		problems = append(problems, fmt.Sprintf("Row %s (%s) is superseded, but %s. Read the thread, then name its replacement, undo the link or leave the row out.",
+			r.id, r.cited(), r.unsettled))
 	}
 	return problems
 }

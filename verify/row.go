@@ -28,12 +28,21 @@ type Row struct {
 	Due string `json:"due,omitempty"`
 	// Flags say why a row did not arrive ticked.
 	Flags []string `json:"flags,omitempty"`
+	// FlagCodes holds a stable code for each of Flags.
+	FlagCodes []string `json:"flag_codes,omitempty"`
+	// SetAside is Minor or Done on a firm, clean row that is unticked for that reason alone.
+	SetAside string `json:"set_aside,omitempty"`
+	// Done gives the later words that show the row carried out.
+	Done *candidate.Words `json:"done_words,omitempty"`
 	// QuotedBy is the address of the person on whose quotation the words rest.
 	QuotedBy string `json:"quoted_by,omitempty"`
 	// Accepts and ReplacedBy are ids of rows.
 	Accepts    string           `json:"accepts,omitempty"`
 	ReplacedBy string           `json:"replaced_by,omitempty"`
 	Withdrawn  *candidate.Words `json:"withdrawn,omitempty"`
+	// AlsoAccepts holds further ids, where one yes answers several proposals.
+	AlsoAccepts []string    `json:"also_accepts,omitempty"`
+	Objections  []Objection `json:"objections,omitempty"`
 	// Unsettled marks a superseded row that leads nowhere, and that no person has settled. It stops every letter.
 	Unsettled bool `json:"unsettled,omitempty"`
 
@@ -57,29 +66,55 @@ type row struct {
 	// claims are the candidates that came down to these words.
 	claims []candidate.Candidate
 
-	accepts, replacedBy *row
-	replaces            []*row
-	withdrawal          *excerpt
-	linkedByPerson      bool
+	accepts, acceptedBy []*row
+	acceptsByPerson     bool
+	// mayAccept is a proposal that the engine named, and that the words do not show to be accepted.
+	mayAccept *row
+
+	replacedBy *row
+	replaces   []*row
+	withdrawal *excerpt
+	// changeProven says that the words, or a person, show the replacement or withdrawal to be about this row.
+	changeProven, linkedByPerson bool
 	// unsettled says why a superseded row leads nowhere.
 	unsettled string
+	// requests are the promiser's own wishes to change the row, which got no yes.
+	requests []*row
+	// doubtedBy seems to change the row. mayGiveWayTo does only by the engine's account, and unchangedBy does not by a person's.
+	doubtedBy, mayGiveWayTo, unchangedBy *excerpt
+
+	objections []*objection
+	done       *excerpt
+	// confirmed says that the reader of our letter called the row's item right.
+	confirmed bool
 
 	due        time.Time
 	dueSettled bool
 
-	flags []string
-	// changeFlag is the flag about later words, which a repeat shares.
-	changeFlag string
+	flags []flag
 	// planted marks words that must not reach a letter by way of another row's link.
 	planted bool
 
 	ticked, kept, dropped bool
+	setAside              string
 }
 
-func (r *row) flag(format string, args ...any) {
-	if flag := fmt.Sprintf(format, args...); !slices.Contains(r.flags, flag) {
-		r.flags = append(r.flags, flag)
+// proposal returns the first thing that the row accepts, or nil.
+func (r *row) proposal() *row {
+	if len(r.accepts) == 0 {
+		return nil
 	}
+	return r.accepts[0]
+}
+
+func inOrder(a, b *row) int { return a.compare(b.excerpt) }
+
+func idsOf(rows []*row) []string {
+	var ids []string
+	for _, r := range rows {
+		ids = append(ids, r.id)
+	}
+	return ids
 }
 
 // rowID tells apart, by occurrence, the same words written twice in one message.
@@ -96,22 +131,45 @@ func (r *row) public() Row {
 	public := Row{
 		ID: r.id, Status: r.status, Ticked: r.ticked, Quote: r.quote(),
 		MessageID: r.turn.ID, From: r.turn.From.String(), FromName: r.turn.From.Name, Written: r.turn.Date,
-		Due: isoDay(r.due), Flags: r.flags, QuotedBy: r.turn.QuotedBy.String(),
+		Due: isoDay(r.due), SetAside: r.setAside, Done: r.done.asWords(), Withdrawn: r.withdrawal.asWords(), QuotedBy: r.turn.QuotedBy.String(),
 		Unsettled: r.isUnsettled(), Place: Place{r.turn.order, r.order, r.Start, r.End},
 	}
-	if r.turn.Forwarded && r.status == candidate.Firm && !r.ticked {
+	if r.turn.Forwarded && r.status == candidate.Firm && !r.ticked && r.setAside == "" {
 		public.Status = candidate.SecondHand
 	}
+	for _, f := range r.flags {
+		public.Flags, public.FlagCodes = append(public.Flags, f.text), append(public.FlagCodes, string(f.code))
+	}
 	if r.accepts != nil {
-		public.Accepts = r.accepts.id
+		public.Accepts, public.AlsoAccepts = r.proposal().id, idsOf(r.accepts[1:])
 	}
 	if r.replacedBy != nil {
 		public.ReplacedBy = r.replacedBy.id
 	}
-	if r.withdrawal != nil {
-		public.Withdrawn = &candidate.Words{MessageID: r.withdrawal.turn.ID, Quote: r.withdrawal.quote()}
+	for _, o := range r.bearing() {
+		public.Objections = append(public.Objections, Objection{o.turn.ID, o.turn.From.String(), o.quote()})
 	}
 	return public
+}
+
+func (r Row) clone() Row {
+	r.Flags, r.FlagCodes = slices.Clone(r.Flags), slices.Clone(r.FlagCodes)
+	r.AlsoAccepts, r.Objections = slices.Clone(r.AlsoAccepts), slices.Clone(r.Objections)
+	if r.Withdrawn != nil {
+		r.Withdrawn = new(*r.Withdrawn)
+	}
+	if r.Done != nil {
+		r.Done = new(*r.Done)
+	}
+	return r
+}
+
+// asWords returns nil for nil.
+func (e *excerpt) asWords() *candidate.Words {
+	if e == nil {
+		return nil
+	}
+	return &candidate.Words{MessageID: e.turn.ID, Quote: e.quote()}
 }
 
 func isoDay(day time.Time) string {

@@ -15,6 +15,11 @@ func (c *checker) findRows(claims, added []candidate.Candidate) {
 	var found []*row
 	claimed := map[*passage][]prose.Span{}
 	accepted := map[excerpt]string{}
+	quotes := map[string]string{}
+	for _, claim := range claims {
+		quotes[claim.ID] = claim.Quote
+	}
+	delete(quotes, "")
 	for _, claim := range slices.Concat(claims, added) {
 		places, reason := c.locate(candidate.Words{MessageID: claim.MessageID, Quote: claim.Quote})
 		if !claim.Status.Valid() {
@@ -28,6 +33,9 @@ func (c *checker) findRows(claims, added []candidate.Candidate) {
 		place := places[max(0, slices.IndexFunc(places, func(e excerpt) bool {
 			return accepted[e] == "" || claim.Accepts == "" || accepted[e] == claim.Accepts
 		}))]
+		if i := slices.IndexFunc(places, func(e excerpt) bool { return e.standsUnder(quotes[claim.Accepts]) }); i >= 0 {
+			place = places[i]
+		}
 		if claim.Accepts != "" {
 			accepted[place] = claim.Accepts
 		}
@@ -39,6 +47,11 @@ func (c *checker) findRows(claims, added []candidate.Candidate) {
 	}
 	c.rows = mergeOverlapping(found)
 	c.nameRows()
+}
+
+// standsUnder reports an inline answer to some words.
+func (e excerpt) standsUnder(quote string) bool {
+	return quote != "" && e.isUnderQuotation() && strings.Contains(prose.Normalise(e.turn.Own[e.order].Answers), prose.Normalise(quote))
 }
 
 // byDoubt orders the statuses, so that where claims disagree the more doubtful wins.
@@ -97,7 +110,8 @@ func (c *checker) nameRows() {
 func (c *checker) collapseRepeats() {
 	linked := map[*row]bool{}
 	for _, r := range c.rows {
-		linked[r.accepts], linked[r.replacedBy] = true, true
+		linked[r.replacedBy] = true
+		linked[r] = linked[r] || r.acceptedBy != nil
 	}
 	latest := map[string]*row{}
 	repeated := map[*row]*row{}
@@ -126,22 +140,23 @@ func (c *checker) collapseRepeats() {
 // absorbs reports whether repeat adds nothing to first. A doubt about either holds for both.
 func (c *checker) absorbs(first, repeat *row) bool {
 	differs := !repeat.due.IsZero() && !repeat.due.Equal(first.due) ||
-		repeat.accepts != nil && repeat.accepts != first.accepts ||
+		repeat.accepts != nil && !slices.Equal(repeat.accepts, first.accepts) ||
 		cue.Conflict(c.figures(repeat.excerpt), c.figures(first.excerpt))
 	if differs || !sameParty(first.turn, repeat.turn) || first.turn.Hearsay() != repeat.turn.Hearsay() {
 		return false
 	}
 	if change := first.change(); change != nil && change.follows(repeat.excerpt) && repeat.status == candidate.Firm {
-		repeat.flag("it repeats words that were changed later: %s", change.cited())
+		repeat.flag(flagRepeatsChanged, "it repeats words that were changed later: %s", change.cited())
 	}
 	if first.status == candidate.Firm && repeat.status == candidate.Superseded {
-		first.flag("it was said again, and then changed: see row %s", repeat.id)
+		first.flag(flagRepeatsChanged, "it was said again, and then changed: see row %s", repeat.id)
 	}
 	if first.status != repeat.status || first.status == candidate.Superseded || len(first.flags) > 0 && len(repeat.flags) == 0 {
 		return false
 	}
-	if repeat.changeFlag != "" {
-		first.flag("%s", repeat.changeFlag)
+	if repeat.hasFlag(flagChanged) && repeat.doubtedBy != nil {
+		first.doubt(*repeat.doubtedBy)
 	}
+	first.objections = append(first.objections, keep(repeat.objections, func(o *objection) bool { return !o.isAgainst(first) })...)
 	return true
 }

@@ -2,10 +2,12 @@ package verify
 
 import (
 	"cmp"
+	"iter"
 	"sort"
 	"strings"
 
 	"t2l/internal/lang/prose"
+	"t2l/internal/party"
 	"t2l/mailbox/thread"
 )
 
@@ -19,6 +21,29 @@ type turn struct {
 	// one organisation, where colleagues can agree things with each other.
 	party, side string
 	passages    []*passage
+	// foreign marks words in a language that the checks do not know, whatever the engine knows.
+	foreign bool
+}
+
+func (t *turn) sentences() iter.Seq[excerpt] {
+	return func(yield func(excerpt) bool) {
+		for _, p := range t.passages {
+			for i := range p.analysed().sentences {
+				if !yield(p.sentence(i)) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// audience returns the parties that a message was addressed or copied to.
+func (t *turn) audience() []string {
+	var keys []string
+	for _, person := range party.Everyone(t.carrier)[1:] {
+		keys = append(keys, party.Key(person))
+	}
+	return keys
 }
 
 // passage is a run of own words, split only when it is needed.
@@ -73,6 +98,23 @@ func (e excerpt) sentenceRange() (first, last int) {
 	all := e.analysed().sentences
 	first = sort.Search(len(all), func(i int) bool { return all[i].End > e.Start })
 	return first, sort.Search(len(all), func(i int) bool { return all[i].Start >= e.End }) - 1
+}
+
+func (e excerpt) nextSentence() (excerpt, bool) {
+	_, last := e.sentenceRange()
+	if last+1 >= len(e.sentences) {
+		return excerpt{}, false
+	}
+	return e.sentence(last + 1), true
+}
+
+// previousSentence stays within the paragraph.
+func (e excerpt) previousSentence() (excerpt, bool) {
+	first, _ := e.sentenceRange()
+	if first == 0 || !e.sentence(first-1).overlaps(e.paragraph()) {
+		return excerpt{}, false
+	}
+	return e.sentence(first - 1), true
 }
 
 // paragraphReach bounds the search for a paragraph's ends, in bytes.

@@ -22,8 +22,12 @@ type Report struct {
 	thread     *thread.Thread
 	candidates []candidate.Candidate
 	options    Options
+	applied    Decisions
 
 	rows               []Row
+	terms              []Term
+	questions          []Question
+	parties            []Party
 	rejected           []Reject
 	warnings, problems []string
 	unread             []string
@@ -33,29 +37,39 @@ type Report struct {
 // Check verifies candidates against the thread, which must not change afterwards.
 func Check(t *thread.Thread, candidates []candidate.Candidate, options Options) *Report {
 	r := &Report{thread: t, candidates: slices.Clone(candidates), options: options}
-	return r.with(r.run(Decisions{}))
+	c := r.run(Decisions{})
+	c.terms = c.buildTerms()
+	return r.with(c)
 }
 
 // run starts from the mail each time, so that no decision can build on an unchecked state.
 func (r *Report) run(d Decisions) *checker {
 	c := newChecker(r.thread, r.options, d)
 	c.findRows(r.candidates, d.Add)
-	c.linkReplacements()
+	c.findObjections()
 	c.linkAcceptances()
+	c.linkReplacements()
+	c.dropDeadAcceptances()
 	c.resolveDates()
 	c.raiseFlags()
 	c.collapseRepeats()
+	c.noteConfirmations()
 	for _, row := range c.rows {
-		row.ticked = row.status == candidate.Firm && len(row.flags) == 0 && (!row.turn.Hearsay() || d.TrustHistory)
+		row.ticked = row.status == candidate.Firm && len(row.flags) == 0 && c.isTrusted(row)
 	}
+	c.setAside()
 	return c
 }
 
 func (r *Report) with(c *checker) *Report {
-	result := &Report{thread: r.thread, candidates: r.candidates, options: r.options, rejected: c.rejected}
+	result := &Report{thread: r.thread, candidates: r.candidates, options: r.options, applied: c.decisions, rejected: c.rejected}
 	for _, row := range c.rows {
 		result.rows = append(result.rows, row.public())
 	}
+	for _, t := range c.terms {
+		result.terms = append(result.terms, c.publicTerm(t))
+	}
+	result.questions, result.parties = c.questions(), c.parties()
 	result.problems, result.unread = c.problems(), c.unread()
 	result.reservation = c.reservation()
 	result.warnings = c.warnings(result.reservation)
@@ -66,13 +80,21 @@ func (r *Report) with(c *checker) *Report {
 func (r *Report) Rows() []Row {
 	rows := slices.Clone(r.rows)
 	for i := range rows {
-		rows[i].Flags = slices.Clone(rows[i].Flags)
-		if withdrawn := rows[i].Withdrawn; withdrawn != nil {
-			rows[i].Withdrawn = new(*withdrawn)
-		}
+		rows[i] = rows[i].clone()
 	}
 	return rows
 }
+
+// Terms returns what is owed, with anybody, in the order first written: the terms of the rows that are
+// ticked or set aside, and each promise that later words put in doubt.
+func (r *Report) Terms() []Term { return cloneTerms(r.terms) }
+
+// Questions returns what a person should settle, the weightiest first.
+func (r *Report) Questions() []Question { return slices.Clone(r.questions) }
+
+// Parties returns the outside parties with whom terms were made. A letter goes to the first, unless
+// Decisions.Party names another. There are none until the user's address is known.
+func (r *Report) Parties() []Party { return slices.Clone(r.parties) }
 
 // Rejected returns the candidates that the mail does not bear out.
 func (r *Report) Rejected() []Reject { return slices.Clone(r.rejected) }

@@ -11,7 +11,7 @@ import (
 )
 
 func (c *checker) isUnread(t *turn) bool {
-	return t.Unread != "" || !t.Hearsay() && slices.Contains(c.unjudged, t.ID)
+	return t.Unread != "" || t.foreign || !t.Hearsay() && slices.Contains(c.unjudged, t.ID)
 }
 
 // unread names the messages that were not read, or not judged.
@@ -93,14 +93,12 @@ func (c *checker) warnings(reservation string) []string {
 			warn("footer "+t.party, "The footer of %s denies that mail makes a contract.", t.describe())
 		}
 	}
-	for _, r := range c.rows {
-		if r.looselyReplaced() {
-			warn(r.id, "Row %s is said to be replaced by row %s, which seems to be about something else. A letter will not show it as a change.", r.id, r.replacedBy.id)
-		}
+	if len(c.me) > 0 && !slices.ContainsFunc(c.people, c.isMe) {
+		warn("me", "Your address, %s, is in no header of this thread.", strings.Join(c.me, ", "))
 	}
 	if slices.ContainsFunc(c.rows, func(r *row) bool { return r.turn.Hearsay() }) && !c.decisions.TrustHistory {
 		warn("history", "%s The earlier words are known only as they were quoted, and anybody can edit a quotation, "+
-			"so their rows are not ticked. Add the original messages, or use --trust-history.", c.originals())
+			"so their rows are not ticked. Add the original messages, or choose to trust the history.", c.originals())
 	}
 	return warnings
 }

@@ -62,6 +62,16 @@ type Message struct {
 	Bulk, Automatic bool
 	// Unread says why the words could not be read, or only some of them.
 	Unread string
+	// FromOutside marks mail that another server delivered, and that has no copy in Sent.
+	FromOutside bool
+	// Letter lists the quotations in the letter of t2l's that the message carries, if any.
+	Letter []LetterItem
+}
+
+// LetterItem is a quotation in a numbered item of a letter.
+type LetterItem struct {
+	Number           int
+	MessageID, Quote string
 }
 
 // OwnText returns the sender's own words, with a blank line between passages.

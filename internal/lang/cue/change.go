@@ -41,10 +41,23 @@ func Unrelated(earlier, later, around []prose.Word) bool {
 		// "Send the invoice" is two deeds, and has only one in common with "ship the pumps".
 		return len(other.Deeds) > 0 && common(bare.Deeds, other.Deeds) < len(bare.Deeds) && Change(later) == nil
 	}
-	return (common(a.Things, b.Things) == 0 || a.differsByLabel(b)) && !changes.In(around) && !regrets.In(around)
+	return (common(a.Things, b.Things) == 0 || a.DiffersByLabel(b)) && !changes.In(around) && !regrets.In(around)
 }
 
 var regrets = english.Phrases("regrets")
+
+var (
+	turnsOfEvents = english.Phrases("turns of events")
+	additions     = english.Phrases("additions")
+)
+
+// SignalsChange reports any sign that something is no longer as it was: a change, a regret or a setback.
+func SignalsChange(words []prose.Word) bool {
+	return Change(words) != nil || regrets.In(words) || turnsOfEvents.In(words) || Retraction(words) != Nothing
+}
+
+// Adds reports "also" and its kin, which make words a further obligation.
+func Adds(words []prose.Word) bool { return additions.In(words) }
 
 // Reaffirms reports words such as "still stands".
 func Reaffirms(words []prose.Word) bool { return reaffirms.In(words) }

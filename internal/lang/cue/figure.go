@@ -100,6 +100,16 @@ func HasSum(figures []Figure) bool {
 	return slices.ContainsFunc(figures, func(f Figure) bool { return f.Unit == Money || f.Unit == "%" || f.Unit == "" && f.Value >= 1000 })
 }
 
+// Sums returns the sums of money, with the bare numbers that may be.
+func Sums(figures []Figure) []Figure {
+	return slices.DeleteFunc(slices.Clone(figures), func(f Figure) bool { return f.Unit != Money && (f.Unit != "" || f.Value < 100) })
+}
+
+// HasMoney reports a sum in a currency.
+func HasMoney(figures []Figure) bool {
+	return slices.ContainsFunc(figures, func(f Figure) bool { return f.Unit == Money })
+}
+
 func holds(figures []Figure, value float64) bool {
 	return slices.ContainsFunc(figures, func(f Figure) bool { return f.Value == value })
 }

@@ -82,10 +82,19 @@ func isLabel(words []prose.Word, i int) bool {
 	return words[i].IsNumber() && labelled[prose.At(words, i-1)] && !counts && !verb
 }
 
-// differsByLabel reports "batch 1" against "batch 2".
-func (t Topic) differsByLabel(other Topic) bool {
+// DiffersByLabel reports "batch 1" against "batch 2".
+func (t Topic) DiffersByLabel(other Topic) bool {
 	sameKind := len(t.labels) > 0 && len(other.labels) > 0 && strings.Fields(t.labels[0])[0] == strings.Fields(other.labels[0])[0]
 	return sameKind && common(t.labels, other.labels) == 0
+}
+
+// SharesLabel reports "batch 2" in both.
+func (t Topic) SharesLabel(other Topic) bool { return common(t.labels, other.labels) > 0 }
+
+// Apart reports that each topic names things of its own, and that they have few in common.
+func (t Topic) Apart(other Topic) bool {
+	shared := common(t.Things, other.Things)
+	return len(t.Things) > shared && len(other.Things) > shared && shared <= 1
 }
 
 // isLapse reports the verb of "no longer holds".
@@ -108,7 +117,7 @@ func (t Topic) Shared(other Topic) int {
 
 // Touches reports that the topics share a thing, or share a deed while one of them names no thing.
 func (t Topic) Touches(other Topic) bool {
-	if t.differsByLabel(other) {
+	if t.DiffersByLabel(other) {
 		return false
 	}
 	if len(t.Things) == 0 || len(other.Things) == 0 {
@@ -122,7 +131,7 @@ const longTopic = 6 // things
 
 // Matches reports that the narrower topic lies, for the most part, within the wider.
 func (t Topic) Matches(other Topic) bool {
-	if t.differsByLabel(other) || len(t.Deeds) > 0 && len(other.Deeds) > 0 && common(t.Deeds, other.Deeds) == 0 {
+	if t.DiffersByLabel(other) || len(t.Deeds) > 0 && len(other.Deeds) > 0 && common(t.Deeds, other.Deeds) == 0 {
 		return false
 	}
 	fewer, more := min(len(t.Things), len(other.Things)), max(len(t.Things), len(other.Things))

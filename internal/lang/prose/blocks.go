@@ -1,6 +1,7 @@
 package prose
 
 import (
+	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -85,6 +86,42 @@ func bulletLength(line string) int {
 func IsListItem(text string, at int) bool {
 	start := strings.LastIndexByte(text[:at], '\n') + 1
 	return bulletLength(strings.TrimLeftFunc(text[start:min(at+1, len(text))], isBlank)) > 0
+}
+
+// InList reports whether text[at] is anywhere within an entry of a list.
+func InList(text string, at int) bool { return listMarker(text, at) != "" }
+
+// ListNumber returns the number of the list entry that holds text[at], or 0. "(b)" is 2.
+func ListNumber(text string, at int) int {
+	label := strings.Trim(listMarker(text, at), "(.) \t\u00a0")
+	if len(label) == 1 && 'a' <= label[0] && label[0] <= 'h' {
+		return int(label[0]-'a') + 1
+	}
+	number, _ := strconv.Atoi(label) // a bullet has none
+	return number
+}
+
+// listMarker looks back over the lines that an entry was wrapped onto.
+func listMarker(text string, at int) string {
+	const mostLines = 6
+	start := strings.LastIndexByte(text[:at], '\n') + 1
+	for range mostLines {
+		line, _, _ := strings.Cut(text[start:], "\n")
+		line = strings.TrimLeftFunc(line, isBlank)
+		if length := bulletLength(line); length > 0 {
+			return line[:length]
+		}
+		if start == 0 {
+			break
+		}
+		end := start - 1
+		start = strings.LastIndexByte(text[:end], '\n') + 1
+		firstWord, _, _ := strings.Cut(line, " ")
+		if end == start || end-start+1+len(firstWord) <= narrowestWrap {
+			break
+		}
+	}
+	return ""
 }
 
 func awaitsList(line string) bool {

@@ -1,0 +1,63 @@
+package cue
+
+import (
+	"slices"
+
+	"t2l/internal/lang/english"
+	"t2l/internal/lang/prose"
+)
+
+var (
+	errands      = english.Phrases("errands")
+	lasting      = english.Phrases("lasting duties")
+	performances = english.Phrases("performances")
+	receipts     = english.Phrases("receipts")
+	unfinished   = english.Phrases("unfinished")
+	handOvers    = english.Phrases("hand-overs")
+	mailings     = english.Phrases("sending by mail")
+	moneyStems   = english.Set("money stems")
+)
+
+// IsErrand reports words whose only deed is to call, look or pass word on.
+func IsErrand(words []prose.Word) bool {
+	found := errands.Find(words)
+	if found == nil {
+		return false
+	}
+	rest := errands.Without(words)
+	further := slices.ContainsFunc(rest, func(w prose.Word) bool { return w.Text == "and" || w.Text == "will" }) && !TopicOf(rest, nil).IsEmpty()
+	return !further
+}
+
+// IsLasting reports a duty that one deed does not end, such as to hold a price or to pay each month.
+func IsLasting(words []prose.Word) bool { return lasting.In(words) }
+
+// Performance reports news of a deed from whoever did it.
+func Performance(words []prose.Word) bool { return performances.In(words) || handOvers.In(words) }
+
+// Receipt reports news that something came.
+func Receipt(words []prose.Word) bool { return receipts.In(words) }
+
+// IsUnfinished reports that words tell of a plan, a doubt or a complaint, and so of nothing done.
+func IsUnfinished(words []prose.Word) bool {
+	return unfinished.In(words) || Negation(words) != nil || Question(words) != nil || Hedge(words) != nil || Hearsay(words) != nil
+}
+
+// IsHandOver reports "Here you go" and the like, which do not say what is handed over.
+func IsHandOver(words []prose.Word, names prose.Set) bool {
+	return handOvers.In(words) && IsBare(handOvers.Without(words), names)
+}
+
+// SendsByMail reports a promise that an attachment can fulfil.
+func SendsByMail(words []prose.Word) bool { return mailings.In(words) }
+
+// Reports says whether news is of the promised thing and deed. "The pumps have arrived" does not report paying for them.
+func (t Topic) Reports(promise Topic) bool {
+	if len(t.Things) == 0 || len(promise.Things) == 0 || !t.Touches(promise) {
+		return false
+	}
+	if slices.Contains(promise.Deeds, "pay") {
+		return slices.Contains(t.Deeds, "pay") || slices.ContainsFunc(t.Things, func(thing string) bool { return moneyStems[thing] })
+	}
+	return len(promise.Deeds) > 0 && (len(t.Deeds) == 0 || common(t.Deeds, promise.Deeds) > 0) || common(t.Things, promise.Things) > 1 && len(t.Deeds) == 0
+}

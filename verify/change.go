@@ -1,0 +1,173 @@
+package verify
+
+import (
+	"slices"
+	"time"
+
+	"t2l/candidate"
+	"t2l/internal/lang/cue"
+	"t2l/internal/lang/prose"
+)
+
+// proof is how far the words bear out that they change a promise.
+type proof int
+
+const (
+	disproven proof = iota // they are a second obligation, or the other side never saw them
+	unproven
+	proven
+)
+
+// revision is later words, read as a possible change.
+type revision struct {
+	excerpt
+	gist
+	// around is the words with those near them, where the reason for a change is often given.
+	around gist
+	// replaces is true of "instead" and its kin. signals is true of any sign of a change nearby.
+	replaces, signals bool
+	adds              bool
+}
+
+// changeReach is how far before new terms their reason is sought, in bytes.
+const changeReach = 300
+
+// readRevision takes the terms of a yes from the proposal that it accepts.
+func (c *checker) readRevision(words excerpt, next *row) revision {
+	parts := []excerpt{words}
+	if next != nil {
+		for _, proposal := range next.accepts {
+			parts = append(parts, proposal.excerpt)
+		}
+	}
+	v := revision{excerpt: words}
+	for _, part := range parts {
+		nearby := excerpt{part.passage, prose.Span{Start: part.Start - changeReach, End: part.End + changeReach/2}}.words()
+		v.gist, v.around = v.with(c.gistOf(part)), v.around.with(c.readGist(part.turn, nearby))
+		v.replaces = v.replaces || cue.Replacement(part.words()) != nil
+		v.signals = v.signals || cue.SignalsChange(nearby) || cue.Negation(part.words()) != nil
+		v.adds = v.adds || cue.Adds(part.words())
+	}
+	return v
+}
+
+// proofOfChange needs the same subject matter, or words that name the old term.
+func (c *checker) proofOfChange(r *row, words excerpt, next *row) proof {
+	old, v := c.promiseOf(r), c.readRevision(words, next)
+	switch {
+	case !c.reaches(words.turn, r.turn), v.isSeparateFrom(old) && next != nil:
+		return disproven
+	case next == nil && cue.Retraction(words.words()) >= cue.LastMessage:
+		return proven
+	case v.cites(old.gist), v.topic.Matches(old.topic):
+		return proven
+	case v.signals && (v.topic.Touches(old.topic) || v.around.topic.Touches(old.topic) || v.around.cites(old.gist)):
+		return proven
+	case (v.replaces || len(v.topic.Things) <= 1) && c.likeliestChanged(v, r.turn) == r:
+		return proven
+	}
+	return unproven
+}
+
+// isSeparateFrom reports a plain second obligation: its own subject or its own sum and day, and no sign of a change.
+func (v revision) isSeparateFrom(old promise) bool {
+	if v.topic.DiffersByLabel(old.topic) && !v.around.topic.SharesLabel(old.topic) {
+		return true
+	}
+	if v.signals && (!v.adds || cue.Change(v.words()) != nil) || v.cites(old.gist) {
+		return false
+	}
+	ownSubject := v.topic.Apart(old.topic)
+	ownTerms := v.givesOtherDay(old.gist) && cue.Conflict(cue.Sums(v.figures), cue.Sums(old.figures))
+	return cue.Undertaking(v.words()) != nil && (ownSubject || ownTerms)
+}
+
+// reaches reports that later words went to somebody outside who had the promise. An aside changes nothing.
+func (c *checker) reaches(later, promise *turn) bool {
+	outsiders := keep(promise.audience(), func(key string) bool { return key != promise.party })
+	return outsiders == nil || later.Hearsay() || len(later.To) == 0 ||
+		slices.ContainsFunc(outsiders, func(key string) bool { return c.received(key, later) })
+}
+
+// farthestMove is how far a day is taken to have moved, where only its nearness says which promise is meant.
+const farthestMove = 5 * week
+
+// likeliestChanged returns the one standing promise of a party that new terms fit best, or nil.
+func (c *checker) likeliestChanged(v revision, by *turn) *row {
+	var best *row
+	bestFit, tied := 0, false
+	earlier := c.rowsBefore(v.turn)
+	for _, r := range earlier[max(0, len(earlier)-mostCompared):] {
+		if !r.binds() || !sameParty(r.turn, by) || r.change() != nil && v.follows(*r.change()) {
+			continue
+		}
+		fit := v.fit(c.promiseOf(r))
+		if fit >= bestFit {
+			best, bestFit, tied = r, fit, fit == bestFit
+		}
+	}
+	if tied || bestFit == 0 {
+		return nil
+	}
+	return best
+}
+
+// fit is 0 unless the words give other terms of the promise's kind. Subject counts before nearness.
+func (v revision) fit(old promise) int {
+	const days = int(farthestMove / (24 * time.Hour))
+	gap := int(v.day.Sub(old.day).Abs() / (24 * time.Hour))
+	fit := 0
+	switch {
+	case v.topic.DiffersByLabel(old.topic):
+		return 0
+	case v.givesOtherDay(old.gist):
+		fit = max(1, days-gap)
+	case cue.Conflict(v.figures, old.figures), old.day.IsZero() && len(old.days) > 0 && len(v.days) > 0:
+		fit = 1
+	default:
+		return 0
+	}
+	if v.around.cites(old.gist) {
+		fit += 4 * days
+	}
+	return fit + days*(2*v.topic.Shared(old.topic)+v.around.topic.Shared(old.topic))
+}
+
+// linkEvidentChanges finds what the engine missed, where "instead" or its kin leaves no doubt,
+// and each request to change one's own promise. Such a request changes it only once it is accepted.
+func (c *checker) linkEvidentChanges() {
+	for _, next := range c.rows {
+		isRequest := next.status == candidate.Proposed
+		if !isRequest && !next.binds() || cue.Replacement(next.words()) == nil && (!isRequest || cue.Change(next.words()) == nil) {
+			continue
+		}
+		v := c.readRevision(next.excerpt, nil)
+		old := c.likeliestChanged(v, next.turn)
+		if old == nil || old.status != candidate.Firm || c.isTakenForChange(next) || !c.reaches(next.turn, old.turn) {
+			continue
+		}
+		named := v.topic.Touches(c.promiseOf(old).topic) || v.around.cites(c.promiseOf(old).gist)
+		switch {
+		case isRequest && !named && !v.replaces, !isRequest && (!named || v.adds):
+		case isRequest && next.acceptedBy == nil:
+			old.requests = append(old.requests, next)
+		case len(old.accepts) > 1:
+		case isRequest:
+			old.supersede(next.acceptedBy[0])
+		default:
+			old.supersede(next)
+		}
+	}
+}
+
+func (c *checker) isTakenForChange(next *row) bool {
+	earlier := c.rowsBefore(next.turn)
+	return slices.ContainsFunc(earlier[max(0, len(earlier)-mostCompared):], func(r *row) bool {
+		return r.replacedBy == next || r.replacedBy != nil && slices.Contains(next.acceptedBy, r.replacedBy) || slices.Contains(r.requests, next)
+	})
+}
+
+func (r *row) supersede(next *row) {
+	r.status, r.replacedBy, r.changeProven, r.doubtedBy, r.mayGiveWayTo = candidate.Superseded, next, true, nil, nil
+	r.flags = keep(r.flags, func(f flag) bool { return f.code != flagChanged })
+}

@@ -1,0 +1,199 @@
+package verify
+
+import (
+	"slices"
+
+	"t2l/candidate"
+	"t2l/internal/lang/cue"
+)
+
+// Objection is words that refuse, dispute, except or reserve.
+type Objection struct {
+	MessageID string `json:"message_id"`
+	From      string `json:"from"`
+	Quote     string `json:"quote"`
+}
+
+// objection is an Objection while it is being checked.
+type objection struct {
+	excerpt
+	kind    cue.Dissent
+	against []*row
+	// named says that the words or their place pick the rows out. Otherwise they only reply to those rows' message.
+	named bool
+}
+
+// leavesStanding reports that the objection is no reason to doubt a yes.
+func (o *objection) leavesStanding(yes *row) bool {
+	return o.kind == cue.Protest || o.named && !slices.ContainsFunc(yes.accepts, o.isAgainst)
+}
+
+func (o *objection) isAgainst(r *row) bool { return slices.Contains(o.against, r) }
+
+// isRefusedIn reports that a message picks the row out to refuse it.
+func (r *row) isRefusedIn(t *turn) bool {
+	return slices.ContainsFunc(r.objections, func(o *objection) bool { return o.turn == t && o.named && o.kind != cue.Protest })
+}
+
+// findObjections takes the engine's, and adds those that their wording gives away.
+func (c *checker) findObjections() {
+	claimed := c.claimedObjections()
+	for _, t := range c.turns {
+		if t.Automatic || !c.isGenuine(t) {
+			continue
+		}
+		var found []*objection
+		for sentence := range t.sentences() {
+			o := c.readObjection(sentence, claimed[sentence])
+			if o != nil {
+				found = append(found, o)
+			}
+		}
+		for _, o := range found {
+			if o.against == nil {
+				c.placeLoosely(o, found)
+			}
+		}
+		for _, o := range found {
+			for _, r := range o.against {
+				r.objections = append(r.objections, o)
+			}
+		}
+		c.objections = append(c.objections, found...)
+	}
+}
+
+// claimedObjections returns, for each sentence, the rows that an engine says it objects to.
+func (c *checker) claimedObjections() map[excerpt][]*row {
+	claimed := map[excerpt][]*row{}
+	for _, r := range c.rows {
+		for _, claim := range r.claims {
+			if claim.Objected == nil {
+				continue
+			}
+			places, _ := c.locate(*claim.Objected)
+			i := slices.IndexFunc(places, func(e excerpt) bool { return !r.follows(e) && c.received(e.turn.party, r.turn) })
+			if i < 0 {
+				continue
+			}
+			first, last := places[i].sentenceRange()
+			for n := first; n <= last; n++ {
+				sentence := places[i].sentence(n)
+				claimed[sentence] = append(claimed[sentence], r)
+			}
+		}
+	}
+	return claimed
+}
+
+func (c *checker) readObjection(sentence excerpt, claimed []*row) *objection {
+	words := sentence.words()
+	o := &objection{excerpt: sentence, kind: cue.DissentIn(words)}
+	if o.kind == cue.NoDissent && claimed == nil || cue.Injection(sentence.paragraph().words()) != nil {
+		return nil
+	}
+	if _, exception := cue.SplitException(words); exception != nil && o.kind != cue.Protest {
+		words = exception
+	}
+	answered := c.answerOf(sentence, words)
+	switch {
+	case o.kind == cue.Protest:
+		o.against = c.protested(sentence, answered)
+	case answered.exact:
+		o.against = answered.rows
+	case claimed == nil:
+		o.against = c.namedEarlier(sentence, answered)
+	}
+	o.named = o.against != nil || claimed != nil && o.kind != cue.NoDissent
+	// An engine's word is enough to print the words beside a row, unless the mail shows that they answer another.
+	if o.against == nil && !answered.exact || o.kind == cue.Protest {
+		o.against = append(o.against, keep(claimed, func(r *row) bool { return !o.isAgainst(r) })...)
+	}
+	return o
+}
+
+// protested returns the writer's own yes or promise just before a protest, and anything that the protest names.
+func (c *checker) protested(sentence excerpt, answered answer) []*row {
+	paragraph := sentence.paragraph()
+	own := keep(c.rowsIn(sentence.turn), func(r *row) bool {
+		return r.binds() && r.overlaps(paragraph) && !r.follows(sentence) && cue.DissentIn(r.words()) != cue.Refusing &&
+			(cue.DissentIn(r.words()) != cue.Protest || cue.Assent(r.words()) != nil || cue.Undertaking(r.words()) != nil)
+	})
+	if own != nil {
+		return own[len(own)-1:]
+	}
+	return c.namedEarlier(sentence, answered)
+}
+
+// namedEarlier looks in the message answered, and then for a day or sum in the other side's older rows.
+func (c *checker) namedEarlier(sentence excerpt, answered answer) []*row {
+	words := sentence.words()
+	if _, exception := cue.SplitException(words); exception != nil {
+		words = exception
+	}
+	rows := answered.rows
+	if answered.to != nil && len(answered.to.Letter) > 0 {
+		rows = c.letterRows(answered.to, func(int) bool { return true })
+	}
+	if named := c.named(sentence.turn, words, answered.to, rows); named != nil {
+		return named
+	}
+	said, correctsLetter := c.readGist(sentence.turn, words), cue.CitesLetter(words)
+	earlier := c.rowsBefore(sentence.turn)
+	for _, r := range slices.Backward(earlier[max(0, len(earlier)-mostCompared):]) {
+		if (r.turn.side != sentence.turn.side || correctsLetter) && c.received(sentence.turn.party, r.turn) && said.cites(c.gistOf(r.excerpt)) {
+			return []*row{r}
+		}
+	}
+	return nil
+}
+
+// placeLoosely places "That is not acceptable" with the objection beside it, or else against what it replies to.
+func (c *checker) placeLoosely(o *objection, all []*objection) {
+	answered := c.answerOf(o.excerpt, nil)
+	pointsBack := len(c.topic(o.excerpt).Things) <= 1 && !c.gistOf(o.excerpt).hasTerms() && cue.ItemNumbers(o.words()) == nil
+	if answered.exact || !pointsBack && o.kind != cue.Protest {
+		return
+	}
+	paragraph := o.paragraph()
+	for _, other := range all {
+		if other.named && other.overlaps(paragraph) {
+			o.against = other.against
+			return
+		}
+	}
+	if o.kind == cue.Protest {
+		o.against = keep(c.rowsIn(o.turn), func(r *row) bool { return r.binds() && cue.Assent(r.words()) != nil })
+		if o.against != nil || !pointsBack {
+			return
+		}
+	}
+	// What asks for an answer, or changes something, is likelier to be refused than a promise.
+	o.against = keep(answered.rows, func(r *row) bool { return c.isOffer(r) || r.binds() && cue.Change(r.words()) != nil })
+	if o.against == nil && o.kind != cue.Demurring {
+		o.against = keep(answered.rows, (*row).binds)
+	}
+	if o.kind == cue.Demurring && (len(o.against) != 1 || c.asksSomethingElse(o.against[0])) {
+		o.against = nil
+	}
+}
+
+func (c *checker) rowsBefore(t *turn) []*row {
+	end, _ := slices.BinarySearchFunc(c.rows, t.order, func(r *row, order int) int { return r.turn.order - order })
+	return c.rows[:end]
+}
+
+// bearing returns the objections to a row, with those made since to the proposals that it accepts.
+func (r *row) bearing() []*objection {
+	objections := slices.Clone(r.objections)
+	for _, proposal := range r.accepts {
+		objections = append(objections, keep(proposal.objections, func(o *objection) bool {
+			return !r.follows(o.excerpt) && !slices.Contains(objections, o)
+		})...)
+	}
+	slices.SortFunc(objections, func(a, b *objection) int { return a.compare(b.excerpt) })
+	return objections
+}
+
+// binds reports words that undertake something, or did until they were changed.
+func (r *row) binds() bool { return r.status == candidate.Firm || r.status == candidate.Superseded }

@@ -1,0 +1,111 @@
+package verify
+
+import (
+	"cmp"
+	"slices"
+
+	"t2l/internal/party"
+	"t2l/mailbox/thread"
+)
+
+func (c *checker) publicTerm(t *term) Term {
+	public := Term{ID: t.id, Agreed: t.agreed, Held: t.held != nil, InDoubt: t.inDoubt}
+	for _, s := range t.steps {
+		told := Step{Quotation: c.quotation(s.excerpt, s.row), Kind: s.kind, ByPerson: s.byPerson}
+		if s.row != nil {
+			told.Row = s.row.id
+		}
+		public.Steps = append(public.Steps, told)
+	}
+	if t.head == nil {
+		public.Author = public.Steps[0].Author
+		return public
+	}
+	public.Author, public.SetAside, public.Label = c.person(t.head.turn.From), t.head.setAside, c.labelOf(t)
+	public.Disputed, public.Answer = t.isDisputed(), c.answerTo(t)
+	if dated := t.dated(); dated.binds() || dated.acceptedBy != nil || dated.kept {
+		public.Due, public.DueSettled = isoDay(dated.due), dated.dueSettled
+	}
+	return public
+}
+
+// dated returns the row that gives the term its day.
+func (t *term) dated() *row {
+	switch {
+	case t.held != nil:
+		return t.held
+	case len(t.head.accepts) > 1 && (t.id != t.head.id || !t.head.dueSettled):
+		return t.proposal
+	}
+	return t.head
+}
+
+// isDisputed passes over an objection that a later yes put to rest.
+func (t *term) isDisputed() bool {
+	for _, s := range slices.Backward(t.steps) {
+		if s.kind == StepObjection || s.kind == StepAcceptance {
+			return s.kind == StepObjection && !t.refusesOnlyRequest(s)
+		}
+	}
+	return false
+}
+
+// refusesOnlyRequest reports a no to a wished-for change, which leaves the promise as it was.
+func (t *term) refusesOnlyRequest(no step) bool {
+	return slices.ContainsFunc(t.head.requests, func(request *row) bool {
+		return slices.ContainsFunc(request.objections, func(o *objection) bool { return o.excerpt == no.excerpt })
+	})
+}
+
+func (c *checker) labelOf(t *term) string {
+	label := c.decisions.Label[t.id]
+	for _, s := range t.steps {
+		if s.row != nil && len(s.row.accepts) <= 1 {
+			label = cmp.Or(label, c.decisions.Label[s.row.id])
+		}
+	}
+	return label
+}
+
+// answerTo says what the readers of our letter made of the term's item. A dispute outweighs "the rest is fine".
+func (c *checker) answerTo(t *term) string {
+	for _, s := range t.steps {
+		if s.kind != StepObjection {
+			continue
+		}
+		if letter := c.repliedTo(s.turn); letter != nil && len(letter.Letter) > 0 {
+			return Disputed
+		}
+	}
+	if cmp.Or(t.proposal, t.head).confirmed {
+		return Confirmed
+	}
+	return ""
+}
+
+// quotation takes its day from r, which may be nil.
+func (c *checker) quotation(e excerpt, r *row) Quotation {
+	q := Quotation{Text: e.quote(), MessageID: e.turn.ID, Author: c.person(e.turn.From), Written: e.turn.Date}
+	if r != nil {
+		q.Due, q.DueSettled = isoDay(r.due), r.dueSettled
+	}
+	if e.turn.Hearsay() {
+		q.QuotedBy = new(c.person(e.turn.QuotedBy))
+	}
+	return q
+}
+
+func (c *checker) person(address thread.Address) Person {
+	person, known := c.persons[address]
+	if known {
+		return person
+	}
+	person = Person{Name: address.Name, Email: address.Email}
+	named := slices.IndexFunc(c.people, func(other thread.Address) bool { return other.Email == address.Email && other.Name != "" })
+	if named >= 0 && address.Name == "" && address.Email != "" {
+		person.Name = c.people[named].Name
+	}
+	person.Party = party.Name(thread.Address{Name: person.Name, Email: person.Email}, c.thread)
+	c.persons[address] = person
+	return person
+}

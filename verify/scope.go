@@ -1,0 +1,46 @@
+package verify
+
+import (
+	"slices"
+
+	"t2l/candidate"
+	"t2l/internal/lang/cue"
+)
+
+// scopeOf returns the words that say what a bare price, or a bare "Shall I go ahead?", is for.
+func (c *checker) scopeOf(r *row) (excerpt, bool) {
+	if cue.IsTag(r.words(), c.names) && r.status == candidate.Proposed {
+		return r.previousSentence()
+	}
+	price := c.gistOf(r.excerpt)
+	if r.accepts != nil || !cue.HasSum(price.figures) || !cue.IsOnlyAPrice(r.words(), c.names) {
+		return excerpt{}, false
+	}
+	var quoted, asked *row
+	for t, n := r.turn, 0; t != nil && n < farthestParent; t, n = c.repliedTo(t), n+1 {
+		for _, earlier := range slices.Backward(c.rowsIn(t)) {
+			if !r.follows(earlier.excerpt) || earlier.status != candidate.Proposed || earlier.acceptedBy != nil || earlier.dropped || earlier.planted {
+				continue
+			}
+			offer := c.gistOf(earlier.excerpt)
+			switch {
+			case cue.IsOnlyAPrice(earlier.words(), c.names) && len(offer.figures) <= len(price.figures), cue.IsErrand(earlier.words()):
+			case t != r.turn && cue.Conflict(cue.Sums(price.figures), cue.Sums(offer.figures)):
+				// Where several things were priced, nothing shows which of them is meant.
+				if len(keep(c.rowsIn(t), func(other *row) bool { return c.isOffer(other) && cue.HasSum(c.figures(other.excerpt)) })) > 1 {
+					return excerpt{}, false
+				}
+				quoted = earlier
+			case asked == nil && n <= 1 && len(offer.topic.Things) > 1 && !cue.HasSum(offer.figures) && (n == 0 || cue.AsksPrice(earlier.words())):
+				asked = earlier
+			}
+		}
+		if quoted != nil {
+			return quoted.excerpt, true
+		}
+	}
+	if asked == nil {
+		return excerpt{}, false
+	}
+	return asked.excerpt, true
+}

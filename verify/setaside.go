@@ -1,0 +1,122 @@
+package verify
+
+import (
+	"slices"
+
+	"t2l/candidate"
+	"t2l/internal/lang/cue"
+	"t2l/internal/lang/prose"
+)
+
+// setAside unticks the clean rows that no letter needs: errands, and what has been carried out.
+func (c *checker) setAside() {
+	c.findFulfilments()
+	for _, r := range c.rows {
+		switch {
+		case !r.ticked || len(r.bearing()) > 0:
+		case r.done != nil:
+			r.ticked, r.setAside = false, Done
+		case c.isErrand(r):
+			r.ticked, r.setAside = false, Minor
+		}
+	}
+}
+
+// isErrand takes an engine's word, or the plainest wording. Money is never an errand.
+func (c *checker) isErrand(r *row) bool {
+	if cue.HasMoney(c.promiseOf(r).figures) || slices.ContainsFunc(r.accepts, func(p *row) bool { return cue.HasMoney(c.figures(p.excerpt)) }) {
+		return false
+	}
+	return slices.ContainsFunc(r.claims, func(claim candidate.Candidate) bool { return claim.Minor }) ||
+		r.accepts == nil && r.replaces == nil && cue.IsErrand(r.words())
+}
+
+// findFulfilments ties words such as "Deposit paid" to the promise that they report on.
+func (c *checker) findFulfilments() {
+	for _, r := range c.rows {
+		for _, claim := range r.claims {
+			if claim.Done != nil && r.status == candidate.Firm {
+				c.fulfilAsClaimed(r, *claim.Done)
+			}
+		}
+	}
+	for _, t := range c.turns {
+		earlier := c.rowsBefore(t)
+		open := keep(earlier[max(0, len(earlier)-mostCompared):], func(r *row) bool { return r.status == candidate.Firm })
+		if open == nil || t.Automatic || t.Hearsay() || !c.isGenuine(t) {
+			continue
+		}
+		for sentence := range t.sentences() {
+			if r := c.fulfilledBy(sentence, open); r != nil && r.done == nil && c.isWhollyDone(r, sentence) {
+				r.done = &sentence
+			}
+		}
+	}
+}
+
+func (c *checker) fulfilAsClaimed(r *row, words candidate.Words) {
+	places, _ := c.locate(words)
+	for _, place := range places {
+		place = widen(place, nil)
+		if place.turn.order > r.turn.order && !place.turn.Hearsay() && c.isGenuine(place.turn) && !cue.IsUnfinished(place.words()) && c.isWhollyDone(r, place) {
+			r.done = &place
+			return
+		}
+	}
+}
+
+// isWhollyDone is false where the words report another sum or stage, or where more is owed than one deed.
+func (c *checker) isWhollyDone(r *row, report excerpt) bool {
+	owed, said := c.promiseOf(r), c.gistOf(report)
+	// A price that was agreed stays a term when the work is done.
+	agreedPrice := r.accepts != nil && cue.HasMoney(owed.figures)
+	return !agreedPrice && len(r.accepts) <= 1 && !cue.Conflict(said.figures, owed.figures) && !said.topic.DiffersByLabel(owed.topic) && !cue.IsLasting(r.words())
+}
+
+// fulfilledBy returns the one promise that a sentence reports as carried out, or nil.
+func (c *checker) fulfilledBy(sentence excerpt, open []*row) *row {
+	words := sentence.words()
+	performed, received := cue.Performance(words), cue.Receipt(words)
+	if !performed && !received || cue.IsUnfinished(words) {
+		return nil
+	}
+	open = keep(open, func(r *row) bool {
+		own := r.turn.side == sentence.turn.side
+		return r.accepts == nil && (own && performed || !own && received && c.received(sentence.turn.party, r.turn))
+	})
+	news := c.newsTopic(words)
+	if news.IsEmpty() || cue.IsHandOver(words, c.names) {
+		return c.onlyThingToSend(open, sentence.turn)
+	}
+	var best *row
+	most, tied := 0, false
+	for _, r := range open {
+		topic := c.topic(r.excerpt)
+		if shared := topic.Shared(news); shared >= most && shared > 0 && news.Reports(topic) {
+			best, most, tied = r, shared, shared == most
+		}
+	}
+	if tied {
+		return nil
+	}
+	return best
+}
+
+// onlyThingToSend returns what a bare "Here you go" hands over: the writer's only promise, if that was to send something.
+func (c *checker) onlyThingToSend(open []*row, t *turn) *row {
+	own := keep(open, func(r *row) bool { return r.turn.side == t.side && r.done == nil })
+	if len(own) != 1 || own[0].turn.order < t.order-2 || !cue.SendsByMail(own[0].words()) || cue.HasSum(c.figures(own[0].excerpt)) {
+		return nil
+	}
+	return own[0]
+}
+
+// newsTopic stops at a "for" that follows a thing: to send the invoice for the pumps is not to send the pumps.
+func (c *checker) newsTopic(words []prose.Word) cue.Topic {
+	if end := slices.IndexFunc(words, func(word prose.Word) bool { return word.Text == "for" }); end > 0 {
+		if head := cue.TopicOf(words[:end], c.names); len(head.Things) > 0 || slices.Contains(head.Deeds, "invoice") {
+			return head
+		}
+	}
+	return cue.TopicOf(words, c.names)
+}

@@ -1,0 +1,269 @@
+package verify
+
+import (
+	"cmp"
+	"slices"
+
+	"t2l/candidate"
+	"t2l/internal/lang/cue"
+)
+
+// term is a Term while it is being built.
+type term struct {
+	id string
+	// head is the row that states the term now, and proposal what it accepts, if anything.
+	head, proposal *row
+	steps          []step
+	// held is the earlier promise that the user keeps to.
+	held            *row
+	agreed, inDoubt bool
+}
+
+type step struct {
+	excerpt
+	kind     StepKind
+	row      *row
+	byPerson bool
+}
+
+// add keeps the first kind that some words are given.
+func (t *term) add(s step) {
+	if !slices.ContainsFunc(t.steps, func(other step) bool { return other.overlaps(s.excerpt) }) {
+		t.steps = append(t.steps, s)
+	}
+}
+
+func (t *term) addRow(r *row, kind StepKind) { t.add(step{excerpt: r.excerpt, kind: kind, row: r}) }
+
+func (t *term) addObjections(objections []*objection) {
+	for _, o := range objections {
+		t.add(step{excerpt: o.excerpt, kind: StepObjection})
+	}
+}
+
+// buildTerms gathers the rows into terms, in the order of their first words.
+func (c *checker) buildTerms() []*term {
+	var terms []*term
+	byHead := map[*row]*term{}
+	for _, r := range keep(c.rows, c.headsTerm) {
+		proposals := r.accepts
+		if proposals == nil {
+			proposals = []*row{nil}
+		}
+		for i, proposal := range proposals {
+			// A yes to the other side's own promise joins that promise's term.
+			t := byHead[proposal]
+			if t == nil || !proposal.ticked || !r.ticked {
+				t = &term{id: r.id, head: r, proposal: proposal, inDoubt: !r.ticked && r.setAside == ""}
+				if i > 0 {
+					t.id = proposal.id
+				}
+				terms, byHead[r] = append(terms, t), t
+			}
+			t.agreed = proposal != nil && (r.status == candidate.Firm || r.acceptsByPerson) && !t.inDoubt
+			c.tell(t, r, proposal)
+		}
+	}
+	for _, t := range terms {
+		c.addSequel(t)
+		t.held = c.heldTo(t)
+		t.sort()
+	}
+	slices.SortStableFunc(terms, func(a, b *term) int { return a.opening().compare(b.opening()) })
+	return terms
+}
+
+func (t *term) sort() {
+	slices.SortStableFunc(t.steps, func(a, b step) int { return a.compare(b.excerpt) })
+}
+
+func (t *term) opening() excerpt {
+	return t.steps[max(0, slices.IndexFunc(t.steps, func(s step) bool { return s.kind != StepScope }))].excerpt
+}
+
+// headsTerm reports a row that a term ends in. A promise is one even if what followed it is in doubt.
+func (c *checker) headsTerm(r *row) bool {
+	switch {
+	case r.ticked || r.setAside != "":
+		return true
+	case r.dropped || !r.binds() || !c.isTrusted(r) || !r.hasOnlyFlags(flagChanged, flagUnreadLater) && !c.isHeldByPerson(r):
+		return false
+	case c.isErrand(r) && !c.isHeldByPerson(r):
+		return false
+	case r.status == candidate.Firm:
+		return r.done == nil
+	case r.change() == nil:
+		return false
+	case !r.changeProven:
+		return true
+	case r.withdrawal != nil:
+		return c.isHeldByPerson(r) || c.refusalOf(*r.withdrawal, r) != nil
+	case r.replacedBy.dropped:
+		return c.isHeldByPerson(r)
+	}
+	return !c.isToldOnward(r.replacedBy)
+}
+
+// isToldOnward reports that some term, or a plain withdrawal, takes the row's history on.
+func (c *checker) isToldOnward(r *row) bool {
+	for r.replacedBy != nil && r.changeProven && !r.dropped && !r.hasOnlyFlags(flagChanged, flagUnreadLater) {
+		r = r.replacedBy
+	}
+	return r.change() != nil && r.changeProven || c.headsTerm(r)
+}
+
+func (c *checker) isTrusted(r *row) bool { return !r.turn.Hearsay() || c.decisions.TrustHistory }
+
+func (c *checker) isHeldByPerson(r *row) bool { return slices.Contains(c.decisions.Hold, r.id) }
+
+// tell adds a row to a term, with all that led to it and all that was said against it.
+func (c *checker) tell(t *term, r, proposal *row) {
+	earlier := keep(r.replaces, func(old *row) bool { return old.changeProven })
+	own := step{excerpt: r.excerpt, kind: StepStatement, row: r}
+	switch {
+	case proposal != nil && r.status != candidate.Hedged:
+		own.kind, own.byPerson = StepAcceptance, r.acceptsByPerson
+	case slices.ContainsFunc(earlier, func(old *row) bool { return !old.dropped }):
+		own.kind = StepChange
+	case r.status == candidate.Proposed:
+		own.kind = StepProposal
+	}
+	own.byPerson = own.byPerson || slices.ContainsFunc(earlier, func(old *row) bool { return old.linkedByPerson })
+	if !r.dropped && (!r.planted || r.kept) {
+		t.add(own)
+	}
+	if proposal != nil {
+		t.addRow(proposal, StepProposal)
+		t.addObjections(keep(proposal.objections, func(o *objection) bool { return o.named || !r.follows(o.excerpt) }))
+	}
+	if scope, ok := c.scopeOf(cmp.Or(proposal, r)); ok && earlier == nil {
+		t.add(step{excerpt: scope, kind: StepScope})
+	}
+	t.addObjections(r.objections)
+	for _, request := range keep(r.requests, func(request *row) bool { return !request.dropped }) {
+		t.addRow(request, StepRequest)
+		t.addObjections(request.objections)
+	}
+	for _, old := range earlier {
+		c.tell(t, old, old.proposal())
+	}
+}
+
+// addSequel adds the words that came after the head, and are no row of the term.
+func (c *checker) addSequel(t *term) {
+	r := t.head
+	switch {
+	case r.withdrawal != nil && r.changeProven:
+		t.add(step{excerpt: *r.withdrawal, kind: StepWithdrawal})
+	case r.change() != nil:
+		t.add(step{excerpt: *r.change(), kind: StepLater, row: r.replacedBy})
+	case r.doubtedBy != nil:
+		t.add(step{excerpt: *r.doubtedBy, kind: StepLater})
+	case r.done != nil && r.setAside == Done:
+		t.add(step{excerpt: *r.done, kind: StepDone})
+	}
+	if t.proposal != nil && t.proposal.doubtedBy != nil {
+		t.add(step{excerpt: *t.proposal.doubtedBy, kind: StepLater})
+	}
+	for _, s := range slices.Clone(t.steps) {
+		if s.kind == StepLater || s.kind == StepWithdrawal {
+			t.addObjections(keep(c.objections, func(o *objection) bool {
+				return slices.ContainsFunc(o.against, func(r *row) bool { return r.overlaps(s.excerpt) })
+			}))
+			if refusal := c.refusalOf(s.excerpt, r); refusal != nil {
+				t.addObjections([]*objection{refusal})
+			}
+		}
+	}
+}
+
+// refusalOf returns the user's objection to words that changed the other side's promise, or nil.
+func (c *checker) refusalOf(change excerpt, promised *row) *objection {
+	if c.isMine(promised.turn) {
+		return nil
+	}
+	for _, o := range c.objections {
+		if !c.isMine(o.turn) || !o.follows(change) || o.kind == cue.Protest && slices.ContainsFunc(o.against, func(r *row) bool { return r.turn == o.turn }) {
+			continue
+		}
+		placed := slices.ContainsFunc(o.against, func(r *row) bool { return r.overlaps(change) || r == promised })
+		if placed || !o.named && o.kind >= cue.Refusing && c.repliedTo(o.turn) == change.turn {
+			return o
+		}
+	}
+	return nil
+}
+
+// heldTo returns the earliest promise whose change the user refused and never accepted, or the one that they hold to.
+func (c *checker) heldTo(t *term) *row {
+	var refused *row
+	for _, s := range t.steps {
+		r := s.row
+		switch {
+		case r == nil || !r.binds():
+		case c.isHeldByPerson(r):
+			return r
+		case !t.agreed && (refused == nil || refused.follows(r.excerpt)) && r.laterWords() != nil && c.refusalOf(*r.laterWords(), r) != nil:
+			refused = r
+		}
+	}
+	return refused
+}
+
+// laterWords returns what changed the row, or seems to.
+func (r *row) laterWords() *excerpt { return cmp.Or(r.change(), r.doubtedBy) }
+
+// notAgreed returns each refusal or denial that stands beside none of the terms, with what it refuses.
+func (c *checker) notAgreed(terms []*term) []*term {
+	told := map[excerpt]bool{}
+	for _, t := range terms {
+		for _, s := range t.steps {
+			told[s.excerpt] = true
+		}
+	}
+	var refused []*term
+	for _, r := range c.rows {
+		if r.objections == nil || told[r.excerpt] || r.dropped || r.planted || r.acceptedBy != nil && r.isAcceptedAfterAll() {
+			continue
+		}
+		t := &term{id: r.id, head: r}
+		t.addRow(r, StepProposal)
+		t.addObjections(keep(r.objections, func(o *objection) bool { return !o.overlaps(r.excerpt) }))
+		if !r.binds() && len(t.steps) > 1 && c.isWorthRefusing(r) && !c.isBargainedAway(r, terms) {
+			refused = append(refused, t)
+		}
+		for _, o := range r.objections {
+			told[o.excerpt] = told[o.excerpt] || !r.binds()
+		}
+	}
+	for _, o := range c.objections {
+		if !told[o.excerpt] && (o.kind == cue.Denying || o.kind == cue.Protest || o.kind == cue.Refusing && !c.topic(o.excerpt).IsEmpty() && o.against == nil) {
+			refused = append(refused, &term{steps: []step{{excerpt: o.excerpt, kind: StepObjection}}})
+		}
+	}
+	slices.SortStableFunc(refused, func(a, b *term) int { return a.opening().compare(b.opening()) })
+	return refused
+}
+
+func (r *row) isAcceptedAfterAll() bool {
+	return slices.ContainsFunc(r.acceptedBy, func(yes *row) bool { return yes.ticked || yes.setAside != "" })
+}
+
+// isWorthRefusing leaves out a no to a passing question.
+func (c *checker) isWorthRefusing(r *row) bool {
+	firmly := slices.ContainsFunc(r.objections, func(o *objection) bool { return o.kind >= cue.Refusing || o.named })
+	return !cue.IsErrand(r.words()) && (firmly || c.gistOf(r.excerpt).hasTerms())
+}
+
+// isBargainedAway reports an offer that was only a step towards a later agreement on the same matter.
+func (c *checker) isBargainedAway(r *row, terms []*term) bool {
+	offer := c.gistOf(r.excerpt)
+	return r.status == candidate.Proposed && slices.ContainsFunc(terms, func(t *term) bool {
+		if !t.agreed || t.proposal == nil || !t.proposal.follows(r.excerpt) || t.proposal.turn == r.turn {
+			return false
+		}
+		deal := c.gistOf(t.proposal.excerpt)
+		return deal.givesOtherTerms(offer) && !deal.topic.Apart(offer.topic) || deal.topic.Matches(offer.topic) ||
+			cue.IsOnlyAPrice(t.proposal.words(), c.names) && cue.HasSum(offer.figures)
+	})
+}

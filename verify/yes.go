@@ -1,0 +1,163 @@
+package verify
+
+import (
+	"slices"
+
+	"t2l/internal/lang/cue"
+	"t2l/internal/lang/prose"
+)
+
+// yes is a row read as an answer.
+type yes struct {
+	*row
+	// words and gist leave out any exception.
+	words []prose.Word
+	gist
+	answer
+	assents, bare bool
+	// takesAll is true of "All fine" and "The rest is agreed".
+	takesAll bool
+	// excepted holds what "except…" leaves out. exceptsUnknown says that it names nothing that can be found.
+	excepted       []*row
+	exceptsUnknown bool
+}
+
+func (c *checker) readYes(r *row) yes {
+	words, exception := cue.SplitException(r.words())
+	y := yes{
+		row: r, words: words, gist: c.readGist(r.turn, words), answer: c.answerOf(r.excerpt, words),
+		assents: cue.Assent(words) != nil, bare: cue.IsBare(words, c.names), takesAll: cue.TakesAll(words),
+	}
+	if exception != nil && y.to != nil {
+		y.excepted = c.named(r.turn, exception, y.to, c.rowsIn(y.to))
+		// An exception to a single proposal is a counter-offer, whatever it names.
+		y.exceptsUnknown = y.excepted == nil
+	}
+	return y
+}
+
+// isOnlyAYes reports words that mean nothing apart from the list that they answer.
+func (y yes) isOnlyAYes() bool {
+	return y.assents && cue.Undertaking(y.words) == nil && (y.bare || cue.ItemNumbers(y.words) != nil)
+}
+
+// named returns those of some rows that words pick out: by number, by day or sum, or by subject.
+func (c *checker) named(by *turn, words []prose.Word, list *turn, rows []*row) []*row {
+	if list != nil {
+		if numbered := c.numbered(list, cue.ItemNumbers(words)); numbered != nil {
+			return numbered
+		}
+	}
+	said := c.readGist(by, words)
+	if cited := keep(rows, func(r *row) bool { return said.cites(c.promiseOf(r).gist) }); cited != nil {
+		return cited
+	}
+	fit := func(r *row) int {
+		theirs := c.promiseOf(r)
+		shared := said.topic.Shared(theirs.topic)
+		if cue.Repeat(said.figures, theirs.figures) {
+			shared += 2
+		}
+		return shared
+	}
+	best := 0
+	for _, r := range rows {
+		best = max(best, fit(r))
+	}
+	return keep(rows, func(r *row) bool { return best > 0 && fit(r) == best })
+}
+
+// evidentProposals returns what the mail's structure shows that a yes answers, whatever the engine said.
+func (c *checker) evidentProposals(y yes) []*row {
+	if !y.assents || y.to == nil {
+		return nil
+	}
+	offers := keep(y.answer.rows, c.isOffer)
+	listed := keep(offers, (*row).isListed)
+	switch {
+	case y.exact && cue.ItemNumbers(y.words) != nil:
+		return y.answer.rows
+	case y.takesAll && len(listed) > 1:
+		return listed
+	case len(offers) != 1 || y.accepts != nil || !y.bare:
+		return nil
+	case !y.exact && c.asksSomethingElse(offers[0]):
+		return nil
+	}
+	return offers
+}
+
+// asksSomethingElse reports another question in the offer's message, which a bare yes might answer.
+func (c *checker) asksSomethingElse(offer *row) bool {
+	for sentence := range offer.turn.sentences() {
+		words := sentence.words()
+		if cue.Question(words) != nil && !sentence.overlaps(offer.excerpt) && !cue.IsTag(words, c.names) && cue.Enquiry(words) == nil {
+			return true
+		}
+	}
+	return false
+}
+
+// isOneOfAChoice reports an offer that its message sets against another.
+func (c *checker) isOneOfAChoice(offer *row) bool {
+	if len(keep(c.rowsIn(offer.turn), c.isOffer)) < 2 {
+		return false
+	}
+	for sentence := range offer.turn.sentences() {
+		if cue.OffersChoice(sentence.words()) {
+			return true
+		}
+	}
+	return false
+}
+
+// answersLetter reports a yes to the letter that the user sent, and to no new proposal.
+func (c *checker) answersLetter(r *row) bool {
+	if cue.Assent(r.words()) == nil && !cue.Confirms(r.words()) {
+		return false
+	}
+	y := c.readYes(r)
+	if y.to != nil && len(y.to.Letter) > 0 && !slices.ContainsFunc(c.rowsIn(y.to), c.isOffer) {
+		return cue.Undertaking(y.words) == nil || y.bare
+	}
+	// The letter itself need not be in the thread.
+	return y.takesAll && y.bare && slices.ContainsFunc(r.turn.passages, func(p *passage) bool { return cue.CitesLetter(p.analysed().allWords) })
+}
+
+// noteConfirmations marks the items of our letters that their readers called right.
+func (c *checker) noteConfirmations() {
+	if !slices.ContainsFunc(c.turns, func(t *turn) bool { return len(t.Letter) > 0 }) {
+		return
+	}
+	for _, t := range c.turns {
+		letter := c.repliedTo(t)
+		if letter == nil || len(letter.Letter) == 0 || !c.isGenuine(t) {
+			continue
+		}
+		for sentence := range t.sentences() {
+			for _, r := range c.confirmedBy(sentence, letter) {
+				r.confirmed = true
+			}
+		}
+	}
+}
+
+func (c *checker) confirmedBy(sentence excerpt, letter *turn) []*row {
+	words, exception := cue.SplitException(sentence.words())
+	if !cue.Confirms(words) {
+		return nil
+	}
+	all := c.letterRows(letter, func(int) bool { return true })
+	if answered := c.answerOf(sentence, words); answered.exact {
+		return answered.rows
+	}
+	if !cue.TakesAll(words) && !cue.IsBare(words, c.names) {
+		return nil
+	}
+	// With a dispute that cannot be placed, nobody knows what "the rest" is.
+	unplaced := slices.ContainsFunc(c.objections, func(o *objection) bool { return o.turn == sentence.turn && o.against == nil })
+	if unplaced || exception != nil && c.named(sentence.turn, exception, letter, all) == nil {
+		return nil
+	}
+	return all
+}
