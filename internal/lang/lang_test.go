@@ -4,7 +4,7 @@ import "testing"
 
 func TestTerseEnglishPasses(t *testing.T) {
 	for _, sentence := range []string{
-		"Phase 1 2nd Nov no problem", "118,400 + vat all in", "OK.", "Deal.", "Fri am.", "Kenny Pruitt.", "Okafor.", "Merci, will ship Friday.",
+		"Phase 1 2nd Nov no problem", "118,400 + vat all in", "OK.", "Deal.", "Fri am.", "Kenny Pruitt.", "Okafor.", "Les", "Merci, will ship Friday.",
 		"40 x DN50 PN16 flanges ex works Tues.", "Hale & Okafor GmbH, Düsseldorf.", "WILL SHIP FRIDAY.", "Screed Weds, grout Thurs.",
 		"Invoice to María de la Peña.", "Net 30, FOB Le Havre.", "Rebase onto main, redeploy kubelet tmrw.", "Pro rata, per diem 45.",
 	} {

@@ -17,14 +17,10 @@ const (
 )
 
 var cues = new(lexicon[cue]).
-	with(verb, `wrote, writes, said, says, sent, quoting, schrieb, schreibt, geschrieben, zitat, écrit, crit, escribió, escreveu, scritto, scrisse, schreef,
-		geschreven, skrev, skriver, kirjoitti, napisał, napisała, napisał(a, pisze, napsal, napsala, napsal(a, napísal(a, írta, yazdı, scris,
-		написал, написала, написал(а, пишет, написав, пише, έγραψε, כתב, כתבה, כתב/ה, كتب, كتابة, menulis, viết, escriure, 写道, 寫道, 書きました, 작성`).
-	with(opener, `on, le, am, el, em, op, il, den, på, dne, dnia, w, în, pe, στις, pada, vào, 在, at, in, a, no, בתאריך, في`).
-	with(filler, `the, following, message, in, a, ha, hat, heeft, het, volgende, følgende, följande, von, şunu, tarihinde, użytkownik, uživatel,
-		пользователь, va, đã, ezt, 于, 於, dated, pisząc, -, מאת, تمت, ما, يلي, بواسطة`).
-	with(clockWord, `am, pm, a.m, p.m, uhr, h, hs, gmt, utc, ut, bst, cet, cest, eet, eest, wet, est, edt, cst, cdt, mst, mdt, pst, pdt, ist,
-		jst, aest, aedt, nzst, nzdt, г, r, ص, م`)
+	with(verb, markers("attribution verbs")).
+	with(opener, markers("attribution openers")).
+	with(filler, markers("attribution fillers")).
+	with(clockWord, markers("attribution clock words"))
 
 const (
 	longestAttribution = 400

@@ -47,7 +47,7 @@ func (o *outliner) headsQuote(author string, id int32, first int) bool {
 	return o.parts[id].size == 0 || o.parts[id].size == 1 && !endsSentence(o.lines[o.parts[id].start].text)
 }
 
-var snips = wordSet(`snip, snipped, cut, trimmed, stuff deleted, lots snipped`)
+var snips = wordSet(markers("snip marks"))
 
 // isSnip recognises "[...]" and "<snip>", which stand for quoted text that was cut.
 func isSnip(text string) bool {

@@ -18,20 +18,12 @@ const (
 )
 
 var labels = new(lexicon[field]).
-	with(fromField, `from, von, de, da, van, från, fra, lähettäjä, od, nadawca, feladó, kimden, de la, от, от кого, від, από, מאת, من,
-		发件人, 寄件者, 寄件人, 差出人, 送信者, 送信元, 보낸 사람, 보낸사람, expéditeur, mittente, remitente, saatja, nuo, šalje, dari, từ`).
-	with(dateField, `sent, date, sent on, date sent, gesendet, datum, envoyé, envoyé le, enviado, enviado el, enviada, enviada em, enviado em, fecha, data,
-		inviato, verzonden, skickat, sendt, dato, lähetetty, päivämäärä, wysłano, wysłane, odesláno, elküldve, küldve, dátum, gönderildi, tarih,
-		trimis, отправлено, дата, надіслано, στάλθηκε, נשלח, تاريخ الإرسال, 发送时间, 日期, 时间, 寄件日期, 傳送時間, 送信日時, 日付, 日時, 보낸 날짜, 보낸날짜, 날짜,
-		saadetud, išsiųsta, poslano, dikirim, terkirim, đã gửi, enviat`).
-	with(toField, `to, an, à, a, pour, para, aan, till, til, vastaanottaja, do, adresat, komu, címzett, kime, către, кому, προς, אל, إلى,
-		收件人, 收件者, 宛先, 받는 사람, 받는사람, destinataire, adressaat, kam, prima, kepada, đến, tới, per a`).
-	with(ccField, `cc, kopie, kopia, kopi, kopio, copie, copie à, copia, dw, másolat, bilgi, копия, копія, κοιν., עותק, 抄送, 副本, 참조, kopie (cc)`).
-	with(subjectField, `subject, subj, betreff, objet, sujet, asunto, assunto, oggetto, onderwerp, ämne, emne, aihe, temat, předmět, tárgy, konu,
-		subiect, тема, θέμα, נושא, الموضوع, 主题, 主旨, 件名, 제목, teema, tema, predmet, subjek, perihal, chủ đề, assumpte`).
-	with(otherField, `bcc, reply-to, reply to, importance, priority, sensitivity, attachments, attachment, organization, organisation,
-		sent by, sender, copies to, send reply to, message-id, in-reply-to, references, mime-version, content-type, content-transfer-encoding, user-agent, x-mailer,
-		newsgroups, when, where, wichtigkeit, antwort an, anlagen, répondre à, importancia, responder a, priorità, urgentie, antwoord aan`)
+	with(fromField, markers("from labels")).
+	with(dateField, markers("date labels")).
+	with(toField, markers("to labels")).
+	with(ccField, markers("cc labels")).
+	with(subjectField, markers("subject labels")).
+	with(otherField, markers("other header labels"))
 
 const (
 	longestLabel = 32

@@ -10,23 +10,12 @@ const (
 )
 
 var dividers = new(lexicon[dividerKind]).
-	with(replyDivider, `original message, original e-mail, original email, original mail, original appointment, original,
-		reply message, reply separator, original message follows, previous message, ursprüngliche nachricht, originalnachricht,
-		original-nachricht, ursprüngliche mail, message d'origine, message d’origine, message original, mail original, mensaje original,
-		messaggio originale, mensagem original, oorspronkelijk bericht, origineel bericht, ursprungligt meddelande, originalmeddelande,
-		oprindelig meddelelse, opprinnelig melding, alkuperäinen viesti, oryginalna wiadomość, wiadomość oryginalna, původní zpráva,
-		původní e-mail, eredeti üzenet, özgün ileti, исходное сообщение, 原始邮件, 邮件原件, 原始郵件, 回复的原邮件, 元のメッセージ, 원본 메시지, 원본 메일,
-		replied message`).
-	with(forwardDivider, `forwarded message, begin forwarded message, forwarded e-mail, forwarded email, start of forwarded message,
-		weitergeleitete nachricht, anfang der weitergeleiteten nachricht, message transféré, début du message transféré,
-		début du message réexpédié, mensaje reenviado, inicio del mensaje reenviado, messaggio inoltrato, inizio messaggio inoltrato,
-		mensagem encaminhada, mensagem reencaminhada, início da mensagem encaminhada, doorgestuurd bericht, begin doorgestuurd bericht,
-		vidarebefordrat meddelande, videresendt meddelelse, videresendt melding, välitetty viesti, wiadomość przekazana dalej,
-		přeposlaná zpráva, пересылаемое сообщение, пересланное сообщение, 转发的邮件, 转发邮件, 転送メッセージ, 전달된 메시지`)
+	with(replyDivider, markers("reply dividers")).
+	with(forwardDivider, markers("forward dividers"))
 
 var (
-	notesForwards   = phrases(`forwarded by, weitergeleitet von, transféré par, remitido por, inoltrato da, doorgestuurd door`)
-	forwardSubjects = phrases(`fw:, fwd:, [fwd:, wg:, tr:, rv:, enc:, doorst:, 转发, 転送`)
+	notesForwards   = phrases(markers("lotus notes forwards"))
+	forwardSubjects = phrases(markers("forward prefixes"))
 )
 
 const (

@@ -13,21 +13,9 @@ const (
 )
 
 var legalCues = new(phraseTable[legalCue]).
-	with(selfReference, `this e-mail, this email, this message, this communication, this transmission, this electronic, this mail,
-		intended recipient, diese e-mail, diese nachricht, ce message, ce courriel, cet e-mail, este mensaje, este correo, esta mensagem,
-		este e-mail, dit bericht, deze e-mail, questo messaggio, questa e-mail, those of the author, those of the sender,
-		those of the individual, no liability for virus, no responsibility for virus, emails may be monitored, e-mails may be monitored,
-		internet communications are not, internet communications cannot`).
-	with(legalWord, `confidential, privileged, not the intended, intended only, intended solely, intended for, meant only, addressee,
-		in error, by mistake, prohibited, unauthori, notify the sender, notify us, delete it, delete this, delete the, destroy, disclos,
-		disseminat, any attachments, files transmitted, virus, liability, views, opinions, constitute, binding, disclaimer, monitor,
-		privacy notice, privacy policy, personal data, sole use, unlawful, vertraulich, irrtümlich, adressat, nicht gestattet, confidentiel,
-		destinataire, par erreur, interdit, confidencial, destinatario, destinatário, por error, por engano, prohibid, vertrouwelijk,
-		geadresseerde, uitsluitend bestemd, riservat, per errore`).
-	with(stockPhrase, `consider the environment, registered in england, registered in scotland, registered office:, company registration n,
-		has been scanned for virus, has been scanned by, has been checked for virus, virus-free, no virus found, to unsubscribe,
-		you received this message because, you are receiving this, sitz der gesellschaft, amtsgericht hrb, geschäftsführer:,
-		authorised and regulated by, confidentiality notice, disclaimer: http, view this message in context`)
+	with(selfReference, markers("legal notice self-references")).
+	with(legalWord, markers("legal notice words")).
+	with(stockPhrase, markers("footer stock phrases"))
 
 const (
 	shortestNotice, longestNotice = 25, 4000

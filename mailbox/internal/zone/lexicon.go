@@ -1,11 +1,22 @@
 package zone
 
 import (
+	"embed"
 	"iter"
 	"slices"
 	"strings"
 	"unicode/utf8"
+
+	"t2l/internal/lang/tables"
 )
+
+//go:embed markers.txt
+var markerFile embed.FS
+
+var markerTables = tables.Load(markerFile)
+
+// markers returns a table of markers.txt, with commas between its entries.
+func markers(name string) string { return strings.Join(markerTables.Lines(name), " ") }
 
 // lexicon maps words or phrases, in lower case, to what they mean.
 type lexicon[T any] struct {

@@ -2,8 +2,7 @@ package zone
 
 import "strings"
 
-var markerWords = wordSet(`please, type, write, enter, add, post, leave, your, a, to, in, when, order, text, all, only,
-	reply, replies, replying, respond, response, comment, above, this, the, line`)
+var markerWords = wordSet(markers("reply-above-this-line words"))
 
 // isReplyMarker recognises a help desk's "Please type your reply above this line".
 func isReplyMarker(text string) bool {

@@ -5,21 +5,11 @@ import (
 )
 
 var (
-	sentFrom = phraseSet(`sent from, sent via, sent with, sent using, get outlook, download outlook, von meinem, gesendet von, gesendet mit,
-		diese nachricht wurde von, envoyé de, envoyé depuis, envoyé à partir, obtenir outlook, télécharger outlook, enviado desde, enviado do,
-		enviado de, obtener outlook, obter o outlook, inviato da, verstuurd vanaf, verzonden vanaf, verzonden met, outlook für, outlook voor,
-		skickat från, sendt fra, lähetetty, wysłane z, odesláno z, отправлено, Отправлено, 发自我的, 从我的, iphoneから, ipadから, 나의 iphone`)
-	devices = phrases(`iphone, ipad, android, galaxy, samsung, blackberry, huawei, pixel, xperia, smartphone, phone, mobile, device, nokia, htc, handy, telefon, téléphone, móvil, celular,
-		wireless, tablet, outlook, yahoo, gmail, proton, mail for windows, mail für windows, courrier pour windows, superhuman, aol,
-		mailing list archive, 手机`)
-	banners = phraseSet(`caution, warning, external, [external, attention, this email originated, this message originated, this email is from,
-		this message is from, this message came from, this email came from, you don't often get, you don’t often get, [you don't often get,
-		some people who received, achtung, notice`)
-	bannerCues = phrases(`originated from outside, originated outside, external sender, external email, external e-mail, external source,
-		outside of the organi, outside the organi, outside your organi, outside of your organi, click links, click on links, open attachments,
-		often get email, externe e-mail, externen absender`)
-	archiveNotes = phraseSet(`[[alternative html version deleted]], an embedded and charset-unspecified text was scrubbed,
-		a non-text attachment was scrubbed, an html attachment was scrubbed, -------------- next part`)
+	sentFrom     = phraseSet(markers("sent-from openers"))
+	devices      = phrases(markers("devices"))
+	banners      = phraseSet(markers("gateway banner openers"))
+	bannerCues   = phrases(markers("gateway banner phrases"))
+	archiveNotes = phraseSet(markers("list archive notes"))
 )
 
 const longestDeviceLine = 100

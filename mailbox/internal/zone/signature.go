@@ -9,14 +9,8 @@ import (
 )
 
 var (
-	closings = wordSet(`regards, best regards, kind regards, kindest regards, warm regards, with kind regards, with best regards, warmly, rgds, br, best,
-		best wishes, all the best, thanks, thank you, many thanks, thanks again, thanks and regards, thanks & regards, with thanks, cheers,
-		sincerely, yours, yours sincerely, sincerely yours, yours faithfully, yours truly, very truly yours, respectfully, cordially,
-		mit freundlichen grüßen, mit freundlichen grüssen, freundliche grüße, viele grüße, beste grüße, gruß, mfg, cordialement,
-		bien cordialement, bien à vous, saludos, un saludo, saludos cordiales, atentamente, cordiali saluti, distinti saluti,
-		met vriendelijke groet, met vriendelijke groeten, groeten, atenciosamente, cumprimentos, med vänliga hälsningar, med venlig hilsen,
-		pozdrawiam, с уважением`)
-	postscripts  = wordSet(`ps, p.s, pps, p.p.s, p.s.s, p. s, nb, n.b, pd, p.d, postscript, btw, also, oh, edit, update, correction`)
+	closings     = wordSet(markers("closings"))
+	postscripts  = wordSet(markers("postscript marks"))
 	lateThoughts = phraseSet(strings.Join(english.Lines("afterthoughts"), ","))
 	dayWords     = wordSet(strings.Join(english.Words("days and money"), ","))
 	contactCues  = phrases(`@, www., http://, https://`)

@@ -7,9 +7,8 @@ import (
 )
 
 var (
-	answerWords = phrases(`answer, comment, response, replies, reply, notes, see my, inline, antwort, réponse, respuesta, antwoord`)
-	inlineWords = phrases(`inline, in-line, in line, below, in red, in blue, in green, in bold, in caps, in capitals, marked, embedded,
-		interspersed, unten, ci-dessous, abajo, hieronder`)
+	answerWords = phrases(markers("words for answers"))
+	inlineWords = phrases(markers("words for inline"))
 )
 
 // announcesAnswers reports whether the sender says something like "my answers are below".

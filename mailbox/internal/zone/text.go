@@ -141,9 +141,7 @@ func isRule(text string) bool {
 }
 
 // sentenceWords occur in sentences, and not in names, titles or dates.
-var sentenceWords = wordSet(`i, we, you, he, she, they, it, me, us, my, our, your, i'll, we'll, i’ll, we’ll, i'm, i’m, we're, we’re,
-	will, shall, would, can, could, should, is, are, was, were, be, have, has, had, not, as, that, this, what, which, when, if,
-	please, ich, wir, ist, wie, wird, werden, je, nous, vous, comme, est, como, que, wij, ik, zoals`)
+var sentenceWords = wordSet(markers("words only in sentences"))
 
 // readsAsSentence reports whether text has a word that only a sentence would.
 func readsAsSentence(text string) bool {
