@@ -19,8 +19,8 @@ type Completer interface {
 	ContextTokens() int
 }
 
-// NewModel returns an engine that asks the model of that name. The model sees who wrote to whom
-// and when, the subject, and each sender's own words.
+// NewModel returns an engine that asks the model of that name. The model sees who wrote to whom,
+// when and in reply to what, the subject, and each sender's own words.
 //
 // A thread that fits the model's context takes one question, and one more if a superseded
 // candidate lacks its replacement. A longer thread is read in parts.
@@ -54,7 +54,7 @@ func (m *modelEngine) Extract(ctx context.Context, t *thread.Thread) (Result, er
 	if err != nil {
 		return Result{}, fmt.Errorf("%s: %w", m.name, err)
 	}
-	return Result{Engine: m.name, Candidates: r.claims.candidates(), Warnings: r.warnings()}, nil
+	return Result{Engine: m.name, Candidates: r.claims.candidates(), Warnings: r.warnings(), NoDeal: r.answers > 0 && r.noDeals == r.answers}, nil
 }
 
 // modelReading is the state of one thread's extraction.
@@ -65,6 +65,8 @@ type modelReading struct {
 	room     int
 	halvings int
 	claims   claimSet
+	// answers counts those about parts, and noDeals those of them that saw no deal.
+	answers, noDeals int
 }
 
 // readAll reads the thread part by part, in smaller parts if the model cannot hold one.
@@ -98,12 +100,17 @@ func (r *modelReading) readPart(ctx context.Context, part []*transcriptLine) err
 	for {
 		batch := leadingLines(firm, r.room-shownSize(part)-shownSize(proposed))
 		earlier := slices.Concat(batch, proposed)
-		answered, err := r.ask(ctx, r.mail.question(earlier, part))
+		answer, err := r.ask(ctx, r.mail.question(earlier, part))
 		if err != nil {
 			return err
 		}
-		r.claims.add(answered, part)
-		if firm, proposed = firm[len(batch):], nil; len(firm) == 0 {
+		r.claims.add(r.mail.claimsOf(answer.items), part)
+		r.answers++
+		if answer.noDeal {
+			r.noDeals++
+		}
+		firm, proposed = firm[len(batch):], nil
+		if len(firm) == 0 {
 			return nil
 		}
 	}
@@ -117,28 +124,24 @@ func (r *modelReading) repair(ctx context.Context) error {
 	if len(later) == 0 {
 		return nil
 	}
-	answered, err := r.ask(ctx, r.mail.repairQuestion(orphans, later))
+	answer, err := r.ask(ctx, r.mail.repairQuestion(orphans, later))
 	if err != nil {
 		return err
 	}
-	r.claims.mend(answered)
+	r.claims.mend(r.mail.claimsOf(answer.items))
 	return nil
 }
 
-func (r *modelReading) ask(ctx context.Context, question string) ([]*claim, error) {
+func (r *modelReading) ask(ctx context.Context, question string) (modelAnswer, error) {
 	answer, err := r.completer.CompleteRead(ctx, modelInstructions, question, json.RawMessage(answerSchema),
 		func(answer json.RawMessage) error {
 			_, err := readAnswer(answer)
 			return err
 		})
 	if err != nil {
-		return nil, err
+		return modelAnswer{}, err
 	}
-	items, err := readAnswer(answer)
-	if err != nil {
-		return nil, err
-	}
-	return r.mail.claimsOf(items), nil
+	return readAnswer(answer)
 }
 
 func (r *modelReading) warnings() []string {

@@ -14,15 +14,24 @@ import (
 	"t2l/candidate"
 )
 
-// answerItem is one entry of a model's answer, before it is looked up in the mail.
+// modelAnswer is a model's answer, before it is looked up in the mail.
+type modelAnswer struct {
+	items []answerItem
+	// noDeal is false unless the model said otherwise.
+	noDeal bool
+}
+
+// answerItem is one entry of an answer.
 type answerItem struct {
 	// id is the model's own name for the item, where it links by names and not by sentence numbers.
 	id     string
 	words  answerWords
 	status candidate.Status
 	due    string
+	minor  bool
 
-	accepts, replacedBy, withdrawnBy, repeats answerWords
+	accepts                                              []answerWords
+	replacedBy, withdrawnBy, repeats, doneBy, objectedBy answerWords
 }
 
 // answerWords points at words by number, by quote or by both. In a link, either may be an item's id.
@@ -42,14 +51,14 @@ var (
 
 // readAnswer forgives the ways in which models that no schema binds stray from it: other names
 // for fields, numbers as strings, nulls, and quotes for numbers. What it cannot read is an error.
-func readAnswer(answer json.RawMessage) ([]answerItem, error) {
+func readAnswer(answer json.RawMessage) (modelAnswer, error) {
 	var value any
 	if err := json.Unmarshal(answer, &value); err != nil {
-		return nil, errNoItems
+		return modelAnswer{}, errNoItems
 	}
 	entries, ok := answerEntries(value)
 	if !ok {
-		return nil, errNoItems
+		return modelAnswer{}, errNoItems
 	}
 	var items []answerItem
 	for _, entry := range entries {
@@ -61,13 +70,13 @@ func readAnswer(answer json.RawMessage) ([]answerItem, error) {
 		item := fields.item(statusSpellings[status])
 		switch {
 		case item.words.empty():
-			return nil, errNoWords
+			return modelAnswer{}, errNoWords
 		case !item.status.Valid():
-			return nil, errNoStatus
+			return modelAnswer{}, errNoStatus
 		}
 		items = append(items, item)
 	}
-	return items, nil
+	return modelAnswer{items, looseFieldsOf(value).says("deal", false)}, nil
 }
 
 // statusSpellings has no second name for firm: a guess must not tick a row.
@@ -130,7 +139,10 @@ func (f looseFields) item(status candidate.Status) answerItem {
 		id:          f.text("id"),
 		words:       f.words(),
 		status:      status,
-		accepts:     f.link("accepts"),
+		minor:       f.says("minor", true),
+		accepts:     f.links("accepts"),
+		doneBy:      f.link("doneby", "done"),
+		objectedBy:  f.link("objectedby", "objected", "objections"),
 		replacedBy:  f.link("replacedby", "supersededby"),
 		withdrawnBy: f.link("withdrawnby", "withdrawn"),
 		repeats:     f.link("repeats"),
@@ -156,6 +168,26 @@ func (f looseFields) text(names ...string) string {
 	return ""
 }
 
+// says reports whether a field holds that truth value, bare or as a string.
+func (f looseFields) says(name string, value bool) bool {
+	return f[name] == value || strings.EqualFold(f.text(name), strconv.FormatBool(value))
+}
+
+// links reads a list of links, or a single one in its place.
+func (f looseFields) links(name string) []answerWords {
+	list, isList := f[name].([]any)
+	if !isList {
+		list = []any{f[name]}
+	}
+	var links []answerWords
+	for _, entry := range list {
+		if link := (looseFields{name: entry}).link(name); !link.empty() {
+			links = append(links, link)
+		}
+	}
+	return links
+}
+
 func (f looseFields) words() answerWords {
 	words := numberOrQuote(f.text("sentence", "sentencenumber", "sentenceid", "number"))
 	words.quote = cmp.Or(f.text("quote", "sourcequote", "evidence", "text"), words.quote)
@@ -173,7 +205,7 @@ func (f looseFields) link(names ...string) answerWords {
 		}
 	}
 	words := numberOrQuote(f.text(names...))
-	if words.number < 0 || slices.Contains([]string{"none", "null", "na"}, lettersOf(words.quote)) {
+	if words.number < 0 || slices.Contains([]string{"none", "null", "na", "false"}, lettersOf(words.quote)) {
 		return answerWords{}
 	}
 	return words

@@ -1,8 +1,8 @@
 package extract
 
 import (
+	"cmp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"t2l/candidate"
@@ -14,8 +14,16 @@ type claim struct {
 	status candidate.Status
 	due    string
 	doubt  string
+	minor  bool
 
-	accepts, replacedBy, withdrawnBy, repeats claimedWords
+	accepts                                              []claimedWords
+	replacedBy, withdrawnBy, repeats, doneBy, objectedBy claimedWords
+}
+
+func (c *claim) accept(proposal claimedWords) {
+	if !slices.Contains(c.accepts, proposal) {
+		c.accepts = append(c.accepts, proposal)
+	}
 }
 
 // changedBy reports whether words could replace or withdraw c.
@@ -40,7 +48,7 @@ func (c *claim) overlaps(words claimedWords) bool {
 // claimSet is what a model has said of a thread so far.
 type claimSet []*claim
 
-// add merges the answer about one part. Of sentences before that part, only a change is news.
+// add merges the answer about one part. Of sentences before that part, only what became of them is news.
 func (s *claimSet) add(answered []*claim, part []*transcriptLine) {
 	before := *s
 	for _, c := range answered {
@@ -49,7 +57,7 @@ func (s *claimSet) add(answered []*claim, part []*transcriptLine) {
 		case line != nil && line.number > part[len(part)-1].number:
 			// The model has not seen that sentence yet.
 		case line != nil && line.number < part[0].number:
-			before.supersede(c)
+			before.update(c)
 		case same < 0:
 			*s = append(*s, c)
 		default:
@@ -66,16 +74,19 @@ func (c *claim) merge(other *claim) {
 	if !c.changed() && other.changed() {
 		c.replacedBy, c.withdrawnBy = other.replacedBy, other.withdrawnBy
 	}
-	if !c.accepts.given() {
-		c.accepts = other.accepts
+	for _, proposal := range other.accepts {
+		c.accept(proposal)
 	}
+	c.doneBy, c.objectedBy = cmp.Or(c.doneBy, other.doneBy), cmp.Or(c.objectedBy, other.objectedBy)
 }
 
-func (s claimSet) supersede(change *claim) {
-	for _, known := range s {
-		if change.status == candidate.Superseded && known.overlaps(change.words) {
-			known.merge(change)
+// update takes what a later part shows of an earlier sentence, which was seen there out of its context.
+func (s claimSet) update(later *claim) {
+	for _, known := range s.at(later.words) {
+		if later.status == candidate.Superseded {
+			known.merge(later)
 		}
+		known.doneBy, known.objectedBy = cmp.Or(known.doneBy, later.doneBy), cmp.Or(known.objectedBy, later.objectedBy)
 	}
 }
 
@@ -119,10 +130,21 @@ func (s claimSet) orphaned(c *claim) bool {
 	return c.status == candidate.Superseded && c.words.line != nil && !s.replaced(c) && !c.changedBy(c.withdrawnBy)
 }
 
-// replaced reports whether c's replacement can be one: a proposal or hearsay changes nothing.
+// replaced reports whether c's replacement can be one: hearsay changes nothing, and nor does a proposal without its yes.
 func (s claimSet) replaced(c *claim) bool {
 	replacements := s.at(c.replacedBy)
-	return c.changedBy(c.replacedBy) && (replacements == nil || slices.ContainsFunc(replacements, (*claim).speaksForSender))
+	if c.changedBy(c.replacedBy) && (replacements == nil || slices.ContainsFunc(replacements, (*claim).speaksForSender)) {
+		return true
+	}
+	// The model may point at the promiser's own request, or at the yes to it.
+	for _, yes := range s {
+		for _, request := range yes.accepts {
+			if c.changedBy(request) && (request.line == c.replacedBy.line || yes.overlaps(c.replacedBy)) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 func (s claimSet) lines(keep func(*claim) bool) []*transcriptLine {
@@ -133,56 +155,4 @@ func (s claimSet) lines(keep func(*claim) bool) []*transcriptLine {
 		}
 	}
 	return inThreadOrder(lines)
-}
-
-const (
-	doubtUnlisted  = "the model named these words as a replacement, but did not say that they are firm"
-	doubtChanged   = "the model called these words firm, but also said that later words change them"
-	doubtWhose     = "more than one party wrote these words, and the model did not say whose it meant"
-	doubtAmbiguous = "the sentence that these words accept makes several proposals, and the model did not say which"
-)
-
-// candidates gives each claim an id, and adds those that are only linked to.
-func (s claimSet) candidates() []candidate.Candidate {
-	var found []candidate.Candidate
-	for i := 0; i < len(s); i++ {
-		c := s[i]
-		next := candidate.Candidate{
-			ID: strconv.Itoa(i + 1), MessageID: c.words.MessageID, Quote: c.words.Quote, Status: c.status, Due: c.due, Doubt: c.doubt,
-		}
-		if c.accepts.given() && c.speaksForSender() {
-			var sole bool
-			if next.Accepts, sole = s.link(&claim{words: c.accepts, status: candidate.Proposed}); !sole {
-				next.Doubt = doubtAmbiguous
-			}
-		}
-		if c.repeats.given() {
-			next.Repeats, _ = s.link(&claim{words: c.repeats, status: c.status})
-		}
-		switch {
-		case c.status == candidate.Firm && c.changed():
-			next.Doubt = doubtChanged
-		case c.status != candidate.Superseded:
-		case c.withdrawnBy.given() && !s.replaced(c):
-			next.Withdrawn = &c.withdrawnBy.Words
-		case c.replacedBy.given():
-			next.ReplacedBy, _ = s.link(&claim{words: c.replacedBy, status: candidate.Firm, doubt: doubtUnlisted})
-		}
-		found = append(found, next)
-	}
-	return found
-}
-
-// link returns the id of the claim on wanted's words, adding wanted if there is none. Where a sentence
-// has several, it prefers wanted's status, and reports whether that left only one.
-func (s *claimSet) link(wanted *claim) (id string, sole bool) {
-	found := s.at(wanted.words)
-	if found == nil {
-		*s = append(*s, wanted)
-		return strconv.Itoa(len(*s)), true
-	}
-	if fitting := slices.DeleteFunc(slices.Clone(found), func(c *claim) bool { return c.status != wanted.status }); len(fitting) > 0 {
-		found = fitting
-	}
-	return strconv.Itoa(slices.Index(*s, found[0]) + 1), len(found) == 1
 }

@@ -24,12 +24,19 @@ type claimedWords struct {
 
 func (w claimedWords) given() bool { return w.Quote != "" }
 
+func (w claimedWords) orNil() *candidate.Words {
+	if !w.given() {
+		return nil
+	}
+	return &w.Words
+}
+
 // claimsOf looks an answer's items up in the mail.
 func (t *transcript) claimsOf(items []answerItem) []*claim {
 	claims := make([]*claim, len(items))
 	named := map[string]claimedWords{}
 	for i, item := range items {
-		claims[i] = &claim{words: t.locate(item.words), status: item.status, due: item.due}
+		claims[i] = &claim{words: t.locate(item.words), status: item.status, due: item.due, minor: item.minor}
 		if t.guessedAuthor(item.words, claims[i].words) {
 			claims[i].doubt = doubtWhose
 		}
@@ -49,7 +56,10 @@ func (t *transcript) claimsOf(items []answerItem) []*claim {
 	}
 	for i, item := range items {
 		c := claims[i]
-		c.accepts, c.repeats = follow(item.accepts), follow(item.repeats)
+		for _, proposal := range item.accepts {
+			c.accept(follow(proposal))
+		}
+		c.repeats, c.doneBy, c.objectedBy = follow(item.repeats), follow(item.doneBy), follow(item.objectedBy)
 		c.replacedBy, c.withdrawnBy = follow(item.replacedBy), follow(item.withdrawnBy)
 	}
 	return claims
@@ -66,6 +76,9 @@ func (t *transcript) locate(w answerWords) claimedWords {
 		w.messageID = numbered.turn.ID
 	}
 	quote := copiedNumber.ReplaceAllString(w.quote, "")
+	if numbered != nil {
+		quote = strings.TrimPrefix(quote, numbered.marker)
+	}
 	switch {
 	case quote == "" && numbered == nil:
 		return claimedWords{Words: candidate.Words{Quote: fmt.Sprintf("(sentence %d, which the thread does not have)", w.number)}}

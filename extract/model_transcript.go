@@ -31,22 +31,25 @@ type transcriptLine struct {
 	number int
 	turn   *transcriptTurn
 	// span is the sentence's place in its turn's text.
-	span  prose.Span
-	shown string
+	span prose.Span
+	// marker is the bullet or list number before it, with a space, or "".
+	marker string
+	shown  string
 }
 
 const (
 	// longestShownSentence lets any sentence fit the smallest part. A longer one is shown in pieces.
 	longestShownSentence = 700
 	// longestContext bounds what is shown only to help: a subject, a name, a question being answered.
-	longestContext  = 300
-	shownRecipients = 3
+	longestContext = 300
 )
 
 func newTranscript(t *thread.Thread) *transcript {
 	mail := &transcript{subject: t.Subject}
-	for _, message := range t.Turns() {
-		turn := &transcriptTurn{Message: message, heading: turnHeading(message), text: message.OwnText()}
+	turns := t.Turns()
+	headings := turnHeadings(turns)
+	for i, message := range turns {
+		turn := &transcriptTurn{Message: message, heading: headings[i], text: message.OwnText()}
 		offset := 0
 		for _, passage := range message.Own {
 			offset += strings.Index(turn.text[offset:], passage.Text)
@@ -65,11 +68,22 @@ func (t *transcript) addPassage(turn *transcriptTurn, passage thread.Passage, of
 	}
 	for _, sentence := range prose.Sentences(passage.Text) {
 		for _, piece := range shownPieces(turn.text, prose.Span{Start: offset + sentence.Start, End: offset + sentence.End}) {
-			line := &transcriptLine{number: len(t.lines) + 1, turn: turn, span: piece}
-			line.shown = fmt.Sprintf("%s[%d] %s", lead, line.number, fence.Line(piece.Of(turn.text)))
+			line := &transcriptLine{number: len(t.lines) + 1, turn: turn, span: piece, marker: listMarker(turn.text, piece.Start)}
+			line.shown = fmt.Sprintf("%s[%d] %s%s", lead, line.number, line.marker, fence.Line(piece.Of(turn.text)))
 			t.lines, turn.lines, lead = append(t.lines, line), append(turn.lines, line), ""
 		}
 	}
+}
+
+// listMarker lets a model follow "1 and 3 are fine".
+func listMarker(text string, start int) string {
+	const reach = 40 // an indent and a marker
+	near := text[max(start-reach, 0):start]
+	before := strings.Fields(near[strings.LastIndexByte(near, '\n')+1:])
+	if len(before) != 1 || !prose.IsListItem(text, start) {
+		return ""
+	}
+	return before[0] + " "
 }
 
 // shownPieces cuts an overlong sentence, between words where it has any.
@@ -96,35 +110,6 @@ func contextLine(text string) string {
 		text = "…" + strings.ToValidUTF8(text[len(text)-longestContext:], "")
 	}
 	return fence.Defuse(text)
-}
-
-func turnHeading(m *thread.Message) string {
-	heading := "From " + shownAddress(m.From)
-	for i, to := range m.To[:min(len(m.To), shownRecipients)] {
-		if i == 0 {
-			heading += " to "
-		} else {
-			heading += ", "
-		}
-		heading += contextLine(to.String())
-	}
-	if !m.Date.IsZero() {
-		heading += m.Date.Format(", Monday 2006-01-02")
-	}
-	if m.Automatic {
-		heading += ", sent automatically"
-	}
-	return heading
-}
-
-func shownAddress(a thread.Address) string {
-	switch {
-	case a == thread.Address{}:
-		return "an unknown sender"
-	case a.Name == "" || a.Email == "":
-		return contextLine(a.String())
-	}
-	return contextLine(a.Name + " (" + a.Email + ")")
 }
 
 func (l *transcriptLine) text() string { return prose.Collapse(l.span.Of(l.turn.text)) }
@@ -165,7 +150,8 @@ func shownSize(lines []*transcriptLine) int {
 // leadingLines returns as many of the first lines as fit in room, and at least one.
 func leadingLines(lines []*transcriptLine, room int) []*transcriptLine {
 	for i := range lines {
-		if room -= sizeAmong(lines, i); room < 0 && i > 0 {
+		room -= sizeAmong(lines, i)
+		if room < 0 && i > 0 {
 			return lines[:i]
 		}
 	}
