@@ -25,6 +25,10 @@ type Options struct {
 	Wording    Wording
 	// Ask makes the covering note ask the other side for a missing who or when.
 	Ask bool
+	// Schedule adds a table of every quotation, with its writer's address and the time of its email.
+	Schedule bool
+	// ReplyBy is the day by which corrections are asked for.
+	ReplyBy time.Time
 	// Model, if set, is asked to put the rows into reported speech.
 	Model Model
 }
