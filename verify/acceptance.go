@@ -120,18 +120,18 @@ func (c *checker) offersNothing(r *row) bool {
 
 // isPlainlyFalse tells a link that cannot be true from one that is only unproven.
 func isPlainlyFalse(r, proposal *row) bool {
-	return proposal == nil || proposal.turn.side == r.turn.side || !r.follows(proposal.excerpt)
+	return proposal == nil || !canAnswer(r.turn, proposal.turn) || !r.follows(proposal.excerpt)
 }
 
 func (c *checker) acceptanceFault(yes yes, proposal *row) string {
 	switch {
 	case proposal == nil:
 		return "what it accepts is not in the mail"
-	case proposal.turn.side == yes.turn.side:
+	case !canAnswer(yes.turn, proposal.turn):
 		return "it points at the speaker's own proposal"
 	case !yes.follows(proposal.excerpt):
 		return "what it accepts was written after it"
-	case c.offersNothing(proposal), proposal.accepts != nil && !c.gistOf(proposal.excerpt).hasTerms():
+	case c.offersNothing(proposal), proposal.accepts != nil && cue.IsBare(proposal.words(), c.names):
 		return pointsAtNothing
 	case c.isLookAlike(proposal.turn.From) || c.isForged(proposal.turn):
 		return "what it accepts comes from a look-alike or forged address"
@@ -165,8 +165,6 @@ func (c *checker) placeFault(yes yes, proposal *row) string {
 		return "a newer proposal had been made since"
 	case !answered && slices.ContainsFunc(yes.answer.rows, c.isOpenOffer):
 		return "it replies to another message"
-	case !answered && !c.isAddressedTo(yes.turn, proposal.turn):
-		return "it is addressed to somebody else"
 	case !yes.exact && !yes.takesAll && !cue.PicksByPosition(yes.words) && c.isOneOfAChoice(proposal):
 		return "it does not say which of the choices it takes"
 	}

@@ -20,6 +20,7 @@ func (c *checker) flagActor(r *row) {
 		head := act.Head()
 		switch {
 		case !act.Main:
+		case (head[0].Text == "he" || head[0].Text == "she") && speaksForClient(r):
 		case act.ByReader() || !act.ByWriter() && c.namesOtherSide(r, head[len(head)-1:]) || c.namesOtherSide(r, head[:1]) && (isName(r, head) || isTheirPayment(head)):
 			r.planted = true
 			r.flag(flagOtherSide, "it undertakes for the other side: %s", r.cite(act.Words))
@@ -33,6 +34,19 @@ func (c *checker) flagActor(r *row) {
 			r.flag(flagOtherSide, "it undertakes for the other side: %s", r.cite(phrase))
 		}
 	}
+}
+
+// speaksForClient reports that the last person whom the paragraph spoke of was the writer's client.
+func speaksForClient(r *row) bool {
+	for e, ok := r.previousSentence(); ok; e, ok = e.previousSentence() {
+		if cue.SpeaksForClient(e.words()) {
+			return cue.Hearsay(e.words()) == nil
+		}
+		if opener := prose.At(e.words(), 0); opener != "he" && opener != "she" {
+			break
+		}
+	}
+	return false
 }
 
 func isTheirPayment(subject []prose.Word) bool {

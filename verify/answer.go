@@ -22,7 +22,8 @@ func (c *checker) contradicts(y yes, proposal *row) bool {
 	if cue.ItemNumbers(y.words) != nil {
 		figures = cue.Sums(figures)
 	}
-	return declines(y.words) || !asked.day.IsZero() && y.day.After(asked.day) || cue.Conflict(figures, asked.figures)
+	later := !asked.day.IsZero() && y.day.After(asked.day) && len(asked.mentions(y.day)) == 0
+	return declines(y.words) || later || cue.Conflict(figures, asked.figures)
 }
 
 // declines reports a no. "Friday, not Monday" is none unless it also says yes to something.
@@ -46,14 +47,14 @@ func (c *checker) answers(y yes, proposal *row) bool {
 	if cue.Acknowledgement(y.words) != nil && !y.topic.Touches(asked.topic) {
 		return false
 	}
-	if c.namesTerms(y, proposal) || y.exact && (y.assents || cue.Confirms(y.words)) {
+	if c.namesTerms(y, proposal) || y.exact && (y.assents || cue.Confirms(y.words) || cue.ItemNumbers(y.words) != nil && cue.Undertaking(y.words) != nil) {
 		return true
 	}
 	offered := keep(c.rowsIn(proposal.turn), func(other *row) bool { return other.status == candidate.Proposed })
 	switch {
 	case cue.PicksByPosition(y.words):
 		return c.positionOf(proposal, offered) == cue.Position(y.words)
-	case !y.takesAll && !y.topic.Touches(asked.topic) && slices.ContainsFunc(offered, func(other *row) bool { return y.topic.Touches(c.topic(other.excerpt)) }):
+	case !y.takesAll && (!y.assents || !has(y.words, "and")) && !y.topic.Touches(asked.topic) && slices.ContainsFunc(offered, func(other *row) bool { return y.topic.Touches(c.topic(other.excerpt)) }):
 		return false
 	case y.assents, y.bare && willing.In(y.words), y.takesAll && cue.Confirms(y.words):
 		return true
@@ -116,7 +117,7 @@ func (c *checker) overtaken(proposal, yes *row, repliedTo bool) bool {
 	answered := false
 	for _, t := range c.between(proposal, yes) {
 		answered = answered || t.side == yes.turn.side
-		if t.side != proposal.turn.side {
+		if t.side != proposal.turn.side || !c.received(yes.turn.party, t) {
 			continue
 		}
 		for _, newer := range keep(c.rowsIn(t), c.isOffer) {

@@ -27,6 +27,8 @@ type revision struct {
 	// replaces is true of "instead" and its kin. signals is true of any sign of a change nearby.
 	replaces, signals bool
 	adds              bool
+	// asked says that the words are a yes to the change.
+	asked bool
 }
 
 // changeReach is how far before new terms their reason is sought, in bytes.
@@ -40,7 +42,7 @@ func (c *checker) readRevision(words excerpt, next *row) revision {
 			parts = append(parts, proposal.excerpt)
 		}
 	}
-	v := revision{excerpt: words}
+	v := revision{excerpt: words, asked: len(parts) > 1}
 	for _, part := range parts {
 		nearby := excerpt{part.passage, prose.Span{Start: part.Start - changeReach, End: part.End + changeReach/2}}.words()
 		v.gist, v.around = v.with(c.gistOf(part)), v.around.with(c.readGist(part.turn, nearby))
@@ -63,7 +65,7 @@ func (c *checker) proofOfChange(r *row, words excerpt, next *row) proof {
 		return proven
 	case v.signals && (v.topic.Touches(old.topic) || v.around.topic.Touches(old.topic) || v.around.cites(old.gist)):
 		return proven
-	case (v.replaces || len(v.topic.Things) <= 1) && c.likeliestChanged(v, r.turn) == r:
+	case (v.replaces || v.asked || len(v.topic.Things) <= 1) && c.likeliestChanged(v, r.turn) == r:
 		return proven
 	}
 	return unproven
@@ -74,11 +76,12 @@ func (v revision) isSeparateFrom(old promise) bool {
 	if v.topic.DiffersByLabel(old.topic) && !v.around.topic.SharesLabel(old.topic) {
 		return true
 	}
-	if v.signals && (!v.adds || cue.Change(v.words()) != nil) || v.cites(old.gist) {
+	if v.signals && (!v.adds || cue.Change(v.words()) != nil) || v.cites(old.gist) && !v.adds {
 		return false
 	}
-	ownSubject := v.topic.Apart(old.topic)
-	ownTerms := v.givesOtherDay(old.gist) && cue.Conflict(cue.Sums(v.figures), cue.Sums(old.figures))
+	sameVerb := cue.Verb(v.words()) != "" && cue.Verb(v.words()) == cue.Verb(old.words())
+	ownSubject := v.topic.Contrasts(old.topic) || v.topic.Apart(old.topic) && (v.adds || sameVerb || v.topic.OtherDeeds(old.topic))
+	ownTerms := v.givesOtherDay(old.gist) && (v.adds || cue.Conflict(cue.Sums(v.figures), cue.Sums(old.figures)))
 	return cue.Undertaking(v.words()) != nil && (ownSubject || ownTerms)
 }
 

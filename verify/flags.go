@@ -78,9 +78,9 @@ func (c *checker) flagWording(r *row) {
 	if found := cue.Refusal(words); found != nil {
 		r.flag(flagRefusal, "it reads as a refusal: %s", r.cite(found))
 	}
-	if cue.Question(words) != nil {
+	if cue.Question(words) != nil && !cue.AsksAfterwards(words) {
 		r.flag(flagQuestion, "it is a question")
-	} else if found := cue.Offer(words); found != nil {
+	} else if found := cue.Offer(words); found != nil && (r.accepts == nil || cue.Assent(words) == nil || found[0].Text == "if") {
 		r.flag(flagOffer, "it waits for a yes: %s", r.cite(found))
 	} else if found := cue.Request(words); found != nil && cue.Undertaking(words) == nil && r.accepts == nil {
 		r.flag(flagRequest, "it is a request: %s", r.cite(found))

@@ -105,14 +105,27 @@ func (s *remark) rulesOutDay(p promise) bool {
 	return dropped && (s.changes || s.namesNoThing() || len(p.topic.Things) == 0 || s.topic.Touches(p.topic))
 }
 
+// A sentence with more things than this shares one with a promise by chance.
+const longRemark = 5
+
 func (s *remark) alters(p promise) bool {
 	named, _ := s.names(p.day)
-	return s.changes && (s.topic.Touches(p.topic) || cue.Echo(s.figures, p.figures) || named && s.namesNoThing())
+	switch {
+	case !s.changes || cue.Question(s.words()) != nil && !s.givesOtherTerms(p.gist):
+		return false
+	case cue.Echo(cue.Sums(s.figures), p.figures), named && s.namesNoThing():
+		return true
+	case cue.IsWeakChange(s.words()) && !s.givesOtherTerms(p.gist):
+		return p.hasTerms() && s.topic.Touches(p.topic) && len(s.topic.Things) <= 2
+	case len(s.topic.Things) > longRemark && !p.hasTerms():
+		return s.topic.Matches(p.topic)
+	}
+	return s.topic.Touches(p.topic) || cue.Echo(s.figures, p.figures)
 }
 
 func (s *remark) softens(p promise) bool {
 	named, _ := s.names(p.day)
-	return s.hedges && (s.topic.Matches(p.topic) || named && (s.namesNoThing() || s.topic.Touches(p.topic)))
+	return s.hedges && (s.topic.Matches(p.topic) && (p.hasTerms() || len(s.topic.Things) <= longRemark) || named && (s.namesNoThing() || s.topic.Touches(p.topic)))
 }
 
 // names reports whether the sentence mentions the day, and whether it rules it out.

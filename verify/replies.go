@@ -48,7 +48,7 @@ const farthestParent = 50
 // repliedTo returns the other side's message that t answers: by its reply link, or failing that the nearest.
 func (c *checker) repliedTo(t *turn) *turn {
 	isAnswered := func(earlier *turn) bool {
-		return earlier.order < t.order && earlier.side != t.side && !earlier.Automatic && c.isAddressedTo(t, earlier)
+		return earlier.order < t.order && canAnswer(t, earlier) && !earlier.Automatic && c.isAddressedTo(t, earlier)
 	}
 	// History holds the parent where its original is absent.
 	if len(t.History) == 0 {
@@ -66,6 +66,14 @@ func (c *checker) repliedTo(t *turn) *turn {
 		}
 	}
 	return nil
+}
+
+// canAnswer reports messages from two sides, or from colleagues who write to each other.
+func canAnswer(t, earlier *turn) bool {
+	writesTo := func(from, to *turn) bool {
+		return slices.ContainsFunc(from.To, func(person thread.Address) bool { return person.Email == to.From.Email })
+	}
+	return t.side != earlier.side || t.From.Email != earlier.From.Email && writesTo(t, earlier) && writesTo(earlier, t)
 }
 
 func (c *checker) parentOf(t *turn) *turn {

@@ -13,7 +13,7 @@ func (c *checker) scopeOf(r *row) (excerpt, bool) {
 		return r.previousSentence()
 	}
 	price := c.gistOf(r.excerpt)
-	if r.accepts != nil || !cue.HasSum(price.figures) || !cue.IsOnlyAPrice(r.words(), c.names) {
+	if r.accepts != nil || r.binds() && len(price.days) > 0 || !cue.HasSum(price.figures) || !cue.IsOnlyAPrice(r.words(), c.names) {
 		return excerpt{}, false
 	}
 	var quoted, asked *row
@@ -25,13 +25,13 @@ func (c *checker) scopeOf(r *row) (excerpt, bool) {
 			offer := c.gistOf(earlier.excerpt)
 			switch {
 			case cue.IsOnlyAPrice(earlier.words(), c.names) && len(offer.figures) <= len(price.figures), cue.IsErrand(earlier.words()):
-			case t != r.turn && cue.Conflict(cue.Sums(price.figures), cue.Sums(offer.figures)):
+			case t != r.turn && cue.Haggles(price.figures, offer.figures):
 				// Where several things were priced, nothing shows which of them is meant.
 				if len(keep(c.rowsIn(t), func(other *row) bool { return c.isOffer(other) && cue.HasSum(c.figures(other.excerpt)) })) > 1 {
 					return excerpt{}, false
 				}
 				quoted = earlier
-			case asked == nil && n <= 1 && len(offer.topic.Things) > 1 && !cue.HasSum(offer.figures) && (n == 0 || cue.AsksPrice(earlier.words())):
+			case asked == nil && n <= 1 && len(offer.topic.Things) > 1 && !cue.HasSum(offer.figures) && (n == 0 || cue.AsksPrice(earlier.words()) && c.isFirstOffer(r)):
 				asked = earlier
 			}
 		}
@@ -43,4 +43,8 @@ func (c *checker) scopeOf(r *row) (excerpt, bool) {
 		return excerpt{}, false
 	}
 	return asked.excerpt, true
+}
+
+func (c *checker) isFirstOffer(r *row) bool {
+	return !slices.ContainsFunc(c.rowsIn(r.turn), func(other *row) bool { return r.follows(other.excerpt) && c.isOffer(other) })
 }

@@ -60,7 +60,7 @@ func (c *checker) buildTerms() []*term {
 				}
 				terms, byHead[r] = append(terms, t), t
 			}
-			t.agreed = proposal != nil && (r.status == candidate.Firm || r.acceptsByPerson) && !t.inDoubt
+			t.agreed = proposal != nil && proposal.turn.side != r.turn.side && (r.status == candidate.Firm || r.acceptsByPerson) && !t.inDoubt
 			c.tell(t, r, proposal)
 		}
 	}

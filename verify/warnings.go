@@ -25,52 +25,7 @@ func (c *checker) unread() []string {
 	return names
 }
 
-var (
-	markings = []struct {
-		name            string
-		phrase, inProse prose.Phrases
-	}{
-		{"Without prejudice", english.Phrases("without prejudice"), english.Phrases("without prejudice in prose")},
-		{"Subject to contract", english.Phrases("subject to contract"), english.Phrases("subject to contract in prose")},
-	}
-	costsSaved      = english.Phrases("save as to costs")
-	deniesContracts = english.Phrases("no contract by email")
-)
-
-const longestMarking = 6 // words
-
-// reservation returns the markings in any subject or own words.
-func (c *checker) reservation() string {
-	texts := []string{c.thread.Subject}
-	for _, t := range c.turns {
-		texts = append(texts, t.Subject, t.OwnText())
-		// A marking on a line of its own under the sender's name is theirs, and no standing footer.
-		for line := range strings.Lines(t.Footer) {
-			if len(strings.Fields(line)) <= longestMarking {
-				texts = append(texts, line)
-			}
-		}
-	}
-	found := make([]string, len(markings))
-	for _, text := range texts {
-		if lower := strings.ToLower(text); !strings.Contains(lower, "prejudice") && !strings.Contains(lower, "contract") {
-			continue
-		}
-		words := prose.Words(text)
-		for i, marking := range markings {
-			if found[i] == "" && marking.phrase.In(marking.inProse.Without(words)) {
-				found[i] = marking.name
-			}
-		}
-		if costsSaved.In(words) {
-			found[0] = "Without prejudice save as to costs"
-		}
-	}
-	if found[0] != "" && found[1] != "" {
-		return found[0] + " and " + strings.ToLower(found[1])
-	}
-	return found[0] + found[1]
-}
+var deniesContracts = english.Phrases("no contract by email")
 
 func (c *checker) warnings(reservation string) []string {
 	warnings := slices.Clone(c.thread.Warnings)

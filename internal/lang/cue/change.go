@@ -1,6 +1,8 @@
 package cue
 
 import (
+	"slices"
+
 	"t2l/internal/lang/english"
 	"t2l/internal/lang/prose"
 )
@@ -54,6 +56,30 @@ var (
 // SignalsChange reports any sign that something is no longer as it was: a change, a regret or a setback.
 func SignalsChange(words []prose.Word) bool {
 	return Change(words) != nil || regrets.In(words) || turnsOfEvents.In(words) || Retraction(words) != Nothing
+}
+
+var weakChanges = english.Set("weak changes")
+
+// IsWeakChange reports that words speak of a change only with "revised", "moved" and their kin.
+func IsWeakChange(words []prose.Word) bool {
+	found := Change(words)
+	return found != nil && weakChanges[found[len(found)-1].Text] && Change(words[slices.Index(words, found[len(found)-1])+1:]) == nil
+}
+
+// Verb returns the stem of what the writer undertakes to do, or "".
+func Verb(words []prose.Word) string {
+	found := plainFuture.Find(words)
+	if found == nil {
+		return ""
+	}
+	next := slices.Index(words, found[len(found)-1]) + 1
+	for next < len(words) && (adverbs[words[next].Text] || !isContent(words[next]) && words[next].Text == "to") {
+		next++
+	}
+	if next >= len(words) || !isContent(words[next]) {
+		return ""
+	}
+	return prose.Stem(words[next].Text)
 }
 
 // Adds reports "also" and its kin, which make words a further obligation.

@@ -20,13 +20,14 @@ const (
 )
 
 var (
-	demurrals   = english.Phrases("demurrals")
-	openingNoes = english.Phrases("opening noes")
-	rejections  = english.Phrases("rejections")
-	denials     = english.Phrases("denials")
-	protests    = english.Phrases("protests")
-	notDissent  = english.Phrases("not dissent")
-	smallPrint  = english.Phrases("small print")
+	demurrals       = english.Phrases("demurrals")
+	openingNoes     = english.Phrases("opening noes")
+	rejections      = english.Phrases("rejections")
+	denials         = english.Phrases("denials")
+	protests        = english.Phrases("protests")
+	notDissent      = english.Phrases("not dissent")
+	questionOpeners = english.Set("auxiliaries")
+	smallPrint      = english.Phrases("small print")
 )
 
 // DissentIn finds the firmest dissent in a sentence. A question or a supposition has none.
@@ -50,16 +51,20 @@ func DissentIn(words []prose.Word) Dissent {
 			kind = Refusing
 		}
 	}
-	if kind == NoDissent || smallPrint.In(words) || prose.At(words, len(words)-1) == "?" && !slices.ContainsFunc(words, func(w prose.Word) bool { return w.Text == "," }) {
+	// "That is too high, can you do less?" objects before it asks.
+	onlyAsks := prose.At(words, len(words)-1) == "?" && (questionOpeners[words[0].Text] || !slices.ContainsFunc(words, func(w prose.Word) bool { return w.Text == "," }))
+	if kind == NoDissent || smallPrint.In(words) || onlyAsks {
 		return NoDissent
 	}
 	return kind
 }
 
+const longestYes = 12 // words
+
 // opensWithException reports "All fine except…", or an exception that stands as a sentence of its own.
 func opensWithException(words []prose.Word) bool {
 	rest, exception := SplitException(words)
-	return exception != nil && (TakesAll(rest) || IsBare(rest, nil) || ItemNumbers(rest) != nil) || prose.At(words, 0) == "except"
+	return exception != nil && len(rest) <= longestYes && (TakesAll(rest) || IsBare(rest, nil) || ItemNumbers(rest) != nil) || prose.At(words, 0) == "except"
 }
 
 // isSupposed reports that the last clause of words is a condition.

@@ -76,10 +76,21 @@ func numberIn(word prose.Word) (float64, bool) {
 func Conflict(a, b []Figure) bool {
 	return slices.ContainsFunc(a, func(f Figure) bool {
 		alike := func(g Figure) bool {
-			return g.Unit == f.Unit || (g.Unit == "" || f.Unit == "") && (g.Unit == Money || f.Unit == Money)
+			// A bare number is a sum only beside a sum of its own size.
+			return g.Unit == f.Unit || (g.Unit == "" || f.Unit == "") && (g.Unit == Money || f.Unit == Money) && within(10, f.Value, g.Value)
 		}
 		echoed := func(g Figure) bool { return alike(g) && holds(a, g.Value) }
 		return slices.ContainsFunc(b, alike) && !holds(b, f.Value) && !slices.ContainsFunc(b, echoed)
+	})
+}
+
+func within(factor, a, b float64) bool { return a <= factor*b && b <= factor*a }
+
+// Haggles reports sums that differ as an offer and a counter-offer do.
+func Haggles(a, b []Figure) bool {
+	a, b = Sums(a), Sums(b)
+	return Conflict(a, b) && slices.ContainsFunc(a, func(f Figure) bool {
+		return slices.ContainsFunc(b, func(g Figure) bool { return within(2, f.Value, g.Value) })
 	})
 }
 

@@ -21,7 +21,58 @@ var (
 
 // Hedge finds a reservation that leaves the writer free not to act.
 func Hedge(words []prose.Word) []prose.Word {
-	return findOutside(hedges, notHedges, withoutAsides(words))
+	words = withoutAsides(words)
+	for rest := words; ; {
+		found := findOutside(hedges, notHedges, rest)
+		if found == nil || !isInAnotherClause(words, found) {
+			return found
+		}
+		rest = rest[slices.Index(rest, found[len(found)-1])+1:]
+	}
+}
+
+var passingHedges = english.Phrases("passing hedges")
+
+// isInAnotherClause reports a mild hedge in a clause about something else, beside a plain undertaking:
+// "I think the survey is in the post, but I will send the deeds today."
+func isInAnotherClause(words, hedge []prose.Word) bool {
+	undertaking := plainFuture.Find(words)
+	if undertaking == nil || passingHedges.MatchAt(hedge, 0) != len(hedge) {
+		return false
+	}
+	at, promised := slices.Index(words, hedge[0]), slices.Index(words, undertaking[0])
+	start, end := clauseAround(words, at)
+	clause := words[start:end]
+	switch {
+	case start <= promised && promised < end, Disclaimer(clause) != nil, conditions.MatchAt(clause, 0) > 0:
+		return false
+	case promised >= end:
+		return len(TopicOf(clause, nil).Things) > 0 || slices.ContainsFunc(clause, prose.Word.IsNumber)
+	}
+	// What follows an undertaking is likelier to qualify it.
+	return prose.At(words, start-1) == "and" && opening(pointsBack, clause) == nil && len(TopicOf(clause, nil).Things) > 1 &&
+		prose.At(clause, 0) != "i" && prose.At(clause, 0) != "we" && at > start
+}
+
+// clauseAround returns the bounds of the main clause that holds words[at].
+func clauseAround(words []prose.Word, at int) (start, end int) {
+	divides := func(i int) bool {
+		switch words[i].Text {
+		case "but", "so", ";", ".":
+			return true
+		case "and":
+			return pronouns[prose.At(words, i+1)] || prose.At(words, i-1) == "," || pointsBack.MatchAt(words, i+1) > i+1
+		}
+		return false
+	}
+	start, end = at, at
+	for start > 0 && !divides(start-1) {
+		start--
+	}
+	for end < len(words) && !divides(end) {
+		end++
+	}
+	return start, end
 }
 
 // Offer finds wording that waits for the reader's yes.

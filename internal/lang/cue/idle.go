@@ -33,7 +33,8 @@ var wasDone = english.Phrases("already done")
 // IsNews reports words that tell of something carried out, and of nothing to come or changed.
 func IsNews(words []prose.Word) bool {
 	ahead := slices.ContainsFunc(words, func(w prose.Word) bool { return w.Text == "will" || w.Text == "shall" || w.Text == "going" })
-	return !ahead && Change(words) == nil && Negation(words) == nil && (Done(words) != nil || wasDone.In(words))
+	told := Done(words) != nil || wasDone.In(words) || Performance(words) && !IsUnfinished(words)
+	return !ahead && Change(words) == nil && Negation(words) == nil && told
 }
 
 // Done finds "we shipped" and the like, in words that do not also look ahead.

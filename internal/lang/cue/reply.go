@@ -25,11 +25,11 @@ func ItemNumbers(words []prose.Word) []int {
 			continue
 		}
 		before, after := prose.At(words, i-1), prose.At(words, end)
-		standsAlone := (i == 0 || beforeNumbers[before]) && (end == len(words) || afterNumbers[after])
+		standsAlone := before == "(" && after == ")" || (i == 0 || beforeNumbers[before]) && (end == len(words) || afterNumbers[after])
 		if itemNouns[before] || before == "." && prose.At(words, i-2) == "no" || standsAlone {
 			numbers = append(numbers, run...)
 		}
-		i = end
+		i = end - 1
 	}
 	return numbers
 }
@@ -39,9 +39,12 @@ func numberRun(words []prose.Word, i int) (run []int, end int) {
 	spans := false
 	for ; i < len(words); i++ {
 		text := words[i].Text
-		number, err := strconv.Atoi(text)
+		number, _ := strconv.Atoi(text)
+		if prose.At(words, i+1) == ")" {
+			number = prose.LabelNumber(text)
+		}
 		switch {
-		case err == nil && number > 0 && number <= highestItem:
+		case number > 0 && number <= highestItem:
 			for spans && run[len(run)-1] < number-1 {
 				run = append(run, run[len(run)-1]+1)
 			}

@@ -32,6 +32,16 @@ func Question(words []prose.Word) []prose.Word {
 	return nil
 }
 
+// AsksAfterwards reports an undertaking followed by an enquiry of its own: "I'll call on Thursday, what time suits?"
+func AsksAfterwards(words []prose.Word) bool {
+	for i := range words {
+		if (prose.IsPause(words, i) || words[i].Text == ".") && enquiries.MatchAt(words, i+1) > i+1 {
+			return Undertaking(words[:i]) != nil && Question(words[:i]) == nil && prose.At(words, i+1) == "what"
+		}
+	}
+	return false
+}
+
 var enquiries = english.Phrases("enquiries")
 
 // Enquiry finds a question that asks for information, and so offers nothing to accept.

@@ -160,6 +160,11 @@ func (a Act) ByOwnPeople() bool {
 	return head[0].Text == "our" && employees[head[len(head)-1].Text]
 }
 
+var ownClient = english.Phrases("own client")
+
+// SpeaksForClient reports "our client" and its kin.
+func SpeaksForClient(words []prose.Word) bool { return ownClient.In(words) }
+
 // ByWriter reports that the subject holds "I", "we", "my" or "our".
 func (a Act) ByWriter() bool {
 	for _, word := range a.Subject {

@@ -16,6 +16,8 @@ type Topic struct {
 	Deeds []string
 	// labels such as "batch 2" tell things of one kind apart.
 	labels []string
+	// kinds such as "module booking" give a thing and the word before it.
+	kinds []string
 }
 
 var (
@@ -67,6 +69,9 @@ func TopicOf(words []prose.Word, names prose.Set) Topic {
 			topic.Deeds = append(topic.Deeds, deed)
 		} else {
 			topic.Things = append(topic.Things, stem)
+			if i > 0 && (isContent(words[i-1]) && deeds[prose.Stem(words[i-1].Text)] == "" || ordinalLabels[words[i-1].Text]) {
+				topic.kinds = append(topic.kinds, stem+" "+prose.Stem(words[i-1].Text))
+			}
 		}
 	}
 	return topic.With(Topic{})
@@ -91,6 +96,22 @@ func (t Topic) DiffersByLabel(other Topic) bool {
 // SharesLabel reports "batch 2" in both.
 func (t Topic) SharesLabel(other Topic) bool { return common(t.labels, other.labels) > 0 }
 
+var ordinalLabels = english.Set("ordinal labels")
+
+// Contrasts reports two kinds of one thing, such as "the booking module" and "the payments module".
+func (t Topic) Contrasts(other Topic) bool {
+	return slices.ContainsFunc(t.kinds, func(kind string) bool {
+		thing, word, _ := strings.Cut(kind, " ")
+		sameThing := func(theirs string) bool { return strings.HasPrefix(theirs, thing+" ") }
+		return slices.ContainsFunc(other.kinds, sameThing) && !slices.Contains(other.kinds, kind) && !slices.Contains(other.Things, word)
+	})
+}
+
+// OtherDeeds reports that both topics have deeds, and none in common.
+func (t Topic) OtherDeeds(other Topic) bool {
+	return len(t.Deeds) > 0 && len(other.Deeds) > 0 && common(t.Deeds, other.Deeds) == 0
+}
+
 // Apart reports that each topic names things of its own, and that they have few in common.
 func (t Topic) Apart(other Topic) bool {
 	shared := common(t.Things, other.Things)
@@ -104,7 +125,7 @@ func isLapse(words []prose.Word, i int) bool {
 
 // With returns both topics as one.
 func (t Topic) With(other Topic) Topic {
-	return Topic{union(t.Things, other.Things), union(t.Deeds, other.Deeds), union(t.labels, other.labels)}
+	return Topic{union(t.Things, other.Things), union(t.Deeds, other.Deeds), union(t.labels, other.labels), union(t.kinds, other.kinds)}
 }
 
 // IsEmpty reports words that name nothing.
@@ -131,7 +152,7 @@ const longTopic = 6 // things
 
 // Matches reports that the narrower topic lies, for the most part, within the wider.
 func (t Topic) Matches(other Topic) bool {
-	if t.DiffersByLabel(other) || len(t.Deeds) > 0 && len(other.Deeds) > 0 && common(t.Deeds, other.Deeds) == 0 {
+	if t.DiffersByLabel(other) || t.OtherDeeds(other) {
 		return false
 	}
 	fewer, more := min(len(t.Things), len(other.Things)), max(len(t.Things), len(other.Things))

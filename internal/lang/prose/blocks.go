@@ -91,14 +91,20 @@ func IsListItem(text string, at int) bool {
 // InList reports whether text[at] is anywhere within an entry of a list.
 func InList(text string, at int) bool { return listMarker(text, at) != "" }
 
-// ListNumber returns the number of the list entry that holds text[at], or 0. "(b)" is 2.
+// ListNumber returns the number of the list entry that holds text[at], or 0.
 func ListNumber(text string, at int) int {
-	label := strings.Trim(listMarker(text, at), "(.) \t\u00a0")
+	return LabelNumber(strings.Trim(listMarker(text, at), "(.) \t\u00a0"))
+}
+
+// LabelNumber returns 2 for "2", "b" or "ii", and 0 for what numbers nothing.
+func LabelNumber(label string) int {
 	if len(label) == 1 && 'a' <= label[0] && label[0] <= 'h' {
 		return int(label[0]-'a') + 1
 	}
-	number, _ := strconv.Atoi(label) // a bullet has none
-	return number
+	if number, err := strconv.Atoi(label); err == nil {
+		return number
+	}
+	return map[string]int{"i": 1, "ii": 2, "iii": 3, "iv": 4, "v": 5, "vi": 6, "vii": 7}[label]
 }
 
 // listMarker looks back over the lines that an entry was wrapped onto.
