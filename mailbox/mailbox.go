@@ -37,6 +37,9 @@ type Options struct {
 	Since, Until time.Time
 	// Remote is mail to read besides the sources.
 	Remote []Remote
+	// Me holds the addresses of the user whose Remote mail it is. Nobody else's header can then
+	// keep a message out of its thread, by calling it a draft, deleted or t2l's own.
+	Me []string
 }
 
 // Remote is a message on a server, which is downloaded only if its words are needed.
@@ -77,9 +80,7 @@ func Open(ctx context.Context, sources []string, options Options) (*Archive, err
 	if err != nil {
 		return nil, err
 	}
-	for _, m := range options.Remote {
-		index.AddRemote(m.Header, m.Size, m.Arrived, m.Fetch)
-	}
+	addRemote(index, options.Remote, options.Me)
 	a := newArchive(index, options)
 	if err := a.checkReadable(ctx); err != nil {
 		return nil, errors.Join(err, a.Close())
@@ -94,6 +95,26 @@ func Parse(raw ...[]byte) (threads []*thread.Thread, err error) {
 	if err != nil {
 		return nil, err
 	}
+	return decodeAll(index)
+}
+
+// ParseRemote is Parse for a server's mail. me is as in Options.
+func ParseRemote(mail []Remote, me []string) ([]*thread.Thread, error) {
+	index := &source.Index{}
+	addRemote(index, mail, me)
+	return decodeAll(index)
+}
+
+func addRemote(index *source.Index, mail []Remote, me []string) {
+	for _, m := range mail {
+		entry := index.AddRemote(m.Header, m.Size, m.Arrived, m.Fetch)
+		if from := entry.From().Email; len(me) > 0 && from != "" && !slices.Contains(me, from) {
+			entry.Marks &^= header.NotEvidence
+		}
+	}
+}
+
+func decodeAll(index *source.Index) (threads []*thread.Thread, err error) {
 	a := newArchive(index, Options{})
 	for t, err := range a.Threads(context.Background()) {
 		if err != nil {

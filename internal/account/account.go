@@ -57,6 +57,18 @@ func All(s settings.Settings) ([]*Account, error) {
 	return accounts, nil
 }
 
+// Chosen returns the account of that name, or for "" all.
+func Chosen(s settings.Settings, name string) ([]*Account, error) {
+	if name == "" {
+		return All(s)
+	}
+	a, err := Named(s, name)
+	if err != nil {
+		return nil, err
+	}
+	return []*Account{a}, nil
+}
+
 // Named returns the account of that name, or for "" the only one.
 func Named(s settings.Settings, name string) (*Account, error) {
 	accounts, err := All(s)

@@ -7,15 +7,15 @@ import (
 	"log/slog"
 	"time"
 
-	"t2l/internal/daemon/ledger"
 	"t2l/internal/daemon/queue"
+	"t2l/internal/drafts"
 	"t2l/internal/llm"
 	"t2l/internal/settings"
 	"t2l/internal/store"
 )
 
-// modelRest is how long a model that is down is left alone.
-const modelRest = time.Minute
+// modelPause is how long a model that is down is left alone.
+const modelPause = time.Minute
 
 // budget holds an account to its limits. The counts are stored, so a restart or a takeover resets none.
 type budget struct {
@@ -91,13 +91,13 @@ func (b *budget) add(ctx context.Context, u Usage) error {
 	return err
 }
 
-// excuse turns a failure of the model's endpoint into a pause. One that is about this thread alone stays a failure.
-func (b *budget) excuse(err error) error {
+// pauseOnOutage turns a failure of the model's endpoint into a pause. One that is about this thread alone stays a failure.
+func (b *budget) pauseOnOutage(err error) error {
 	failure, ok := errors.AsType[*llm.Error](err)
 	if !ok || llm.BadAnswer(err) || errors.As(err, new(*queue.Pause)) {
 		return err
 	}
-	rest := max(failure.RetryAfter, modelRest)
+	rest := max(failure.RetryAfter, modelPause)
 	b.outage, b.retry = errors.New(err.Error()), b.now().Add(rest)
 	return &queue.Pause{For: rest, Cause: err}
 }
@@ -105,7 +105,7 @@ func (b *budget) excuse(err error) error {
 // allowDraft returns a pause if one more draft would pass the hourly cap.
 func (b *budget) allowDraft(ctx context.Context) error {
 	now, most := b.now(), *b.limits.DraftsPerHour
-	made, err := ledger.Drafted(ctx, b.db, b.account, now.Add(-time.Hour))
+	made, err := drafts.Drafted(ctx, b.db, b.account, now.Add(-time.Hour))
 	if err != nil || len(made) < most {
 		return err
 	}

@@ -15,23 +15,13 @@ import (
 
 	"t2l/internal/daemon/lease"
 	"t2l/internal/daemon/queue"
-	"t2l/internal/settings"
 	"t2l/internal/store"
-	"t2l/mailbox/imap"
 )
-
-// Account is one mailbox to watch.
-type Account struct {
-	// Name is what the account's state is kept under.
-	Name string
-	// Settings come from ForWatching, and have at least one address in Me.
-	settings.Settings
-	Dial func(context.Context) (*imap.Conn, error)
-}
 
 // Config is what a run needs.
 type Config struct {
-	DB       *store.DB
+	// State is the folder or URL of the store.
+	State    string
 	Accounts []Account
 	Log      *slog.Logger
 	// Once catches up and returns.
@@ -47,8 +37,8 @@ const (
 	tick = time.Second
 	// grace is how long the job in progress may take to end at a shutdown.
 	grace = 10 * time.Second
-	// lull is how long after the last job its memory goes back to the system. Go would keep it for minutes.
-	lull = 5 * time.Second
+	// freeMemoryAfter is how long after the last job its memory goes back to the system. Go would keep it for minutes.
+	freeMemoryAfter = 5 * time.Second
 	// handover is how long a single run waits for a lease. That of a killed daemon is free well within it.
 	handover = 3 * time.Second
 )
@@ -56,19 +46,24 @@ const (
 // Run watches until ctx ends, or with Once until it has caught up, and says what it did for each account.
 // It fails when no account can go on without a person.
 func Run(ctx context.Context, config Config) ([]Tally, error) {
-	jobs, err := queue.Open(ctx, config.DB, quietened(config.Log))
+	db, err := openState(ctx, config)
 	if err != nil {
 		return nil, err
 	}
-	d := &daemon{Config: config, jobs: jobs, began: time.Now(), ended: make(chan *post, len(config.Accounts))}
-	d.lull = time.AfterFunc(lull, debug.FreeOSMemory)
-	defer d.lull.Stop()
+	defer db.Close() //nolint:errcheck // every write has been committed
+	jobs, err := queue.Open(ctx, db, quietened(config.Log))
+	if err != nil {
+		return nil, err
+	}
+	d := &daemon{Config: config, db: db, jobs: jobs, began: time.Now(), ended: make(chan *assignment, len(config.Accounts))}
+	d.freeMemory = time.AfterFunc(freeMemoryAfter, debug.FreeOSMemory)
+	defer d.freeMemory.Stop()
 	for _, account := range config.Accounts {
 		w, err := newWatcher(d, account)
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", account.Name, err)
 		}
-		d.posts = append(d.posts, &post{watcher: w})
+		d.assignments = append(d.assignments, &assignment{watcher: w})
 	}
 	if config.Listen != "" {
 		stop, err := d.serveEndpoints(ctx)
@@ -89,24 +84,25 @@ func Run(ctx context.Context, config Config) ([]Tally, error) {
 
 type daemon struct {
 	Config
-	jobs  *queue.Queue
-	began time.Time
-	posts []*post
-	// ended receives each post whose shift is over.
-	ended chan *post
-	lull  *time.Timer
+	db          *store.DB
+	jobs        *queue.Queue
+	began       time.Time
+	assignments []*assignment
+	// ended receives each assignment whose run is over.
+	ended      chan *assignment
+	freeMemory *time.Timer
 }
 
-// post is an account, and how this daemon stands to it.
-type post struct {
+// assignment is an account, and how this daemon stands to it.
+type assignment struct {
 	*watcher
 	// held says that this daemon has the lease, and announced that it has said that it has not.
 	held, announced bool
-	// leave ends the shift gracefully, and abort at once. Both are nil between shifts.
+	// leave ends the run gracefully, and abort at once. Both are nil between runs.
 	leave, abort context.CancelFunc
-	// err is why the last shift ended by itself.
+	// err is why the last run ended by itself.
 	err error
-	// done is a post that starts no further shift: it has caught up, or needs a person.
+	// done is an assignment that starts no further run: it has caught up, or needs a person.
 	done bool
 }
 
@@ -119,11 +115,11 @@ func (d *daemon) supervise(ctx context.Context) error {
 		}
 	}
 	for failures := 0; ; failures++ {
-		office, err := lease.Open(ctx, d.DB, offered)
+		leases, err := lease.Open(ctx, d.db, offered)
 		if err == nil {
-			failures, err = 0, d.staff(ctx, office)
+			failures, err = 0, d.runAccounts(ctx, leases)
 			d.abortAll()
-			err = errors.Join(err, office.Close())
+			err = errors.Join(err, leases.Close())
 		}
 		if err == nil || d.Once || ctx.Err() != nil {
 			return err
@@ -135,28 +131,28 @@ func (d *daemon) supervise(ctx context.Context) error {
 	}
 }
 
-// staff starts and ends shifts until none is left to run.
-func (d *daemon) staff(ctx context.Context, office lease.Office) error {
+// runAccounts starts and ends the accounts' runs until none is left.
+func (d *daemon) runAccounts(ctx context.Context, leases lease.Manager) error {
 	ticker := time.NewTicker(tick)
 	defer ticker.Stop()
 	for stop := ctx.Done(); ; {
-		share, err := office.Share(ctx)
+		share, err := leases.Share(ctx)
 		if err != nil {
 			return err
 		}
 		finished := true
-		for _, p := range d.posts {
-			if err := d.adjust(ctx, office, p, ctx.Err() == nil && (d.Once || share[p.Name])); err != nil {
+		for _, a := range d.assignments {
+			if err := d.adjust(ctx, leases, a, ctx.Err() == nil && (d.Once || share[a.Name])); err != nil {
 				return err
 			}
-			finished = finished && p.abort == nil && (p.done || ctx.Err() != nil)
+			finished = finished && a.abort == nil && (a.done || ctx.Err() != nil)
 		}
 		if finished {
 			return nil
 		}
 		select {
-		case p := <-d.ended:
-			d.close(p)
+		case a := <-d.ended:
+			d.finish(a)
 		case <-stop:
 			stop = nil
 		case <-ticker.C:
@@ -164,65 +160,67 @@ func (d *daemon) staff(ctx context.Context, office lease.Office) error {
 	}
 }
 
-func (d *daemon) adjust(ctx context.Context, office lease.Office, p *post, wanted bool) (err error) {
+func (d *daemon) adjust(ctx context.Context, leases lease.Manager, a *assignment, wanted bool) (err error) {
 	switch {
-	case p.abort != nil:
+	case a.abort != nil:
 		if !wanted {
-			p.leave()
+			a.leave()
 		}
-	case p.held && (!wanted || d.Once):
-		p.held = false
-		return office.Release(ctx, p.Name)
+	case a.held && (!wanted || d.Once):
+		a.held = false
+		return leases.Release(ctx, a.Name)
 	case !wanted:
-	case p.done:
+	case a.done:
 		// The lease is kept, so that no other daemon tries the same wrong password.
-		p.done = d.Once || !p.wasResumed(ctx)
-	case p.held:
-		d.open(ctx, p)
+		a.done = d.Once || !a.wasResumed(ctx)
+	case a.held:
+		d.start(ctx, a)
 	default:
-		if p.held, err = office.Take(ctx, p.Name); p.held {
-			d.open(ctx, p)
+		a.held, err = leases.Take(ctx, a.Name)
+		if a.held {
+			d.start(ctx, a)
 		} else if d.Once {
-			p.done = time.Since(d.began) > handover
-			p.tally.Elsewhere = p.done
-		} else if !p.announced && time.Since(d.began) > handover {
-			p.announced = true
-			p.log.Info("another t2l watch serves this account; standing by")
+			a.done = time.Since(d.began) > handover
+			a.tally.Elsewhere = a.done
+		} else if !a.announced && time.Since(d.began) > handover {
+			a.announced = true
+			a.log.Info("another t2l watch serves this account; standing by")
 		}
 	}
 	return err
 }
 
-func (d *daemon) open(ctx context.Context, p *post) {
-	work, abort := context.WithCancel(context.WithoutCancel(ctx))
-	duty, leave := context.WithCancel(work)
-	context.AfterFunc(duty, func() { time.AfterFunc(grace, abort) })
-	p.leave, p.abort = leave, abort
+func (d *daemon) start(ctx context.Context, a *assignment) {
+	finishing, abort := context.WithCancel(context.WithoutCancel(ctx))
+	watching, leave := context.WithCancel(finishing)
+	context.AfterFunc(watching, func() { time.AfterFunc(grace, abort) })
+	a.leave, a.abort = leave, abort
 	go func() {
-		p.err = p.shift(duty, work)
-		if duty.Err() != nil {
-			p.err = context.Canceled
+		a.err = a.run(watching, finishing)
+		if watching.Err() != nil {
+			a.err = context.Canceled
 		}
-		d.ended <- p
+		d.ended <- a
 	}()
 }
 
-func (d *daemon) close(p *post) {
-	p.abort()
-	p.leave, p.abort = nil, nil
-	p.done = d.Once || errors.As(p.err, new(halt))
+func (d *daemon) finish(a *assignment) {
+	a.abort()
+	a.leave, a.abort = nil, nil
+	a.done = d.Once || errors.As(a.err, new(halt))
 }
 
 func (d *daemon) abortAll() {
 	running := 0
-	for _, p := range d.posts {
-		if p.held = false; p.abort != nil {
-			p.abort()
+	for _, a := range d.assignments {
+		a.held = false
+		if a.abort != nil {
+			a.abort()
 			running++
 		}
 	}
 	for range running {
-		d.close(<-d.ended)
+		d.finish(<-d.ended)
 	}
 }
 

@@ -208,20 +208,8 @@ func TestTheDraftFollowsAReview(t *testing.T) {
 		thread := box.Thread("Pumps")
 		thread.Receive(pumps + "\n\n" + valves)
 		box.Once()
-		p, err := pipeline.New(settings.Settings{}, pipeline.Hooks{})
-		if err != nil {
-			t.Fatal(err)
-		}
-		reviews := review.New(storetest.Open(t, box.Env["T2L_STATE"]), p, review.Sources{Queue: true})
 		decide := func(kind review.Kind) {
-			t.Helper()
-			view, err := reviews.Open(t.Context(), thread.ID())
-			if err == nil {
-				_, err = reviews.Decide(t.Context(), view.By("Tom"), review.Action{Kind: kind, Row: view.Rows[1].ID})
-			}
-			if err != nil {
-				t.Fatal(err)
-			}
+			decideOn(t, box, thread, kind, valves)
 			box.Once()
 		}
 		decide(review.Untick)
@@ -236,4 +224,21 @@ func TestTheDraftFollowsAReview(t *testing.T) {
 		decide(review.SetAside)
 		box.Want("Drafts")
 	})
+}
+
+// decideOn makes a decision about the row with a quote, as t2l serve would.
+func decideOn(t *testing.T, box *watchtest.Mailbox, thread *watchtest.Thread, kind review.Kind, quote string) {
+	t.Helper()
+	p, err := pipeline.New(settings.Settings{}, pipeline.Hooks{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	reviews := review.New(storetest.Open(t, box.Env["T2L_STATE"]), p, review.Sources{Queue: true})
+	view, err := reviews.Open(t.Context(), thread.ID())
+	if err == nil {
+		_, err = reviews.Decide(t.Context(), view.By("Tom"), review.Action{Kind: kind, Row: rowOf(t, box, quote)})
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
 }

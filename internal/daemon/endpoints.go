@@ -20,7 +20,7 @@ func (d *daemon) serveEndpoints(ctx context.Context) (stop func(), err error) {
 	if err != nil {
 		return nil, fmt.Errorf("cannot serve health and metrics: %w; give --listen a free address such as 127.0.0.1:9464", err)
 	}
-	console, routes := &Console{d.DB, d.jobs}, http.NewServeMux()
+	console, routes := &Console{d.db, d.jobs}, http.NewServeMux()
 	routes.HandleFunc("GET /healthz", func(w http.ResponseWriter, r *http.Request) {
 		statuses, err := console.healths(r.Context())
 		code, text := d.healthOf(statuses)
@@ -54,7 +54,8 @@ func (d *daemon) healthOf(statuses []Status) (code int, text string) {
 		if i := slices.IndexFunc(statuses, func(s Status) bool { return s.Account == account.Name }); i >= 0 {
 			health = statuses[i].Health
 		}
-		if text += fmt.Sprintf("%s: %s\n", account.Name, health); health != Watching {
+		text += fmt.Sprintf("%s: %s\n", account.Name, health)
+		if health != Watching {
 			code = http.StatusServiceUnavailable
 		}
 	}

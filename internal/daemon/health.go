@@ -24,17 +24,15 @@ const (
 )
 
 const (
-	pulse = 20 * time.Second
-	// silence is how long after its last pulse a daemon counts as dead.
-	silence = 3 * pulse
+	heartbeatEvery = 20 * time.Second
+	// deadAfter is how long after its last heartbeat a daemon counts as dead.
+	deadAfter = 3 * heartbeatEvery
 )
 
-// beat shows t2l status that the daemon lives.
-func (w *watcher) beat(ctx context.Context) {
-	for sleep(ctx, pulse) == nil {
-		w.mu.Lock()
-		w.record(ctx)
-		w.mu.Unlock()
+// heartbeat shows t2l status that the daemon lives.
+func (w *watcher) heartbeat(ctx context.Context) {
+	for sleep(ctx, heartbeatEvery) == nil {
+		_ = w.storeHealth(ctx)
 	}
 }
 
@@ -45,19 +43,21 @@ func (w *watcher) fail(ctx context.Context, err error) {
 
 func (w *watcher) report(ctx context.Context, health Health, detail string) {
 	w.mu.Lock()
-	defer w.mu.Unlock()
-	if w.health == health && w.detail == detail {
-		return
-	}
-	if w.health == Failing && health == Watching {
+	was, changed := w.health, w.health != health || w.detail != detail
+	w.health, w.detail = health, detail
+	w.mu.Unlock()
+	if was == Failing && health == Watching {
 		w.log.Info("reached the mail again")
 	}
-	w.health, w.detail = health, detail
-	w.record(ctx)
+	if changed {
+		_ = w.storeHealth(ctx)
+	}
 }
 
-// record only logs its failure, since the work itself does not depend on it.
-func (w *watcher) record(ctx context.Context) {
+// storeHealth logs its failure, which a caller may ignore, since the work itself does not depend on it.
+func (w *watcher) storeHealth(ctx context.Context) error {
+	w.mu.Lock()
+	defer w.mu.Unlock()
 	limited, cancel := context.WithTimeout(ctx, grace)
 	defer cancel()
 	_, err := w.db.Exec(limited, `UPDATE watched_accounts SET health = $3, detail = $4, beat = $5 WHERE name = $1 AND owner = $2`,
@@ -65,9 +65,10 @@ func (w *watcher) record(ctx context.Context) {
 	if err != nil && ctx.Err() == nil {
 		w.log.Warn("cannot record the account's health", "error", err)
 	}
+	return err
 }
 
-func (w *watcher) signOff(ctx context.Context, err error) {
+func (w *watcher) reportEnd(ctx context.Context, err error) {
 	switch {
 	case errors.As(err, new(halt)):
 		w.log.Error("halted until a person mends this", "error", err)

@@ -53,6 +53,9 @@ func everywhere(t *testing.T, test func(t *testing.T, box *watchtest.Mailbox)) {
 	t.Parallel()
 	t.Run("memory+sqlite", func(t *testing.T) { test(t, inMemory(t)) })
 	t.Run("dovecot+postgres", func(t *testing.T) {
+		if testing.Short() {
+			t.Skip("it starts two servers")
+		}
 		t.Parallel()
 		box := watchtest.New(t, imaptest.Dovecot(t), me)
 		box.Env["T2L_STATE"] = storetest.Postgres(t)

@@ -6,8 +6,9 @@ import (
 	"errors"
 	"time"
 
-	"t2l/internal/daemon/ledger"
+	"t2l/internal/account/remote"
 	"t2l/internal/daemon/queue"
+	"t2l/internal/drafts"
 	"t2l/internal/review"
 	"t2l/internal/store"
 	"t2l/mailbox/imap"
@@ -17,38 +18,38 @@ import (
 // quotaRest is how long a full mailbox is left alone.
 const quotaRest = 5 * time.Minute
 
-// job is one turn at one thread.
+// job is one attempt at one thread.
 type job struct {
 	*watcher
 	facts
-	turn     queue.Turn
-	anchors  ledger.Thread
-	gathered []imap.Ref
+	attempt  queue.Attempt
+	anchors  drafts.Thread
+	gathered []remote.Message
 }
 
-// take runs a turn, and tells the queue whether a failure was the job's own.
-func (w *watcher) take(ctx, duty, work context.Context, turn queue.Turn) error {
-	if duty.Err() != nil {
+// handle runs an attempt, and tells the queue whether a failure was the job's own.
+func (w *watcher) handle(ctx, watching, finishing context.Context, attempt queue.Attempt) error {
+	if watching.Err() != nil {
 		return &queue.Pause{For: tick, Cause: errInterrupted}
 	}
-	if turn.Request == "" && w.handled[imap.Ref{Folder: turn.Folder, UIDValidity: turn.UIDValidity, UID: turn.UID}] {
+	if attempt.Request == "" && w.handled[place{attempt.Folder, attempt.Ref}] {
 		return nil
 	}
-	defer w.lull.Reset(lull)
+	defer w.freeMemory.Reset(freeMemoryAfter)
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	defer context.AfterFunc(work, cancel)()
-	j := &job{watcher: w, turn: turn, facts: facts{policy: policy{w.Watch, w.Me}, task: turn.Task}}
-	err := w.budget.excuse(j.run(ctx))
+	defer context.AfterFunc(finishing, cancel)()
+	j := &job{watcher: w, attempt: attempt, facts: facts{policy: policy{w.Watch, w.Me}, writer: w.pipeline, task: attempt.Task}}
+	err := w.budget.pauseOnOutage(j.run(ctx))
 	switch {
 	case err == nil:
 		return nil
 	case errors.As(err, new(*queue.Pause)), errors.Is(err, queue.ErrUnknown):
-	case duty.Err() != nil, errors.Is(err, ledger.ErrDeposed), errors.As(err, new(unreachable)):
+	case watching.Err() != nil, errors.Is(err, drafts.ErrDeposed), errors.Is(err, drafts.ErrBusy), errors.Is(err, remote.ErrUnreachable):
 		return &queue.Pause{For: tick, Cause: errInterrupted}
 	case errors.Is(err, imap.ErrQuota):
 		err = &queue.Pause{For: quotaRest, Cause: err}
-	case turn.Last && turn.Request != "":
+	case attempt.Last && attempt.Request != "":
 		err = errors.Join(err, j.answer(ctx, "t2l tried several times, and failed: "+err.Error()+"."))
 	}
 	j.logFailure(err)
@@ -63,13 +64,13 @@ type private struct{ error }
 func (p private) Unwrap() error { return p.error }
 
 func (j *job) logFailure(err error) {
-	log, cause := j.log.With("job", j.turn.Job), err.Error()
+	log, cause := j.log.With("job", j.attempt.Job), err.Error()
 	if errors.As(err, new(private)) {
 		cause = "the thread could not be read or its letter written; t2l status says why"
 	}
 	if pause, paused := errors.AsType[*queue.Pause](err); paused {
 		log.Warn("job put off", "for", pause.For.Round(time.Second), "error", pause.Cause)
-	} else if j.turn.Last || errors.Is(err, queue.ErrUnknown) {
+	} else if j.attempt.Last || errors.Is(err, queue.ErrUnknown) {
 		log.Error("job stopped; see t2l status", "error", cause)
 	} else {
 		log.Warn("job failed, and will be tried again", "error", cause)
@@ -81,39 +82,58 @@ func (j *job) run(ctx context.Context) error {
 		return err
 	}
 	if j.thread == nil {
-		j.log.Debug("the mail is gone", "job", j.turn.Job)
+		j.log.Debug("the mail is gone", "job", j.attempt.Job)
 		return j.answer(ctx, "No mail was found for the request. Drafts, junk, deleted mail and t2l's own messages never count.")
 	}
-	if err := j.link.use(ctx, func(conn *imap.Conn) (err error) {
-		j.drafts, err = j.ledger.Review(ctx, conn, j.folders().drafts, j.anchors, ledger.Letter, ledger.Memo)
-		return err
-	}); err != nil {
+	var err error
+	j.drafts, err = j.ledger.Drafts(ctx, j.folders().drafts, j.anchors)
+	if err != nil {
 		return err
 	}
-	// A draft that stands is kept true, whatever the settings now say.
-	if why := j.ignores(j.thread); why != "" && j.task.Request == "" && len(j.drafts.In(ledger.Placed)) == 0 {
-		j.log.Debug("ignored", "job", j.turn.Job, "reason", why)
-		return nil
+	if why, err := j.whyIgnored(ctx); why != "" || err != nil {
+		j.log.Debug("ignored", "job", j.attempt.Job, "reason", why)
+		return err
 	}
 	if err := j.examine(ctx); err != nil {
 		return err
 	}
-	p := j.plan()
-	err := j.carryOut(ctx, &p)
+	plans := j.plans()
+	p := plans[0]
+	err = j.carryOut(ctx, plans)
 	if err != nil && p.write {
 		p.outcome, p.reason = store.Pending, err.Error()
 	}
-	if err = errors.Join(err, j.save(ctx, p)); err != nil {
+	if err := errors.Join(err, j.save(ctx, p)); err != nil {
 		return err
 	}
 	j.count(func(t *Tally) { t.Threads++ })
-	j.log.Debug("examined", "job", j.turn.Job, "thread", j.thread.ID, "outcome", p.outcome)
+	j.log.Debug("examined", "job", j.attempt.Job, "thread", j.thread.ID, "outcome", p.outcome)
 	if p.unknown == nil {
 		j.markHandled()
-	} else if p.unknown.Job == j.turn.Job {
+	} else if p.unknown.Job == j.attempt.Job {
 		return queue.ErrUnknown
 	}
 	return nil
+}
+
+// whyIgnored lets nothing keep a draft from being true, and no header keep a stored thread from being so.
+func (j *job) whyIgnored(ctx context.Context) (string, error) {
+	if j.task.Request != "" || len(j.drafts.Present()) > 0 {
+		return "", nil
+	}
+	why := j.ignores(j.thread)
+	if why == bulk {
+		if stored, err := j.db.HasThread(ctx, j.Name, "", []string{j.thread.ID}); stored || err != nil {
+			return "", err
+		}
+	}
+	return why, nil
+}
+
+// place is where a message is.
+type place struct {
+	folder string
+	ref    remote.Ref
 }
 
 func (j *job) markHandled() {
@@ -121,8 +141,8 @@ func (j *job) markHandled() {
 	if len(j.handled) > most {
 		clear(j.handled)
 	}
-	for _, ref := range j.gathered {
-		j.handled[ref] = true
+	for _, m := range j.gathered {
+		j.handled[place{m.Folder, m.Ref}] = true
 	}
 }
 
@@ -132,7 +152,8 @@ func (j *job) examine(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if j.recalled, err = review.Recall(ctx, j.db, j.pipeline, found); err != nil {
+	j.recalled, err = review.Recall(ctx, j.db, j.pipeline, found)
+	if err != nil {
 		return private{err}
 	}
 	decided, err := j.recalled.Findings.Decided(j.recalled.Decisions)
@@ -144,9 +165,9 @@ func (j *job) examine(ctx context.Context) error {
 }
 
 // save keeps the thread for the review and the list of commitments.
-func (j *job) save(ctx context.Context, p plan) error {
+func (j *job) save(ctx context.Context, p *plan) error {
 	err := j.db.Tx(ctx, func(tx *store.Tx) error {
-		if len(j.rows) == 0 || isBulk(j.thread) && p.keep == nil && j.task.Request == "" {
+		if len(j.rows) == 0 {
 			return tx.ForgetThread(ctx, j.Name, j.thread)
 		}
 		return tx.SaveThread(ctx, &store.Examined{
@@ -169,7 +190,7 @@ func (j *job) answer(ctx context.Context, text string) error {
 	if j.thread == nil {
 		id := cmp.Or(j.task.MessageID, requestName(j.task))
 		j.thread = &thread.Thread{ID: id, Subject: j.task.Subject, Messages: []thread.Message{{ID: id}}}
-		j.anchors = ledger.ThreadOf(j.thread)
+		j.anchors = drafts.ThreadOf(j.thread)
 	}
-	return j.tell(ctx, &note{verdict: "No draft", paragraphs: []string{text}})
+	return j.tell(ctx, &drafts.Notice{Verdict: "No draft", Paragraphs: []string{text}})
 }

@@ -5,77 +5,63 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"time"
 
 	"t2l/candidate"
-	"t2l/internal/daemon/ledger"
+	"t2l/internal/drafts"
 	"t2l/internal/store"
-	"t2l/mailbox/reply"
-	"t2l/mailbox/thread"
 	"t2l/verify"
 )
 
-// note is a private message to the user.
-type note struct {
-	// verdict starts the subject.
-	verdict    string
-	paragraphs []string
-	// event tells what this job did. It is no part of the key, so that running the job again makes no second note.
-	event string
-}
-
-const askAgain = "To ask for a draft, copy a message of the thread into the folder t2l/Letter or t2l/Memo. To tick or untick rows, run t2l serve."
-
-// note returns what the user should be told, or nil.
-func (f *facts) note(p plan) *note {
-	details := f.details(p)
-	hasDraft, removes := p.write || p.keep != nil, len(f.surplus(p)) > 0
-	staleEdit := f.drafts.Edited && !f.hasTaken(p.label.Key)
-	n := &note{verdict: "No draft", paragraphs: []string{"There is no new draft for this thread: " + strings.TrimSuffix(p.reason, ".") + "."}}
+// notice returns what the user should be told, or nil.
+func (f *facts) notice(plans []*plan) *drafts.Notice {
+	first, asked := plans[0], f.task.Request != ""
+	hasDraft, details := first.write || first.keep != nil, f.details(first)
+	n := &drafts.Notice{Verdict: "No draft", Paragraphs: []string{"There is no new draft for this thread: " + strings.TrimSuffix(first.reason, ".") + "."}}
+	for i, p := range plans {
+		if !p.write && p.keep == nil && len(p.outdated()) > 0 {
+			n.Event = "The earlier draft, which you had not touched, has been removed."
+			if i > 0 {
+				n.Event = "The draft that you saved for another party has been removed: " + strings.TrimSuffix(p.reason, ".") + "."
+			}
+		}
+		if p.doubtful {
+			n.Paragraphs = append(n.Paragraphs, "The draft that you saved is left as it is, since its flags or its engine are not known here. "+
+				"It may now be out of date, so check it, or save it again.")
+		}
+		if slices.ContainsFunc(p.drafts, func(e *drafts.Entry) bool { return e.Edited && e != p.keep && !p.label.Matches(e) }) {
+			n.Paragraphs = append(n.Paragraphs, "A draft that you have changed is left as it is. It may now be out of date, so check it before you send it.")
+		}
+	}
+	hasNews := asked || n.Event != "" || len(n.Paragraphs) > 1
 	switch {
-	case hasDraft && len(details) == 0 && !staleEdit && f.task.Request == "":
+	case first.doubtful:
+		n.Verdict = "Check your draft"
+	case hasDraft && (hasNews || len(details) > 0 && first.reason == ""):
+		n.Verdict, n.Paragraphs[0] = "Drafted", drafts.Confirmation(drafts.Kind(first.request.Kind()))
+	case first.outcome == store.Unknown:
+		n.Verdict = "Not sure"
+		n.Paragraphs[0] = "t2l " + first.reason + ". It will not risk a second one. t2l status shows how to retry or settle the job."
+	case !hasNews && !first.tell:
 		return nil
-	case hasDraft:
-		n.verdict, n.paragraphs[0] = "Drafted", confirmation(p.label.Kind)
-	case p.outcome == store.Unknown:
-		n.verdict = "Not sure"
-		n.paragraphs[0] = "t2l " + p.reason + ". It will not risk a second one. t2l status shows how to retry or settle the job."
-	case !p.tell && !removes && !staleEdit && f.task.Request == "":
-		return nil
 	}
-	if removes && !hasDraft {
-		n.event = "The earlier draft, which you had not touched, has been removed."
-	}
-	if staleEdit {
-		n.paragraphs = append(n.paragraphs, "A draft that you have changed is left as it is. It may now be out of date, so check it before you send it.")
-	}
-	n.paragraphs = append(n.paragraphs, details...)
+	n.Paragraphs = append(n.Paragraphs, details...)
 	return n
 }
 
-func confirmation(kind ledger.Kind) string {
-	return fmt.Sprintf("A reply with the %s attached is in Drafts. Nothing has been sent.", kind)
-}
-
-// isConfirmation reports whether a note only answers a request, and so holds for as long as there is a draft.
-func isConfirmation(e *ledger.Entry) bool {
-	return e.Key == ledger.Digest(confirmation(ledger.Letter)) || e.Key == ledger.Digest(confirmation(ledger.Memo))
-}
-
-func (f *facts) hasTaken(key string) bool {
-	return slices.ContainsFunc(f.drafts.In(ledger.Taken), func(e *ledger.Entry) bool { return e.Key == key })
-}
-
 // details says what was left out and why.
-func (f *facts) details(p plan) (paragraphs []string) {
+func (f *facts) details(p *plan) (paragraphs []string) {
 	section := func(heading string, entries []string) {
 		if len(entries) > 0 {
 			paragraphs = append(append(paragraphs, heading), entries...)
 		}
 	}
 	var unticked, rejected, warnings []string
-	for _, row := range f.rows {
-		if why := f.whyLeftOut(row); why != "" {
+	rows := f.rows
+	if decided, err := f.recalled.Findings.Decided(p.request.Decisions); err == nil {
+		rows = decided.Report.Rows()
+	}
+	for _, row := range rows {
+		if why := whyLeftOut(row, rows, p.request.Drop); why != "" {
 			unticked = append(unticked, fmt.Sprintf("- %s: “%s” (row %s)\n  %s", cmp.Or(row.FromName, row.From), row.Quote, row.ID, why))
 		}
 	}
@@ -95,13 +81,13 @@ func (f *facts) details(p plan) (paragraphs []string) {
 }
 
 // whyLeftOut returns "" for a row that a letter shows: one that is ticked, accepted or replaced.
-func (f *facts) whyLeftOut(row verify.Row) string {
-	isAccepted := slices.ContainsFunc(f.rows, func(other verify.Row) bool { return other.Ticked && other.Accepts == row.ID })
+func whyLeftOut(row verify.Row, rows []verify.Row, dropped []string) string {
+	isAccepted := slices.ContainsFunc(rows, func(other verify.Row) bool { return other.Ticked && other.Accepts == row.ID })
 	switch {
 	case row.Ticked || isAccepted || row.ReplacedBy != "":
 		return ""
-	case slices.Contains(f.recalled.Decisions.Drop, row.ID):
-		return "It was unticked in the review."
+	case slices.Contains(dropped, row.ID):
+		return "It was unticked in the review, or with --drop."
 	case row.Withdrawn != nil:
 		return "It was withdrawn: “" + row.Withdrawn.Quote + "”"
 	case row.Status == candidate.Superseded:
@@ -116,16 +102,4 @@ func (f *facts) whyLeftOut(row verify.Row) string {
 		return "It reports what somebody else said."
 	}
 	return "It is in doubt: " + strings.Join(row.Flags, " ")
-}
-
-func (n *note) key() string { return ledger.Digest(n.paragraphs...) }
-
-// message has no references, so that no mail client shows it in the thread, where a reply could quote it to the other side.
-func (n *note) message(me, subject string) reply.Reply {
-	paragraphs := slices.Concat(n.paragraphs[:1], []string{n.event}, n.paragraphs[1:], []string{askAgain, "This note is for you alone."})
-	return reply.Reply{
-		From: thread.Address{Name: "t2l", Email: me}, To: []thread.Address{{Email: me}}, Date: time.Now(),
-		Subject: n.verdict + ": " + cmp.Or(subject, "(no subject)"), Fresh: true,
-		Body: strings.Join(slices.DeleteFunc(paragraphs, func(p string) bool { return p == "" }), "\n\n") + "\n",
-	}
 }

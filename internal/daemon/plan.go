@@ -1,12 +1,15 @@
 package daemon
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
 
-	"t2l/internal/daemon/ledger"
 	"t2l/internal/daemon/queue"
+	"t2l/internal/drafts"
+	"t2l/internal/pipeline"
+	"t2l/internal/pipeline/compose"
 	"t2l/internal/review"
 	"t2l/internal/store"
 	"t2l/mailbox/thread"
@@ -16,117 +19,160 @@ import (
 // facts are all that decides what happens to a thread.
 type facts struct {
 	policy
+	writer   *pipeline.Pipeline
 	thread   *thread.Thread
 	recalled review.Recalled
 	// rows are as they stand after a person's decisions.
 	rows   []verify.Row
-	drafts ledger.Record
+	drafts drafts.Record
 	// answered holds the ids of the messages that a letter which the user has sent replies to.
 	answered []string
 	task     queue.Task
 }
 
-// plan is what a thread should have on the server. Every untouched draft other than keep is to go.
+// plan is what one party of a thread should have on the server. Every untouched draft other than keep is to go.
 type plan struct {
+	drafts drafts.Record
+	// asked is the kind of draft that the user has just asked for, or "".
+	asked drafts.Kind
+
 	outcome store.Outcome
 	// reason may quote the mail, and so is never logged.
 	reason string
-	// label describes the draft that is due. write says that it has yet to be made.
-	label ledger.Label
-	write bool
-	keep  *ledger.Entry
+	// request and label describe the draft that is due. write says that it has yet to be made.
+	request compose.Request
+	label   drafts.Label
+	write   bool
+	keep    *drafts.Entry
+	// doubtful says that keep cannot be made again, and that the thread has changed since it was saved.
+	doubtful bool
 	// unknown is the draft that may or may not have arrived.
-	unknown *ledger.Entry
+	unknown *drafts.Entry
 	// tell says that the user should hear of the outcome, whatever else happens.
 	tell     bool
 	warnings []string
 }
 
-// plan touches neither the server nor the store.
-func (f *facts) plan() plan {
-	brief, warnings, err := f.recalled.Findings.Report.Brief(f.recalled.Decisions)
-	var p plan
-	switch to, cc := brief.Recipients(); {
-	case f.recalled.SetAside && f.task.Request == "":
-		p = plan{outcome: store.Skipped, reason: "it was set aside in the review"}
-	case errors.Is(err, verify.ErrNothingTicked) && len(warnings) == 0:
-		p = plan{outcome: store.Skipped, reason: "nothing is ticked, which does not show that nothing was agreed"}
-	case err != nil:
-		p = f.refuse(err.Error())
-	case len(to)+len(cc) == 0:
-		p = plan{outcome: store.Skipped, reason: "it has nobody else to write to"}
-	default:
-		p = f.planLetter(brief)
+// plans returns the first party's, and one for each other party whom a person has saved a draft for.
+// It touches neither the server nor the store.
+func (f *facts) plans() []*plan {
+	var first string
+	if brief, _, err := f.recalled.Findings.Report.Brief(f.recalled.Decisions); err == nil {
+		first = drafts.PartyOf(brief)
+	} else if last := f.drafts.Last(); last != nil {
+		first = last.Party
 	}
-	p.warnings = warnings
-	return p
-}
-
-func (f *facts) refuse(reason string) plan {
-	return plan{outcome: store.Refused, reason: reason, tell: f.ignores(f.thread) == "" && f.wouldMiss(f.thread, f.rows, f.covered())}
-}
-
-func (f *facts) planLetter(brief verify.Brief) plan {
-	label, asked, standing := f.label(brief), f.task.Request != "", f.drafts.In(ledger.Placed)
-	p := plan{outcome: store.Drafted, label: label}
-	find := func(state ledger.State, suits func(*ledger.Entry) bool) *ledger.Entry {
-		entries := f.drafts.In(state)
-		if i := slices.IndexFunc(entries, func(e *ledger.Entry) bool { return e.Key == label.Key && (!asked || suits(e)) }); i >= 0 {
-			return entries[i]
+	isOther := func(e *drafts.Entry) bool { return e.Party != first && e.Party != "" && isByHand(e) }
+	plans := []*plan{{drafts: f.drafts.Where(func(e *drafts.Entry) bool { return !isOther(e) }), asked: drafts.Kind(f.task.Request)}}
+	for _, saved := range f.drafts.Present().Where(isOther) {
+		if !slices.ContainsFunc(plans, func(p *plan) bool { return slices.Contains(p.drafts, saved) }) {
+			plans = append(plans, &plan{drafts: f.drafts.Where(func(e *drafts.Entry) bool { return isOther(e) && e.Party == saved.Party })})
 		}
-		return nil
 	}
-	answers := func(e *ledger.Entry) bool { return e.Request == label.Request }
-	parent, _ := brief.InReplyTo()
-	p.keep = find(ledger.Placed, func(e *ledger.Entry) bool { return e.Kind == label.Kind })
+	for i, p := range plans {
+		f.decide(p)
+		p.write = p.write && (i == 0 || len(p.drafts.In(drafts.Placed)) > 0)
+	}
+	return plans
+}
+
+func isByHand(e *drafts.Entry) bool { return e.Origin != nil || e.LostOrigin() }
+
+func (f *facts) decide(p *plan) {
+	// latest is the draft that shows how the user wants this one made.
+	latest := cmp.Or(p.drafts.In(drafts.Placed).Where(isByHand).Last(), p.drafts.Present().Last(),
+		p.drafts.In(drafts.Taken, drafts.Removed).Where(isByHand).Last(), &drafts.Entry{})
+	origin := latest.Origin
+	if origin != nil && !origin.CanRenew(f.recalled.Findings, f.me) {
+		origin = nil
+	}
+	p.request = f.requestFor(p, origin)
+	brief, warnings, err := f.recalled.Findings.Report.Brief(p.request.Decisions)
+	p.warnings = warnings
+	if err == nil {
+		p.label = drafts.LabelOf(f.writer, brief, p.request)
+		p.label.Origin, p.label.Request, p.label.Counted = origin, requestName(f.task), len(p.drafts.In(drafts.Placed)) == 0
+		if origin != nil {
+			p.label.Covers = slices.Concat(p.label.Covers, latest.Covers)
+		}
+	}
+	savedByHand := isByHand(latest) && slices.Contains(p.drafts.Present(), latest)
+	switch to, cc := brief.Recipients(); {
+	case savedByHand && origin == nil && p.asked == "" && !p.label.Matches(latest):
+		// A replacement could bring back a row or a recipient that the user took out.
+		p.keep, p.outcome, p.reason = latest, store.Drafted, "it has a draft that you saved with t2l, in a way that the daemon cannot repeat"
+		p.doubtful = f.decidedSince(latest) || latest.Parent != p.label.Parent && latest.Parent != f.thread.Messages[len(f.thread.Messages)-1].ID
+	case f.recalled.SetAside && p.asked == "" && (!savedByHand || f.decidedSince(latest)):
+		p.skip("it was set aside in the review")
+	case errors.Is(err, verify.ErrNothingTicked) && len(warnings) == 0:
+		p.skip("nothing is ticked, which does not show that nothing was agreed")
+	case err != nil:
+		f.refuse(p, err.Error())
+	case len(to)+len(cc) == 0:
+		p.skip("it has nobody else to write to")
+	default:
+		f.decideLetter(p, brief)
+	}
+}
+
+// requestFor keeps the flags of a draft that was saved by hand, and the form of the draft that it replaces.
+func (f *facts) requestFor(p *plan, origin *drafts.Origin) compose.Request {
+	placed := p.drafts.In(drafts.Placed).Last()
+	request := compose.Request{Decisions: f.recalled.Decisions, Memo: f.Form == string(drafts.Memo)}
+	if origin != nil {
+		request = origin.Renew(f.recalled, len(p.drafts.Present()) > 0)
+	}
+	kind := p.asked
+	if kind == "" && placed != nil {
+		kind = placed.Kind
+	}
+	if kind != "" && string(kind) != request.Kind() {
+		request.Memo, request.File = kind == drafts.Memo, ""
+	}
+	request.File = cmp.Or(request.File, request.Kind()+"."+f.Format)
+	return request
+}
+
+func (f *facts) decidedSince(saved *drafts.Entry) bool {
+	return slices.ContainsFunc(f.recalled.Stored, func(d review.Decision) bool { return saved.Origin == nil || d.At.After(saved.Origin.At) })
+}
+
+func (p *plan) skip(reason string) { p.outcome, p.reason = store.Skipped, reason }
+
+func (f *facts) refuse(p *plan, reason string) {
+	p.outcome, p.reason, p.tell = store.Refused, reason, f.ignores(f.thread) == "" && f.wouldMiss(f.thread, f.rows, f.covered())
+}
+
+func (f *facts) decideLetter(p *plan, brief verify.Brief) {
+	same, replaces := p.drafts.Where(p.label.Matches), len(p.drafts.In(drafts.Placed)) > 0
+	settled := same.Where(func(e *drafts.Entry) bool { return p.asked == "" || e.Request == p.label.Request })
+	p.outcome = store.Drafted
+	p.keep = same.Where(func(e *drafts.Entry) bool { return p.asked == "" || e.Kind == p.asked }).Earliest()
 	switch {
-	case !asked && slices.Contains(f.drafts.Saved, ledger.Digest(parent)):
-		p.keep, p.reason = nil, "a draft that you saved with t2l already answers the last message"
 	case p.keep != nil:
-	case find(ledger.Taken, answers) != nil:
+	case len(settled.In(drafts.Taken)) > 0:
 		p.reason = "you have already changed, sent or deleted the draft for these rows"
-	case find(ledger.Unknown, answers) != nil:
-		p.outcome, p.reason, p.unknown = store.Unknown, queue.ErrUnknown.Error(), find(ledger.Unknown, answers)
-	case asked:
+	case len(settled.In(drafts.Unknown)) > 0:
+		p.outcome, p.reason, p.unknown = store.Unknown, queue.ErrUnknown.Error(), settled.In(drafts.Unknown)[0]
+	case p.asked != "", replaces && p.label.Origin != nil:
 		p.write = true
 	case brief.Reservation() != "":
-		return f.refuse(fmt.Sprintf("the thread is marked “%s”, so it gets a draft only if you ask for one", brief.Reservation()))
-	case len(standing) > 0:
+		f.refuse(p, fmt.Sprintf("the thread is marked “%s”, so it gets a draft only if you ask for one", brief.Reservation()))
+	case replaces:
 		p.write = true
 	default:
-		if why := f.declines(f.thread, brief, f.covered()); why != "" {
-			return plan{outcome: store.Skipped, reason: why}
-		}
-		p.write = true
-	}
-	return p
-}
-
-// label keeps the form of the draft that it replaces. The key leaves the form out: a set of rows has one draft.
-func (f *facts) label(brief verify.Brief) ledger.Label {
-	standing := f.drafts.In(ledger.Placed)
-	label := ledger.Label{Kind: ledger.Kind(f.Form), Request: requestName(f.task), Counted: len(standing) == 0}
-	if f.task.Request != "" {
-		label.Kind = ledger.Kind(f.task.Request)
-	} else if len(standing) > 0 {
-		label.Kind = standing[len(standing)-1].Kind
-	}
-	var parts []string
-	for _, item := range brief.Items() {
-		label.Covers = append(label.Covers, coverOf(item))
-		if parts = append(parts, coverOf(item)); item.Accepts != nil {
-			parts[len(parts)-1] += " " + item.Accepts.Text
+		why := f.declines(f.thread, brief, f.covered())
+		p.write = why == ""
+		if why != "" {
+			p.skip(why)
 		}
 	}
-	slices.Sort(parts)
-	label.Key = ledger.Digest(append(parts, brief.Reservation())...)
-	return label
 }
 
 // covered returns the rows of every draft that the user has taken. A sent letter that the
-// ledger knows nothing of, such as one from t2l letter, is taken to cover the mail that it answers.
+// ledger knows nothing of, such as one that was written to a file, is taken to cover the mail that it answers.
 func (f *facts) covered() (rows []string) {
-	for _, e := range f.drafts.In(ledger.Taken, ledger.Unknown) {
+	for _, e := range f.drafts.In(drafts.Taken, drafts.Unknown) {
 		rows = append(rows, e.Covers...)
 	}
 	if len(rows) > 0 {
@@ -140,7 +186,7 @@ func (f *facts) covered() (rows []string) {
 	return rows
 }
 
-// surplus returns the untouched drafts that the plan has no place for.
-func (f *facts) surplus(p plan) []*ledger.Entry {
-	return slices.DeleteFunc(f.drafts.In(ledger.Placed), func(e *ledger.Entry) bool { return e == p.keep })
+// outdated returns the untouched drafts that the plan has no place for.
+func (p *plan) outdated() drafts.Record {
+	return p.drafts.In(drafts.Placed).Where(func(e *drafts.Entry) bool { return e != p.keep })
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"t2l/internal/drafts"
 	"t2l/internal/lang/cue"
 	"t2l/internal/lang/prose"
 	"t2l/internal/party"
@@ -18,17 +19,19 @@ type policy struct {
 	me []string
 }
 
+const bulk = "it is list, bulk or automatic mail"
+
 // ignores returns why a thread is not even examined, or "". No model sees such a thread.
 func (p policy) ignores(t *thread.Thread) string {
 	switch {
-	case isBulk(t):
-		return "it is list, bulk or automatic mail"
 	case p.Draft == settings.DraftRequests:
 		return "only requests are answered"
 	case p.involves(t, p.Ignore):
 		return "somebody in it is under watch.ignore"
 	case len(p.Only) > 0 && !p.involves(t, p.Only):
 		return "nobody in it is under watch.only"
+	case isBulk(t):
+		return bulk
 	}
 	return ""
 }
@@ -64,8 +67,10 @@ func (p policy) hasParties(t *thread.Thread) bool {
 
 // declines returns why a letter is not worth a draft, or "". Rows that an earlier letter covered do not count.
 func (p policy) declines(t *thread.Thread, brief verify.Brief, covered []string) string {
-	fresh := slices.DeleteFunc(brief.Items(), func(item verify.Item) bool { return slices.Contains(covered, coverOf(item)) })
+	fresh := slices.DeleteFunc(brief.Items(), func(item verify.Item) bool { return slices.Contains(covered, drafts.CoverOf(item)) })
 	switch {
+	case p.ignores(t) != "":
+		return p.ignores(t)
 	case !p.hasParties(t):
 		return "it has no outside party"
 	case brief.NothingAgreed():
@@ -93,12 +98,4 @@ func (p policy) counts(t *thread.Thread, messageID, quote, due string, accepts b
 		return false
 	}
 	return p.Draft != settings.DraftTerms || due != "" || accepts || cue.HasSum(cue.Figures(prose.Words(quote), nil))
-}
-
-// coverOf names a row as a letter states it. A date that a person settles makes it another.
-func coverOf(item verify.Item) string {
-	if item.DueSettled {
-		return item.ID + "@" + item.Due
-	}
-	return item.ID
 }

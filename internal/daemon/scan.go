@@ -4,11 +4,13 @@ import (
 	"context"
 	"database/sql"
 	"errors"
+	"maps"
 	"slices"
 	"time"
 
-	"t2l/internal/daemon/ledger"
+	"t2l/internal/account/remote"
 	"t2l/internal/daemon/queue"
+	"t2l/internal/drafts"
 	"t2l/internal/review"
 	"t2l/internal/store"
 	"t2l/mailbox/imap"
@@ -24,45 +26,41 @@ type scanner struct {
 	// started is when the account was first watched, and looked is when a scan last ended.
 	started, looked time.Time
 	decided         int64
-	positions       map[string]position
-}
-
-// position is how far a folder has been read.
-type position struct {
-	folder         string
-	validity, next uint32
+	// marks holds how far each folder has been read.
+	marks map[string]remote.Mark
 }
 
 func newScanner(ctx context.Context, w *watcher) (*scanner, error) {
-	s := &scanner{w: w, positions: map[string]position{}}
+	s := &scanner{w: w, marks: map[string]remote.Mark{}}
 	if err := w.db.QueryRow(ctx, `SELECT started, looked, decided FROM watched_accounts WHERE name = $1`, w.Name).
 		Scan((*store.Time)(&s.started), (*store.Time)(&s.looked), &s.decided); err != nil {
 		return nil, err
 	}
-	positions, err := store.All(ctx, w.db, func(rows *sql.Rows, p *position) error { return rows.Scan(&p.folder, &p.validity, &p.next) },
-		`SELECT name, uid_validity, uid_next FROM watched_folders WHERE account = $1`, w.Name)
-	for _, p := range positions {
-		s.positions[p.folder] = p
+	stored, err := store.All(ctx, w.db, func(rows *sql.Rows, pair *[2]string) error { return rows.Scan(&pair[0], &pair[1]) },
+		`SELECT name, mark FROM watched_folders WHERE account = $1`, w.Name)
+	for _, pair := range stored {
+		s.marks[pair[0]] = remote.Mark(pair[1])
 	}
 	return s, err
 }
 
-func (s *scanner) scan(ctx context.Context, conn *imap.Conn) error {
+func (s *scanner) scan(ctx context.Context) error {
 	w, began := s.w, time.Now()
-	l, err := s.currentLayout(ctx, conn)
+	l, err := s.currentLayout(ctx)
 	if err == nil && s.started.IsZero() {
-		err = s.start(ctx, conn, l)
+		err = s.start(ctx, l)
 	}
 	if err != nil {
 		return err
 	}
-	if err := s.scanFolders(ctx, conn, l); err != nil {
+	if err := s.scanFolders(ctx, l); err != nil {
 		if errors.Is(err, imap.ErrNoFolder) {
-			s.setLayout(layout{drafts: l.drafts, notes: l.notes, watched: l.watched})
+			l.stale = time.Time{}
+			s.setLayout(l)
 		}
 		return err
 	}
-	if err := errors.Join(s.queueBacklog(ctx, conn, l), s.queueDecided(ctx)); err != nil {
+	if err := errors.Join(s.queueBacklog(ctx, l), s.queueDecided(ctx)); err != nil {
 		return err
 	}
 	if began.Sub(s.looked) > time.Minute || w.once {
@@ -71,14 +69,15 @@ func (s *scanner) scan(ctx context.Context, conn *imap.Conn) error {
 			return err
 		}
 	}
-	return w.ledger.Settle(ctx, conn)
+	return w.ledger.Settle(ctx)
 }
 
-func (s *scanner) currentLayout(ctx context.Context, conn *imap.Conn) (l layout, err error) {
-	if l = s.w.folders(); time.Now().Before(l.stale) {
+func (s *scanner) currentLayout(ctx context.Context) (layout, error) {
+	if l := s.w.folders(); time.Now().Before(l.stale) {
 		return l, nil
 	}
-	if l, err = s.w.survey(ctx, conn); err == nil {
+	l, err := s.w.findFolders(ctx)
+	if err == nil {
 		s.setLayout(l)
 	}
 	return l, err
@@ -91,26 +90,23 @@ func (s *scanner) setLayout(l layout) {
 }
 
 // start marks where the backlog ends. It reads none of it, so the size of the mailbox costs nothing.
-func (s *scanner) start(ctx context.Context, conn *imap.Conn, l layout) error {
+func (s *scanner) start(ctx context.Context, l layout) error {
 	w, now, backlog := s.w, time.Now(), 0
-	positions := map[string]position{}
+	marks := map[string]remote.Mark{}
 	for _, folder := range l.watched {
-		status, err := conn.Status(ctx, folder)
+		mark, messages, err := w.mailbox.Mark(ctx, folder)
 		if err != nil {
 			return err
 		}
-		positions[folder], backlog = position{folder, status.UIDValidity, status.UIDNext}, backlog+int(status.Messages)
+		marks[folder], backlog = mark, backlog+messages
 	}
 	if err := w.db.Tx(ctx, func(tx *store.Tx) error {
 		_, err := tx.Exec(ctx, `UPDATE watched_accounts SET started = $2, looked = $2 WHERE name = $1`, w.Name, store.Time(now))
-		for _, p := range positions {
-			err = errors.Join(err, s.save(ctx, tx, p))
-		}
-		return err
+		return errors.Join(err, s.save(ctx, tx, marks))
 	}); err != nil {
 		return err
 	}
-	s.started, s.looked, s.positions = now, now, positions
+	s.started, s.looked, s.marks = now, now, marks
 	if w.since.IsZero() && backlog > 0 {
 		w.count(func(t *Tally) { t.Backlog = backlog })
 		w.log.Info("first run: the mail that is already there is left alone; --since takes it in", "messages", backlog)
@@ -118,72 +114,77 @@ func (s *scanner) start(ctx context.Context, conn *imap.Conn, l layout) error {
 	return nil
 }
 
-func (s *scanner) save(ctx context.Context, q store.Querier, p position) error {
-	_, err := q.Exec(ctx, `INSERT INTO watched_folders (account, name, uid_validity, uid_next) VALUES ($1, $2, $3, $4)
-		ON CONFLICT (account, name) DO UPDATE SET uid_validity = $3, uid_next = $4`, s.w.Name, p.folder, int64(p.validity), int64(p.next))
-	return err
+func (s *scanner) save(ctx context.Context, q store.Querier, marks map[string]remote.Mark) error {
+	for folder, mark := range marks {
+		if _, err := q.Exec(ctx, `INSERT INTO watched_folders (account, name, mark) VALUES ($1, $2, $3)
+			ON CONFLICT (account, name) DO UPDATE SET mark = $3`, s.w.Name, folder, string(mark)); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
-func (s *scanner) scanFolders(ctx context.Context, conn *imap.Conn, l layout) error {
-	var found intake
-	var moved []position
-	folders := slices.Clone(l.requests)
+func (s *scanner) scanFolders(ctx context.Context, l layout) error {
+	var found taskList
+	moved := map[string]remote.Mark{}
+	folders := append(slices.Clone(l.requests), requestFolder{name: l.drafts})
 	for _, name := range l.watched {
 		if !slices.ContainsFunc(folders, func(f requestFolder) bool { return f.name == name }) {
 			folders = append(folders, requestFolder{name: name})
 		}
 	}
 	for _, folder := range folders {
-		p, err := s.scanFolder(ctx, conn, folder, &found)
+		now, messages, err := s.w.mailbox.Mark(ctx, folder.name)
+		if err == nil && now != s.marks[folder.name] {
+			moved[folder.name] = now
+			if messages > 0 {
+				err = s.scanFolder(ctx, folder, now, &found)
+			}
+		}
 		if err != nil {
 			return err
 		}
-		if p != s.positions[folder.name] {
-			moved = append(moved, p)
-		}
 	}
-	if err := s.enqueue(ctx, found.tasks); err != nil {
+	if err := s.w.jobs.Add(ctx, found.tasks...); err != nil {
 		return err
 	}
-	for _, p := range moved {
-		if err := s.save(ctx, s.w.db, p); err != nil {
-			return err
-		}
-		s.positions[p.folder] = p
+	if err := s.save(ctx, s.w.db, moved); err != nil {
+		return err
 	}
+	maps.Copy(s.marks, moved)
 	return nil
 }
 
-// scanFolder adds what is new in a folder, and returns the position after it.
-func (s *scanner) scanFolder(ctx context.Context, conn *imap.Conn, folder requestFolder, found *intake) (position, error) {
-	status, err := conn.Status(ctx, folder.name)
-	if err != nil {
-		return position{}, err
+// scanFolder adds what is new in a folder, up to a mark.
+func (s *scanner) scanFolder(ctx context.Context, folder requestFolder, now remote.Mark, found *taskList) error {
+	w, from := s.w, s.marks[folder.name]
+	renumbered := from != "" && !w.mailbox.Follows(now, from)
+	if renumbered {
+		from = ""
+		w.log.Warn("the server renumbered a folder; reading its recent mail again", "folder", folder.name)
 	}
-	was, known := s.positions[folder.name]
-	now := position{folder.name, status.UIDValidity, status.UIDNext}
-	// A server that was restored from a backup may reuse UIDs without saying so.
-	renumbered := known && (was.validity != now.validity || now.next < was.next)
-	if was == now || status.Messages == 0 {
-		return now, nil
+	switch {
+	case folder.kind != "":
+		return w.mailbox.Added(ctx, folder.name, from, now, time.Time{}, func(m remote.Message) error { return s.addRequest(ctx, found, m, folder.kind, renumbered) })
+	case folder.name == w.folders().drafts:
+		// A draft that is saved by hand brings its thread under the daemon's care, even from the backlog.
+		return w.mailbox.Added(ctx, folder.name, from, now, time.Time{}, func(m remote.Message) error {
+			if drafts.SavedByHand(m.ID) {
+				found.add(taskFor(w.Name, remote.Message{ID: m.InReplyTo, References: m.References, Subject: m.Subject}))
+			}
+			return nil
+		})
 	}
 	// Old mail that is moved in keeps its time of arrival, and is still the backlog.
-	first, earliest := was.next, s.started.Add(-skew)
-	if !known || renumbered {
-		first, earliest = 1, slices.MaxFunc([]time.Time{s.started.Truncate(time.Second), s.looked.Add(-skew)}, time.Time.Compare)
+	earliest := s.started.Add(-skew)
+	if from == "" {
+		earliest = slices.MaxFunc([]time.Time{s.started.Truncate(time.Second), s.looked.Add(-skew)}, time.Time.Compare)
 	}
-	if renumbered {
-		s.w.log.Warn("the server renumbered a folder; reading its recent mail again", "folder", folder.name)
-	}
-	add := func(m imap.Message) error { found.addMail(s.w.Name, m); return nil }
-	if folder.kind != "" {
-		earliest, add = time.Time{}, func(m imap.Message) error { return s.addRequest(ctx, found, m, folder.kind, renumbered) }
-	}
-	return now, eachHeader(ctx, conn, now, first, earliest, add)
+	return w.mailbox.Added(ctx, folder.name, from, now, earliest, func(m remote.Message) error { return w.addMail(ctx, found, m) })
 }
 
 // addRequest takes a renumbered request as answered if that message ever was.
-func (s *scanner) addRequest(ctx context.Context, found *intake, m imap.Message, kind ledger.Kind, renumbered bool) error {
+func (s *scanner) addRequest(ctx context.Context, found *taskList, m remote.Message, kind drafts.Kind, renumbered bool) error {
 	task := taskFor(s.w.Name, m)
 	task.Request = string(kind)
 	if renumbered {
@@ -195,40 +196,21 @@ func (s *scanner) addRequest(ctx context.Context, found *intake, m imap.Message,
 	return nil
 }
 
-// eachHeader visits the messages from one UID up to a position that arrived at or after a time.
-func eachHeader(ctx context.Context, conn *imap.Conn, upTo position, first uint32, earliest time.Time, visit func(imap.Message) error) error {
-	const batch = 500
-	uids, err := conn.UIDs(ctx, upTo.folder, first, earliest)
-	if err != nil {
-		return err
-	}
-	uids = slices.DeleteFunc(uids, func(uid uint32) bool { return uid >= upTo.next })
-	for some := range slices.Chunk(uids, batch) {
-		messages, err := conn.Headers(ctx, upTo.folder, some...)
-		for _, m := range messages {
-			if err == nil && !m.Has(imap.Deleted) && (m.Arrived.IsZero() || !m.Arrived.Before(earliest)) {
-				err = visit(m)
-			}
-		}
-		if err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func (s *scanner) queueBacklog(ctx context.Context, conn *imap.Conn, l layout) error {
+func (s *scanner) queueBacklog(ctx context.Context, l layout) error {
 	w := s.w
 	if w.since.IsZero() {
 		return nil
 	}
-	found := intake{backlog: true}
+	var found taskList
 	for _, folder := range l.watched {
-		if err := eachHeader(ctx, conn, s.positions[folder], 1, w.since, func(m imap.Message) error { found.addMail(w.Name, m); return nil }); err != nil {
+		if err := w.mailbox.Added(ctx, folder, "", s.marks[folder], w.since, func(m remote.Message) error { return w.addMail(ctx, &found, m) }); err != nil {
 			return err
 		}
 	}
-	if err := s.enqueue(ctx, found.tasks); err != nil {
+	for i := range found.tasks {
+		found.tasks[i].Backlog = true
+	}
+	if err := w.jobs.Add(ctx, found.tasks...); err != nil {
 		return err
 	}
 	w.log.Info("took in the backlog", "since", w.since.Format(time.DateOnly), "threads", len(found.tasks))
@@ -247,20 +229,10 @@ func (s *scanner) queueDecided(ctx context.Context) error {
 	for _, id := range threads {
 		tasks = append(tasks, queue.Task{Account: w.Name, MessageID: id})
 	}
-	if err := s.enqueue(ctx, tasks); err != nil {
+	if err := w.jobs.Add(ctx, tasks...); err != nil {
 		return err
 	}
 	s.decided = latest
 	_, err = w.db.Exec(ctx, `UPDATE watched_accounts SET decided = $2 WHERE name = $1`, w.Name, latest)
 	return err
-}
-
-func (s *scanner) enqueue(ctx context.Context, tasks []queue.Task) error {
-	const batch = 500
-	for some := range slices.Chunk(tasks, batch) {
-		if err := s.w.jobs.Add(ctx, some...); err != nil {
-			return err
-		}
-	}
-	return nil
 }

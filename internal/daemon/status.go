@@ -8,8 +8,8 @@ import (
 	"log/slog"
 	"time"
 
-	"t2l/internal/daemon/ledger"
 	"t2l/internal/daemon/queue"
+	"t2l/internal/drafts"
 	"t2l/internal/store"
 )
 
@@ -57,7 +57,7 @@ func (c *Console) healths(ctx context.Context) ([]Status, error) {
 	return store.All(ctx, c.db, func(rows *sql.Rows, s *Status) error {
 		var beat time.Time
 		err := rows.Scan(&s.Account, &s.Health, &s.Detail, (*store.Time)(&s.Started), (*store.Time)(&s.Looked), (*store.Time)(&beat))
-		if s.Health != Halted && time.Since(beat) > silence {
+		if s.Health != Halted && time.Since(beat) > deadAfter {
 			s.Health, s.Detail = Off, ""
 		}
 		return err
@@ -75,7 +75,7 @@ func (c *Console) complete(ctx context.Context, s *Status) error {
 	for _, n := range counts {
 		s.Threads[n.outcome] = n.threads
 	}
-	drafted, uncounted := ledger.Drafted(ctx, c.db, s.Account, time.Now().Add(-time.Hour))
+	drafted, uncounted := drafts.Drafted(ctx, c.db, s.Account, time.Now().Add(-time.Hour))
 	usage, unmetered := usageOn(ctx, c.db, s.Account, time.Now())
 	jobs, unlisted := c.jobs.Jobs(ctx, s.Account)
 	s.DraftsLastHour, s.ModelToday, s.Jobs = len(drafted), usage, append([]queue.Job{}, jobs...)
@@ -88,7 +88,7 @@ func (c *Console) Retry(ctx context.Context, id int64) error {
 		return err
 	}
 	return c.db.Tx(ctx, func(tx *store.Tx) error {
-		return errors.Join(ledger.Resolve(ctx, tx, id, false), c.jobs.Retry(ctx, tx, id))
+		return errors.Join(drafts.Resolve(ctx, tx, id, false), c.jobs.Retry(ctx, tx, id))
 	})
 }
 
@@ -125,7 +125,7 @@ func (c *Console) Settle(ctx context.Context, id int64) error {
 		return err
 	}
 	if err := c.db.Tx(ctx, func(tx *store.Tx) error {
-		return errors.Join(ledger.Resolve(ctx, tx, id, true), c.jobs.Drop(ctx, tx, id))
+		return errors.Join(drafts.Resolve(ctx, tx, id, true), c.jobs.Drop(ctx, tx, id))
 	}); err != nil {
 		return err
 	}

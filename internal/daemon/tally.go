@@ -29,16 +29,16 @@ type Tally struct {
 // tallies adds to err whatever a single run should have done and could not. The user's own limits are no failure.
 func (d *daemon) tallies(ctx context.Context, err error) ([]Tally, error) {
 	var tallies []Tally
-	for _, p := range d.posts {
-		tally, failure := p.tally, error(nil)
-		if p.done {
-			failure = p.err
+	for _, a := range d.assignments {
+		tally, failure := a.tally, error(nil)
+		if a.done {
+			failure = a.err
 		}
 		if d.Once && failure == nil && !tally.Elsewhere {
-			tally.Left, failure = d.leftOver(ctx, p.Name)
+			tally.Left, failure = d.leftOver(ctx, a.Name)
 		}
 		if failure != nil {
-			tally.Error, err = failure.Error(), errors.Join(err, fmt.Errorf("%s: %w", p.Name, failure))
+			tally.Error, err = failure.Error(), errors.Join(err, fmt.Errorf("%s: %w", a.Name, failure))
 		}
 		tallies = append(tallies, tally)
 	}
@@ -54,7 +54,8 @@ func (d *daemon) leftOver(ctx context.Context, account string) (left []queue.Job
 		if !job.Stopped.IsZero() && job.Stopped.Before(d.began) {
 			continue
 		}
-		if left = append(left, job); job.State != queue.Held && job.Reason != "" && failure == nil {
+		left = append(left, job)
+		if job.State != queue.Held && job.Reason != "" && failure == nil {
 			failure = fmt.Errorf("job %d is not done: %s. t2l status shows what is left", job.ID, job.Reason)
 		}
 	}

@@ -116,6 +116,17 @@ func (t *Tx) ForgetThread(ctx context.Context, account string, given *thread.Thr
 	return nil
 }
 
+// HasThread reports whether the account has a thread that holds one of the messages, or has that subject unless it is "".
+func (db *DB) HasThread(ctx context.Context, account, subject string, messageIDs []string) (found bool, err error) {
+	err = db.QueryRow(ctx, `SELECT EXISTS (SELECT 1 FROM threads WHERE account = $1 AND subject = $2 AND subject <> '')`, account, subject).Scan(&found)
+	for _, id := range messageIDs {
+		if err == nil && !found {
+			err = db.QueryRow(ctx, `SELECT EXISTS (SELECT 1 FROM thread_messages WHERE account = $1 AND message_id = $2)`, account, Key(id)).Scan(&found)
+		}
+	}
+	return found, err
+}
+
 // SetOutcome records what became of the thread that holds the message, if it is stored.
 func (db *DB) SetOutcome(ctx context.Context, account, messageID string, outcome Outcome, reason string) error {
 	_, err := db.Exec(ctx, `UPDATE threads SET outcome = $3, reason = $4 WHERE account = $1

@@ -10,14 +10,14 @@ import (
 )
 
 // asRemote groups threads in about the order in which an archive decodes them, the oldest first.
-func (c *Conn) asRemote(ctx context.Context, threads [][]Message) (remote []mailbox.Remote) {
+func asRemote(ctx context.Context, threads [][]Message, fetchAll func(context.Context, ...Ref) ([]Message, error)) (remote []mailbox.Remote) {
 	const batchSize = 512 << 10
 	byArrival := func(a, b Message) int { return a.Arrived.Compare(b.Arrived) }
 	slices.SortStableFunc(threads, func(a, b []Message) int { return byArrival(slices.MinFunc(a, byArrival), slices.MinFunc(b, byArrival)) })
-	batch := &download{conn: c}
+	batch := &download{fetch: fetchAll}
 	for _, thread := range threads {
 		if batch.size >= batchSize {
-			batch = &download{conn: c}
+			batch = &download{fetch: fetchAll}
 		}
 		for _, m := range thread {
 			batch.refs, batch.size = append(batch.refs, m.Ref), batch.size+m.Size
@@ -31,9 +31,9 @@ func (c *Conn) asRemote(ctx context.Context, threads [][]Message) (remote []mail
 
 // download fetches some threads together when any of their messages is wanted, and holds each only until it is taken.
 type download struct {
-	conn *Conn
-	refs []Ref
-	size int64
+	fetch func(context.Context, ...Ref) ([]Message, error)
+	refs  []Ref
+	size  int64
 
 	mu   sync.Mutex
 	held map[Ref][]byte
@@ -47,7 +47,7 @@ func (d *download) take(ctx context.Context, ref Ref) ([]byte, error) {
 		if d.held == nil {
 			wanted, d.held = d.refs, map[Ref][]byte{}
 		}
-		messages, err := d.conn.Fetch(ctx, wanted...)
+		messages, err := d.fetch(ctx, wanted...)
 		if err != nil {
 			return nil, err
 		}
@@ -56,7 +56,8 @@ func (d *download) take(ctx context.Context, ref Ref) ([]byte, error) {
 		}
 	}
 	raw, ok := d.held[ref]
-	if delete(d.held, ref); !ok {
+	delete(d.held, ref)
+	if !ok {
 		return nil, errors.New("it has been moved or deleted on the server")
 	}
 	return raw, nil

@@ -20,13 +20,21 @@ import (
 //
 // If the options choose nothing and there is much mail, only recent threads are taken, and a warning says so.
 func (c *Conn) Source(ctx context.Context, folders []string, options mailbox.Options) (remote []mailbox.Remote, warnings []string, err error) {
+	return c.SourceVia(ctx, folders, options, c.Fetch)
+}
+
+// SourceVia is Source for mail that is downloaded by fetch, which may use another connection to the same account.
+func (c *Conn) SourceVia(ctx context.Context, folders []string, options mailbox.Options,
+	fetch func(context.Context, ...Ref) ([]Message, error),
+) (remote []mailbox.Remote, warnings []string, err error) {
 	var threads [][]Message
 	err = c.do(ctx, "search the mailbox", func() error {
 		g, err := c.newGathering()
 		if err != nil {
 			return err
 		}
-		if g.also, err = g.folders.resolve(folders); err != nil {
+		g.also, err = g.folders.resolve(folders)
+		if err != nil {
 			return err
 		}
 		var refs []Ref
@@ -53,7 +61,7 @@ func (c *Conn) Source(ctx context.Context, folders []string, options mailbox.Opt
 	if err != nil {
 		return nil, nil, err
 	}
-	return c.asRemote(ctx, threads), warnings, nil
+	return asRemote(ctx, threads, fetch), warnings, nil
 }
 
 func (g *gathering) isAskedFor(folder string) bool {

@@ -94,10 +94,14 @@ func (p point) changesMail() bool {
 	return slices.Contains([]string{"APPEND", "UID STORE", "UID EXPUNGE"}, p.command.Name)
 }
 
-// pointsOf rehearses the scene, and returns the points at each of its commands. Only where
-// a command changes mail does it matter whether the server has carried it out.
-func pointsOf(t *testing.T, s scene, program string) (points []point) {
+// pointsOf rehearses the scene, and returns its points.
+func pointsOf(t *testing.T, s scene, program string) []point {
 	s.finish(t, program)
+	return s.points()
+}
+
+// points returns those at each command so far. Only where a command changes mail does it matter whether the server has carried it out.
+func (s scene) points() (points []point) {
 	for _, command := range s.proxy.Commands() {
 		for n := range 4 {
 			// A run does not wait long for the answer to LOGOUT, so it may never come to that point.
@@ -111,12 +115,24 @@ func pointsOf(t *testing.T, s scene, program string) (points []point) {
 
 // try expects a run that is only cut off to recover by itself, and one that is killed to do so when restarted.
 func (p point) try(t *testing.T, s scene, program string) {
+	victim := p.arm(t, s)
+	if p.kill {
+		process := s.Start(program, "watch", "--once")
+		victim <- process
+		process.Wait()
+	}
+	s.finish(t, program)
+}
+
+// arm makes the proxy strike at the point. It takes the process to kill from the channel.
+func (p point) arm(t *testing.T, s scene) chan<- *watchtest.Process {
 	victim, struck := make(chan *watchtest.Process, 1), atomic.Bool{}
 	strike := func(command imaptest.Command) imaptest.Action {
 		if command.Number != p.command.Number {
 			return imaptest.Pass
 		}
-		if struck.Store(true); p.kill {
+		struck.Store(true)
+		if p.kill {
 			process := <-victim
 			_ = process.Kill()
 			process.Wait()
@@ -128,15 +144,12 @@ func (p point) try(t *testing.T, s scene, program string) {
 	} else {
 		s.proxy.Hook(imaptest.Hooks{Before: strike})
 	}
-	if p.kill {
-		process := s.Start(program, "watch", "--once")
-		victim <- process
-		process.Wait()
-	}
-	s.finish(t, program)
-	if !struck.Load() {
-		t.Error("the run never came to this point")
-	}
+	t.Cleanup(func() {
+		if !struck.Load() {
+			t.Error("the run never came to this point")
+		}
+	})
+	return victim
 }
 
 // sample returns n of the items, the same each time.
@@ -158,11 +171,15 @@ func critical(points []point) []point {
 }
 
 func TestExactlyOnce(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it builds the binary and kills it")
+	}
 	program := watchtest.Build(t)
 	t.Run("every command", func(t *testing.T) {
 		t.Parallel()
 		points := pointsOf(t, newScene(t, imaptest.Memory(t), t.TempDir()), program)
-		if t.Logf("%d points", len(points)); len(points) <= 200 {
+		t.Logf("%d points", len(points))
+		if len(points) <= 200 {
 			t.Errorf("the scene has only %d points", len(points))
 		}
 		if os.Getenv("CI") != "true" {
@@ -184,6 +201,10 @@ func TestExactlyOnce(t *testing.T) {
 				p.try(t, newScene(t, server, storetest.Postgres(t)), program)
 			})
 		}
+	})
+	t.Run("saved by hand", func(t *testing.T) {
+		t.Parallel()
+		cutShortASave(t, program)
 	})
 	t.Run("every step", func(t *testing.T) {
 		t.Parallel()

@@ -10,9 +10,9 @@ import (
 	"t2l/internal/store"
 )
 
-// Office hands out the leases of one daemon. It is not safe for concurrent use.
+// Manager hands out the leases of one daemon. It is not safe for concurrent use.
 // After any error every lease must be taken as lost: stop the work, and Close.
-type Office interface {
+type Manager interface {
 	// Share returns those of the accounts that this daemon should hold, so that several daemons divide them.
 	// It must be called every few seconds, to show that this one is alive.
 	Share(ctx context.Context) (map[string]bool, error)
@@ -23,9 +23,9 @@ type Office interface {
 	Close() error
 }
 
-// Open returns an office for a daemon that can serve the accounts. One that is only passing, and
+// Open returns a manager for a daemon that can serve the accounts. One that is only passing, and
 // offers to serve none, can still take any that is free.
-func Open(ctx context.Context, db *store.DB, accounts []string) (Office, error) {
+func Open(ctx context.Context, db *store.DB, accounts []string) (Manager, error) {
 	if db.Postgres() {
 		return openSession(ctx, db, accounts)
 	}

@@ -17,10 +17,10 @@ func must[T any](value T, err error) T {
 	return value
 }
 
-func open(t *testing.T, db *store.DB, accounts ...string) lease.Office {
-	office := must(lease.Open(t.Context(), db, accounts))
-	t.Cleanup(func() { _ = office.Close() })
-	return office
+func open(t *testing.T, db *store.DB, accounts ...string) lease.Manager {
+	manager := must(lease.Open(t.Context(), db, accounts))
+	t.Cleanup(func() { _ = manager.Close() })
+	return manager
 }
 
 func TestALeaseHasOneHolder(t *testing.T) {
@@ -37,7 +37,7 @@ func TestALeaseHasOneHolder(t *testing.T) {
 		}
 		for tries := 0; !must(first.Take(ctx, "ruth")); tries++ {
 			if time.Sleep(10 * time.Millisecond); tries > 3000 {
-				t.Fatal("a lease outlived its office")
+				t.Fatal("a lease outlived its manager")
 			}
 		}
 	})

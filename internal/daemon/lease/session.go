@@ -25,7 +25,7 @@ type session struct {
 	accounts []string
 }
 
-func openSession(ctx context.Context, db *store.DB, accounts []string) (Office, error) {
+func openSession(ctx context.Context, db *store.DB, accounts []string) (Manager, error) {
 	conn, err := db.SQL().Conn(ctx)
 	if err != nil {
 		return nil, err

@@ -83,13 +83,13 @@ func (q *Queue) Job(ctx context.Context, id int64) (Job, error) {
 func describe(row *rivertype.JobRow) (Job, error) {
 	var task Task
 	var metadata struct {
-		Memo memo `json:"t2l"`
+		Last lastResult `json:"t2l"`
 	}
 	if err := errors.Join(json.Unmarshal(row.EncodedArgs, &task), json.Unmarshal(row.Metadata, &metadata)); err != nil {
 		return Job{}, fmt.Errorf("job %d is damaged: %w", row.ID, err)
 	}
 	job := Job{ID: row.ID, Account: task.Account, MessageID: task.MessageID, Subject: task.Subject, Request: task.Request, Attempts: row.Attempt}
-	switch reason := metadata.Memo.Reason; {
+	switch reason := metadata.Last.Reason; {
 	case row.State == rivertype.JobStateRunning:
 		job.State = Running
 	case row.State == rivertype.JobStateCancelled:
@@ -98,7 +98,7 @@ func describe(row *rivertype.JobRow) (Job, error) {
 		job.State, job.Reason, job.Stopped = Failed, cmp.Or(reason, "t2l broke down each time that it tried"), *row.FinalizedAt
 	case reason == "" || row.State == rivertype.JobStateAvailable && !row.ScheduledAt.After(time.Now()):
 		job.State = Queued
-	case metadata.Memo.Limit:
+	case metadata.Last.Limit:
 		job.State, job.Reason, job.Next = Held, reason, row.ScheduledAt
 	default:
 		job.State, job.Reason, job.Next = Waiting, reason, row.ScheduledAt

@@ -9,6 +9,7 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"slices"
 	"sync"
 	"time"
 
@@ -90,16 +91,18 @@ func (q *Queue) Stop(ctx context.Context) error { return q.client.Stop(ctx) }
 
 // Add stores a job for each task.
 func (q *Queue) Add(ctx context.Context, tasks ...Task) error {
-	if len(tasks) == 0 {
-		return nil
+	const batch = 500
+	for some := range slices.Chunk(tasks, batch) {
+		jobs := make([]river.InsertManyParams, len(some))
+		for i, task := range some {
+			task.Version = taskVersion
+			jobs[i] = river.InsertManyParams{Args: task, InsertOpts: &river.InsertOpts{Queue: queueOf(task.Account), Priority: task.priority()}}
+		}
+		if _, err := q.client.InsertMany(ctx, jobs); err != nil {
+			return err
+		}
 	}
-	jobs := make([]river.InsertManyParams, len(tasks))
-	for i, task := range tasks {
-		task.Version = taskVersion
-		jobs[i] = river.InsertManyParams{Args: task, InsertOpts: &river.InsertOpts{Queue: queueOf(task.Account), Priority: task.priority()}}
-	}
-	_, err := q.client.InsertMany(ctx, jobs)
-	return err
+	return nil
 }
 
 // queueOf is a hash because River allows few characters in a name.

@@ -2,30 +2,47 @@ package queue
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"time"
 
 	"github.com/riverqueue/river"
+
+	"t2l/internal/account/remote"
 )
 
-const taskVersion = 1
+const taskVersion = 2
 
 // Task asks for one thread's draft to be brought up to date. Its JSON form is stored.
 type Task struct {
 	Version int    `json:"version"`
 	Account string `json:"account"`
 	// The message is looked for at its place, then by its id, and then by that of the thread's root.
-	MessageID   string `json:"message_id,omitempty"`
-	Root        string `json:"root,omitempty"`
-	Folder      string `json:"folder,omitempty"`
-	UIDValidity uint32 `json:"uid_validity,omitempty"`
-	UID         uint32 `json:"uid,omitempty"`
-	Subject     string `json:"subject,omitempty"`
-	// Request is "letter" or "memo" where the user asked for one.
+	MessageID string     `json:"message_id,omitempty"`
+	Root      string     `json:"root,omitempty"`
+	Folder    string     `json:"folder,omitempty"`
+	Ref       remote.Ref `json:"ref,omitempty"`
+	Subject   string     `json:"subject,omitempty"`
+	// Request is "letter" or "lastResult" where the user asked for one.
 	Request string `json:"request,omitempty"`
 	// Backlog gives way to new mail.
 	Backlog bool `json:"backlog,omitempty"`
+}
+
+// UnmarshalJSON also reads version 1, which gave the place in IMAP's terms.
+func (t *Task) UnmarshalJSON(data []byte) error {
+	type fields Task
+	stored := struct {
+		*fields
+		Validity uint32 `json:"uid_validity"`
+		UID      uint32 `json:"uid"`
+	}{fields: (*fields)(t)}
+	err := json.Unmarshal(data, &stored)
+	if stored.UID != 0 {
+		t.Ref = remote.IMAPRef(stored.Validity, stored.UID)
+	}
+	return err
 }
 
 // Kind implements river.JobArgs.
@@ -41,16 +58,16 @@ func (t Task) priority() int {
 	return 2
 }
 
-// Turn is one attempt at a task.
-type Turn struct {
+// Attempt is one try at a task.
+type Attempt struct {
 	Task
 	Job int64
 	// Last says that a failure now is final.
 	Last bool
 }
 
-// Handler carries out a turn. An error counts as a failed attempt, unless it is a *Pause or matches ErrUnknown.
-type Handler func(context.Context, Turn) error
+// Handler carries out an attempt. An error counts as a failed attempt, unless it is a *Pause or matches ErrUnknown.
+type Handler func(context.Context, Attempt) error
 
 // ErrUnknown stops a job until a person settles it.
 var ErrUnknown = errors.New("cannot tell whether the draft arrived: it is not in Drafts, but something came and went there while t2l was cut off")
@@ -66,8 +83,8 @@ type Pause struct {
 func (p *Pause) Error() string { return p.Cause.Error() }
 func (p *Pause) Unwrap() error { return p.Cause }
 
-// memo is what a job's metadata says of its latest turn.
-type memo struct {
+// lastResult is what a job's metadata says of its latest attempt.
+type lastResult struct {
 	Reason string `json:"reason,omitempty"`
 	Limit  bool   `json:"limit,omitempty"`
 }
@@ -83,7 +100,7 @@ func (w *worker) Work(ctx context.Context, job *river.Job[Task]) error {
 		return nil
 	}
 	pause, paused := errors.AsType[*Pause](err)
-	if err := river.MetadataSet(ctx, "t2l", memo{Reason: err.Error(), Limit: paused && pause.Limit}); err != nil {
+	if err := river.MetadataSet(ctx, "t2l", lastResult{Reason: err.Error(), Limit: paused && pause.Limit}); err != nil {
 		return err
 	}
 	switch {
@@ -104,7 +121,7 @@ func (w *worker) handle(ctx context.Context, job *river.Job[Task]) error {
 	if !ok {
 		return fmt.Errorf("the account %q is not being served", job.Args.Account)
 	}
-	return handler(ctx, Turn{Task: job.Args, Job: job.ID, Last: job.Attempt >= job.MaxAttempts})
+	return handler(ctx, Attempt{Task: job.Args, Job: job.ID, Last: job.Attempt >= job.MaxAttempts})
 }
 
 // NextRetry waits a second, and then four times as long each time.

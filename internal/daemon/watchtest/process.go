@@ -45,7 +45,8 @@ func (m *Mailbox) Start(program string, args ...string) *Process {
 		close(p.ended)
 	}()
 	m.t.Cleanup(func() {
-		if <-p.ended; m.t.Failed() {
+		<-p.ended
+		if m.t.Failed() {
 			log := p.Log.String()
 			m.t.Logf("t2l %v ended its log with:\n%s", args, log[max(0, len(log)-3000):])
 		}

@@ -12,6 +12,8 @@ import (
 // Thread is a conversation between a mailbox's user and one other person.
 type Thread struct {
 	Subject, Other string
+	// Cc, unless it is empty, is copied on every message.
+	Cc string
 
 	box *Mailbox
 	ids []string
@@ -32,8 +34,12 @@ func (t *Thread) Write(mine bool, body string) string {
 	if mine {
 		mail.From, mail.To = mail.To, mail.From
 	}
-	if t.ids = append(t.ids, mail.ID); n > 0 {
+	t.ids = append(t.ids, mail.ID)
+	if n > 0 {
 		mail.Subject = "Re: " + mail.Subject
+	}
+	if t.Cc != "" {
+		return "Cc: " + t.Cc + "\r\n" + mail.String()
 	}
 	return mail.String()
 }

@@ -19,7 +19,7 @@ import (
 	"t2l/verify"
 )
 
-// Request asks for a letter.
+// Request asks for a letter. Its JSON form is stored with a draft, so no field may be renamed.
 type Request struct {
 	verify.Decisions
 	Memo bool
@@ -30,13 +30,31 @@ type Request struct {
 	Ask bool
 	// Plain keeps the template's wording, and so costs no call to a model.
 	Plain bool
+	// Template, Paper and Dates win over the settings of the same names.
+	Template, Paper, Dates string
+	// File names the attachment, and by its extension chooses the format. The default is a .docx.
+	File string
+	// NoReview says that the decisions of a review are not to be laid under these.
+	NoReview bool
+}
+
+// Kind returns "letter" or "memo".
+func (r Request) Kind() string {
+	if r.Memo {
+		return "memo"
+	}
+	return "letter"
 }
 
 // Draft is a letter that has been written and not yet put anywhere.
 type Draft struct {
 	*letter.Letter
 	Brief verify.Brief
-	Memo  bool
+	// Request, Findings and Pipeline are what it was made from. A caller that has laid
+	// a review's decisions under a person's flags puts the flags alone back in Request.
+	Request  Request
+	Findings *pipeline.Findings
+	Pipeline *pipeline.Pipeline
 }
 
 // Letter applies the decisions and writes the letter. The warnings, which are for the user
@@ -54,11 +72,12 @@ func Letter(ctx context.Context, p *pipeline.Pipeline, f *pipeline.Findings, req
 	if err != nil {
 		return nil, warnings, err
 	}
-	return &Draft{written, brief, request.Memo}, append(warnings, written.Notes()...), nil
+	return &Draft{written, brief, request, f, p}, append(warnings, written.Notes()...), nil
 }
 
 func letterOptions(p *pipeline.Pipeline, request Request) (letter.Options, error) {
 	s := p.Settings.Letter
+	s.Template, s.Paper, s.Dates = cmp.Or(request.Template, s.Template), cmp.Or(request.Paper, s.Paper), cmp.Or(request.Dates, s.Dates)
 	options := letter.Options{
 		Memo: request.Memo, Date: cmp.Or(request.Date, time.Now()), Reference: request.Reference, Ask: request.Ask,
 		Sender: letter.Sender{Name: s.Name, Title: s.Title, Firm: s.Firm, Address: s.Address},
@@ -81,14 +100,6 @@ func letterOptions(p *pipeline.Pipeline, request Request) (letter.Options, error
 	return options, nil
 }
 
-// Kind returns "letter" or "memo".
-func (d *Draft) Kind() string {
-	if d.Memo {
-		return "memo"
-	}
-	return "letter"
-}
-
 // Items returns the ids of the rows in the letter.
 func (d *Draft) Items() []string {
 	var ids []string
@@ -103,6 +114,17 @@ func (d *Draft) File(format letter.Format) ([]byte, error) {
 	var file bytes.Buffer
 	err := d.Render(&file, format)
 	return file.Bytes(), err
+}
+
+// Attachment renders the letter as the file that the request names.
+func (d *Draft) Attachment() (reply.Attachment, error) {
+	name := cmp.Or(d.Request.File, d.Request.Kind()+".docx")
+	format, err := letter.FormatOf(name)
+	if err != nil {
+		return reply.Attachment{}, err
+	}
+	data, err := d.File(format)
+	return reply.Attachment{Name: name, Data: data}, err
 }
 
 // Reply returns the unsent reply that carries the attachment.

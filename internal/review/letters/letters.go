@@ -3,9 +3,13 @@
 package letters
 
 import (
+	"cmp"
 	"context"
 	"slices"
+	"strings"
 
+	"t2l/internal/account"
+	"t2l/internal/drafts"
 	"t2l/internal/pipeline/compose"
 	"t2l/internal/review"
 	"t2l/letter"
@@ -61,10 +65,14 @@ func (p Preview) Page(ctx context.Context, reviews *review.Reviews) ([]byte, err
 
 func draft(ctx context.Context, v *review.View, form review.Form, reword bool) (*compose.Draft, []string, error) {
 	p, recalled := v.Recalled()
-	return compose.Letter(ctx, p, recalled.Findings, compose.Request{
-		Decisions: review.Overlay(recalled.Decisions, verify.Decisions{To: form.To, OpenPoints: form.OpenPoints}),
-		Memo:      form.Memo, Reference: form.Reference, Plain: !reword,
+	flags := verify.Decisions{To: form.To, OpenPoints: form.OpenPoints}
+	written, warnings, err := compose.Letter(ctx, p, recalled.Findings, compose.Request{
+		Decisions: review.Overlay(recalled.Decisions, flags), Memo: form.Memo, Reference: form.Reference, Plain: !reword,
 	})
+	if err == nil {
+		written.Request.Decisions = flags
+	}
+	return written, warnings, err
 }
 
 // Write keeps the letter as a version, in every format that can hold it. With reword a model, if one is set,
@@ -110,6 +118,26 @@ func Reply(ctx context.Context, reviews *review.Reviews, version review.Version)
 		Subject: e.Subject, InReplyTo: e.InReplyTo, References: e.References, Date: version.At,
 		Body: e.Body, Attachment: reply.Attachment{Name: version.Kind() + ".docx", Data: document},
 	}, err
+}
+
+// SaveDraft writes the letter, and makes its reply the thread's draft. It says what happened, for the user.
+func SaveDraft(ctx context.Context, reviews *review.Reviews, on review.Request, form review.Form, accounts []*account.Account) (*review.View, string, error) {
+	if len(accounts) == 0 {
+		return nil, "", account.ErrNone
+	}
+	view, version, err := Write(ctx, reviews, on, form, false)
+	if err != nil {
+		return nil, "", err
+	}
+	message, unread := Reply(ctx, reviews, version)
+	written, _, err := draft(ctx, view, form, false)
+	if err != nil || unread != nil {
+		return nil, "", cmp.Or(err, unread)
+	}
+	written.Request.Plain = version.Wording != "model"
+	// A page that is closed meanwhile must not cut the upload short.
+	saved, err := drafts.Save(context.WithoutCancel(ctx), accounts, written, message.Attachment)
+	return view, strings.Join(append([]string{saved.Report}, saved.Warnings...), " "), err
 }
 
 func pairsOf(addresses ...thread.Address) [][2]string {

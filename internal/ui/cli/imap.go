@@ -39,41 +39,37 @@ func (f *sourceFlags) split(app *app, args []string) (files []string, remote []s
 		}
 		at := slices.IndexFunc(remote, func(other serverSource) bool { return other.account.ID() == mailbox.ID() })
 		if at < 0 {
-			at, remote = len(remote), append(remote, serverSource{account: mailbox})
+			at, remote = len(remote), append(remote, serverSource{account: app.servers.Known(mailbox)})
 		}
 		remote[at].folders = append(remote[at].folders, folder)
 	}
 	return files, remote, nil
 }
 
-// searchServers returns the SOURCEs that are files, and the mail that the others hold.
-func (f *sourceFlags) searchServers(ctx context.Context, app *app, args []string, options mailbox.Options) (files []string, mail []mailbox.Remote, err error) {
+// searchServers returns the SOURCEs that are files, and adds to the options the mail that the others hold.
+func (f *sourceFlags) searchServers(ctx context.Context, app *app, args []string, options *mailbox.Options) (files []string, err error) {
 	files, remote, err := f.split(app, args)
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
 	for _, source := range remote {
-		conn, err := app.servers.Dial(ctx, source.account)
-		if err != nil {
-			return nil, nil, err
-		}
 		if slices.Contains(source.folders, "") {
 			source.folders = nil
 		}
-		found, warnings, err := conn.Source(ctx, source.folders, options)
+		found, warnings, err := app.servers.Open(source.account).Source(ctx, source.folders, *options)
 		if err != nil {
-			return nil, nil, err
+			return nil, err
 		}
 		app.warn(warnings...)
-		mail = append(mail, found...)
+		options.Remote, options.Me = append(options.Remote, found...), slices.Concat(options.Me, source.account.Me, app.me)
 	}
 	switch {
-	case len(files)+len(mail) > 0:
-		return files, mail, nil
+	case len(files)+len(options.Remote) > 0:
+		return files, nil
 	case f.String() != "":
-		return nil, nil, fmt.Errorf("no thread matches %s; 't2l read' without flags lists them all", f)
+		return nil, fmt.Errorf("no thread matches %s; 't2l read' without flags lists them all", f)
 	}
-	return nil, nil, errors.New("there is no mail there, apart from any drafts, junk and deleted mail; name another folder")
+	return nil, errors.New("there is no mail there, apart from any drafts, junk and deleted mail; name another folder")
 }
 
 // adoptMe takes the user's addresses from the account that is read, unless --me gives them.
@@ -83,4 +79,32 @@ func (f *sourceFlags) adoptMe(app *app, args []string, s *settings.Settings) err
 		s.Me = remote[0].account.Me
 	}
 	return err
+}
+
+// draftAccounts returns those whose Drafts a reply may be saved to: the accounts that are read, or else those in the settings, if any.
+func (f *sourceFlags) draftAccounts(app *app, args []string, s settings.Settings) (accounts []*account.Account, err error) {
+	_, remote, err := f.split(app, args)
+	for _, source := range remote {
+		accounts = append(accounts, source.account)
+	}
+	if err != nil || len(accounts) > 0 {
+		return accounts, err
+	}
+	accounts, err = account.Chosen(s, f.account)
+	if errors.Is(err, account.ErrNone) && f.account == "" {
+		return nil, nil
+	}
+	return accounts, err
+}
+
+// draftAccount returns that of letter --draft: the one that is read, or else the one in the settings.
+func (f *sourceFlags) draftAccount(app *app, args []string, s settings.Settings) (*account.Account, error) {
+	if _, remote, err := f.split(app, args); err == nil && len(remote) == 1 && f.account == "" {
+		return remote[0].account, nil
+	}
+	named, err := account.Named(s, f.account)
+	if err != nil {
+		return nil, err
+	}
+	return app.servers.Known(named), nil
 }

@@ -140,11 +140,11 @@ func TestDraftIsMadeOnce(t *testing.T) {
 				t.Errorf("the draft lacks %s", want)
 			}
 		}
-		u.expect(exitDone, "also holds 1 earlier draft", u.draftCommand("--memo")...)
-		u.Flag("Drafts", drafts[0].UID, `\Deleted`)
-		u.expect(exitDone, `"draft":"Drafts"`, u.draftCommand("--json")...)
-		if drafts = u.Messages("Drafts"); len(drafts) != 3 {
-			t.Errorf("there are %d drafts, want the deleted one, the memo and a new one", len(drafts))
+		u.expect(exitDone, "has been removed", u.draftCommand("--memo")...)
+		u.Flag("Drafts", u.Messages("Drafts")[0].UID, `\Deleted`)
+		u.expect(exitDone, `"draft":"Drafts"`, u.draftCommand("--memo", "--json")...)
+		if drafts := u.Messages("Drafts"); len(drafts) != 2 {
+			t.Errorf("there are %d drafts, want the deleted one and a new one", len(drafts))
 		}
 	})
 }

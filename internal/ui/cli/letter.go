@@ -10,13 +10,15 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"t2l/internal/account"
+	"t2l/internal/drafts"
 	"t2l/internal/files/atomicfile"
 	"t2l/internal/pipeline"
 	"t2l/internal/pipeline/compose"
 	"t2l/internal/settings"
 	"t2l/internal/ui/display"
 	"t2l/letter"
-	"t2l/mailbox/reply"
+	"t2l/verify"
 )
 
 type letterCommand struct {
@@ -25,12 +27,12 @@ type letterCommand struct {
 	engine  candidateFlags
 	stored  storedFlags
 	request compose.Request
-	looks   settings.Letter
 
 	output, eml, date string
-	format            letter.Format
-	asJSON            bool
-	drafts            draftsFlag
+	asJSON, toDrafts  bool
+	// account is the one whose Drafts gets the reply, and saved is what came of that.
+	account *account.Account
+	saved   drafts.Saved
 }
 
 func newLetterCommand(a *app) *cobra.Command {
@@ -53,7 +55,7 @@ Exits with 3, and writes nothing, if no row is ticked or a check refuses.`,
 	flags.SortFlags = false
 	flags.StringVarP(&c.output, "output", "o", "", "write the letter to this `FILE`: .docx, .pdf, .md or .html")
 	flags.StringVar(&c.eml, "eml", "", "write the reply, with the letter attached, to this `FILE`")
-	flags.BoolVar(&c.drafts.wanted, "draft", false, "leave the reply, with the letter attached, in your Drafts folder")
+	flags.BoolVar(&c.toDrafts, "draft", false, "leave the reply, with the letter attached, in your Drafts folder")
 	flags.BoolVar(&c.request.Memo, "memo", false, "write a memo in place of a letter")
 	flags.StringSliceVar(&c.request.Keep, "keep", nil, "tick the rows with these `IDS`")
 	flags.StringSliceVar(&c.request.Drop, "drop", nil, "untick, or settle, the rows with these `IDS`")
@@ -67,9 +69,9 @@ Exits with 3, and writes nothing, if no row is ticked or a check refuses.`,
 	flags.BoolVar(&c.request.Plain, "plain", false, "keep the template's wording even if a model is set")
 	flags.StringVar(&c.request.Reference, "reference", "", "your own reference, as `TEXT`")
 	flags.StringVar(&c.date, "date", "", "date the letter `YYYY-MM-DD`, and not today")
-	flags.StringVar(&c.looks.Template, "template", "", "write on this letterhead, a .docx `FILE`")
-	flags.StringVar(&c.looks.Paper, "paper", "", "the paper's `SIZE`: a4 or letter")
-	flags.StringVar(&c.looks.Dates, "dates", "", "the `STYLE` of dates: british or american")
+	flags.StringVar(&c.request.Template, "template", "", "write on this letterhead, a .docx `FILE`")
+	flags.StringVar(&c.request.Paper, "paper", "", "the paper's `SIZE`: a4 or letter")
+	flags.StringVar(&c.request.Dates, "dates", "", "the `STYLE` of dates: british or american")
 	flags.BoolVar(&c.asJSON, "json", false, "print the rows and what was written as one line of JSON")
 	c.source.register(cmd)
 	c.engine.register(cmd)
@@ -97,12 +99,10 @@ func (c *letterCommand) run(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	if err := c.drafts.prepare(c.app, &c.source, args, &p.Settings); err != nil {
+	if err := c.chooseAccount(args, &p.Settings); err != nil {
 		return err
 	}
-	looks := &p.Settings.Letter
-	looks.Template, looks.Paper, looks.Dates = cmp.Or(c.looks.Template, looks.Template), cmp.Or(c.looks.Paper, looks.Paper), cmp.Or(c.looks.Dates, looks.Dates)
-	if err := checkOutputs(append([]string{looks.Template, c.engine.file}, args...), c.output, c.eml); err != nil {
+	if err := checkOutputs(append([]string{c.request.Template, p.Settings.Letter.Template, c.engine.file}, args...), c.output, c.eml); err != nil {
 		return err
 	}
 	t, err := c.source.one(cmd.Context(), c.app, args)
@@ -115,13 +115,14 @@ func (c *letterCommand) run(cmd *cobra.Command, args []string) error {
 	defer c.stored.close()
 	p.ReadOnly = true
 	findings, err := p.Examine(cmd.Context(), t)
+	var decisions verify.Decisions
 	if err == nil {
-		findings, c.request.Decisions, err = c.stored.apply(cmd.Context(), c.app, p, findings, c.request.Decisions)
+		findings, decisions, err = c.stored.apply(cmd.Context(), c.app, p, findings, c.request.Decisions)
 	}
 	if err != nil {
 		return err
 	}
-	result, err := c.write(cmd.Context(), p, findings)
+	result, err := c.write(cmd.Context(), p, findings, decisions)
 	if c.asJSON && (err == nil || isRefusal(err)) {
 		if err != nil && len(result.Problems) == 0 {
 			result.Problems = []string{err.Error()}
@@ -132,13 +133,16 @@ func (c *letterCommand) run(cmd *cobra.Command, args []string) error {
 }
 
 func (c *letterCommand) checkFlags(args []string) (err error) {
-	if len(args) > 0 && c.output == "" && c.eml == "" && !c.drafts.wanted {
+	if len(args) > 0 && c.output == "" && c.eml == "" && !c.toDrafts {
 		return usagef("say where the letter goes: -o letter.docx, or for a reply that carries it --eml reply.eml or --draft")
 	}
-	c.format, err = letter.FormatOf(cmp.Or(c.output, "letter.docx"))
-	if err != nil {
+	if _, err := letter.FormatOf(cmp.Or(c.output, "letter.docx")); err != nil {
 		return usageError{err}
 	}
+	if c.output != "" {
+		c.request.File = filepath.Base(c.output)
+	}
+	c.request.NoReview = c.stored.ignore
 	if c.date != "" {
 		c.request.Date, err = time.Parse(time.DateOnly, c.date)
 		if err != nil {
@@ -149,6 +153,18 @@ func (c *letterCommand) checkFlags(args []string) (err error) {
 		*ids = strings.Fields(strings.ToLower(strings.Join(*ids, " ")))
 	}
 	return nil
+}
+
+// chooseAccount runs before any work is spent.
+func (c *letterCommand) chooseAccount(args []string, s *settings.Settings) (err error) {
+	if !c.toDrafts {
+		return c.source.adoptMe(c.app, args, s)
+	}
+	c.account, err = c.source.draftAccount(c.app, args, *s)
+	if err == nil && len(c.me) == 0 {
+		s.Me = c.account.Me
+	}
+	return err
 }
 
 // checkOutputs refuses to write over what is being read, or twice to one file.
@@ -167,22 +183,25 @@ func checkOutputs(inputs []string, output, eml string) error {
 	return nil
 }
 
-func (c *letterCommand) write(ctx context.Context, p *pipeline.Pipeline, findings *pipeline.Findings) (letterJSON, error) {
-	decided, err := findings.Decided(c.request.Decisions)
+func (c *letterCommand) write(ctx context.Context, p *pipeline.Pipeline, findings *pipeline.Findings, decisions verify.Decisions) (letterJSON, error) {
+	decided, err := findings.Decided(decisions)
 	if err != nil {
 		return letterJSON{Summary: findings.Summary()}, err
 	}
 	result := letterJSON{Summary: decided.Summary()}
-	draft, warnings, err := compose.Letter(ctx, p, findings, c.request)
+	request := c.request
+	request.Decisions = decisions
+	draft, warnings, err := compose.Letter(ctx, p, findings, request)
 	result.Warnings = append(result.Warnings, warnings...)
 	c.warn(result.Warnings...)
 	if err == nil {
+		draft.Request = c.request
 		err = c.save(ctx, draft)
 	}
 	if err != nil {
 		return result, err
 	}
-	result.Letter, result.Reply, result.Draft, result.Wording = c.output, c.eml, c.drafts.folder, draft.Wording()
+	result.Letter, result.Reply, result.Draft, result.Wording = c.output, c.eml, c.saved.Folder, draft.Wording()
 	result.Items = draft.Items()
 	if !c.asJSON {
 		c.report(draft, result)
@@ -191,11 +210,10 @@ func (c *letterCommand) write(ctx context.Context, p *pipeline.Pipeline, finding
 }
 
 func (c *letterCommand) save(ctx context.Context, draft *compose.Draft) error {
-	document, err := draft.File(c.format)
+	attachment, err := draft.Attachment()
 	if err != nil {
 		return err
 	}
-	attachment := reply.Attachment{Name: filepath.Base(cmp.Or(c.output, draft.Kind()+".docx")), Data: document}
 	files, err := compose.Files(draft.Reply(attachment), c.output, c.eml)
 	if err != nil {
 		return err
@@ -203,7 +221,11 @@ func (c *letterCommand) save(ctx context.Context, draft *compose.Draft) error {
 	if err := atomicfile.Write(files...); err != nil {
 		return err
 	}
-	return c.drafts.leave(ctx, c.app, draft, attachment)
+	if c.toDrafts {
+		c.saved, err = drafts.Save(ctx, []*account.Account{c.account}, draft, attachment)
+		c.warn(c.saved.Warnings...)
+	}
+	return err
 }
 
 func (c *letterCommand) report(draft *compose.Draft, result letterJSON) {
@@ -212,12 +234,13 @@ func (c *letterCommand) report(draft *compose.Draft, result letterJSON) {
 	if draft.Brief.NothingAgreed() {
 		contents = "which says that nothing was agreed"
 	}
-	if c.drafts.already && c.output+c.eml == "" {
-		c.drafts.report(c.out)
+	if c.toDrafts {
+		defer say(display.Plain, c.saved.Report)
+	}
+	if c.saved.Already && c.output+c.eml == "" {
 		return
 	}
-	defer c.drafts.report(c.out)
-	say(display.Bold, "Wrote "+cmp.Or(c.output, c.eml, "the draft")+": a "+draft.Kind()+" "+contents+".")
+	say(display.Bold, "Wrote "+cmp.Or(c.output, c.eml, "the draft")+": a "+c.request.Kind()+" "+contents+".")
 	say(display.Dim, "engine: "+result.Engine+", wording: "+result.Wording)
 	inDoubt := 0
 	for _, item := range draft.Brief.Items() {

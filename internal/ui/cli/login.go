@@ -81,7 +81,7 @@ func authorise(ctx context.Context, app *app, mailbox *account.Account) error {
 		app.out.Line(display.Bold, page)
 	})
 	if err == nil {
-		_, err = app.servers.Dial(ctx, mailbox)
+		_, err = app.servers.Open(mailbox).Folders(ctx)
 	}
 	return err
 }

@@ -62,6 +62,7 @@ func (c *reviewCommand) run(cmd *cobra.Command, args []string) error {
 	if err := c.guardFiles(append([]string{p.Settings.Letter.Template, c.mail.engine.file}, args...)); err != nil {
 		return err
 	}
+	c.options.Accounts, _ = c.mail.source.draftAccounts(c.app, args, p.Settings) // A file can be reviewed without any.
 	reviews, err := c.mail.open(ctx, c.app, p, args, reviewUse{decides: true, staysOpen: true})
 	if err != nil {
 		return err

@@ -43,7 +43,7 @@ func (f *mailFlags) check(cmd *cobra.Command, sources []string, spared ...string
 type reviewUse struct {
 	// decides makes the state if there is none.
 	decides bool
-	// staysOpen outlasts a server that hangs up, and waits for a daemon that has stored nothing yet.
+	// staysOpen waits for a daemon that has stored nothing yet.
 	staysOpen bool
 	asksModel bool
 }
@@ -52,7 +52,7 @@ type reviewUse struct {
 type openReviews struct {
 	*review.Reviews
 	app     *app
-	archive account.Archive
+	archive *mailbox.Archive
 	db      *store.DB
 	// warnings are about the sources, and survey is how many threads to examine unasked.
 	warnings []string
@@ -67,7 +67,7 @@ func (f *mailFlags) open(ctx context.Context, a *app, p *pipeline.Pipeline, sour
 	r := &openReviews{app: a, survey: surveyedOnDisk}
 	err := f.source.adoptMe(a, sources, &p.Settings)
 	if err == nil && len(sources) > 0 {
-		err = r.openSources(ctx, &f.source, p, sources, use)
+		err = r.openSources(ctx, &f.source, p, sources)
 	}
 	switch {
 	case err != nil:
@@ -84,20 +84,23 @@ func (f *mailFlags) open(ctx context.Context, a *app, p *pipeline.Pipeline, sour
 		r.close()
 		return nil, err
 	}
-	r.Reviews = review.New(r.db, p, review.Sources{Archive: r.archive, Queue: len(sources) == 0, AskModel: use.asksModel && len(sources) > 0})
+	from := review.Sources{Queue: true}
+	if r.archive != nil {
+		from = review.Sources{Archive: r.archive, AskModel: use.asksModel}
+	}
+	r.Reviews = review.New(r.db, p, from)
 	return r, nil
 }
 
-func (r *openReviews) openSources(ctx context.Context, flags *sourceFlags, p *pipeline.Pipeline, sources []string, use reviewUse) error {
-	open := func() (*mailbox.Archive, error) { return flags.open(ctx, r.app, sources) }
-	archive, err := open()
+func (r *openReviews) openSources(ctx context.Context, flags *sourceFlags, p *pipeline.Pipeline, sources []string) error {
+	archive, err := flags.open(ctx, r.app, sources)
 	if err != nil {
 		return err
 	}
 	p.Expect(archive.Len())
 	r.archive, r.warnings = archive, archive.Warnings()
-	if use.staysOpen && slices.ContainsFunc(sources, account.IsSource) {
-		r.archive, r.survey = r.app.servers.Reconnecting(ctx, archive, open), surveyedOnServer
+	if slices.ContainsFunc(sources, account.IsSource) {
+		r.survey = surveyedOnServer
 	}
 	return nil
 }

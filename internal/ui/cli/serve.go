@@ -54,12 +54,9 @@ func (c *serveCommand) run(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	accounts, err := c.mail.source.draftAccounts(c.app, args, p.Settings)
+	options.Accounts, err = c.mail.source.draftAccounts(c.app, args, p.Settings)
 	if err != nil {
 		return err
-	}
-	if len(accounts) > 0 {
-		options.SaveDraft = accounts.save
 	}
 	reviews, err := c.mail.open(ctx, c.app, p, args, reviewUse{decides: true, staysOpen: true})
 	if err != nil {

@@ -72,7 +72,8 @@ func (f *sourceFlags) open(ctx context.Context, app *app, args []string) (*mailb
 	if err != nil {
 		return nil, err
 	}
-	if args, options.Remote, err = f.searchServers(ctx, app, args, options); err != nil {
+	args, err = f.searchServers(ctx, app, args, &options)
+	if err != nil {
 		return nil, err
 	}
 	options.Stdin = app.Stdin

@@ -194,7 +194,8 @@ func (c *statusCommand) showJobs(jobs []queue.Job) {
 		case queue.Failed:
 			text, style = text+fmt.Sprintf("\nt2l status --retry %d tries again; --settle %[1]d gives up", job.ID), display.Red
 		default:
-			if routine++; routine > mostListed {
+			routine++
+			if routine > mostListed {
 				continue
 			} else if !job.Next.IsZero() {
 				text += "\nNext try: " + clock(job.Next)

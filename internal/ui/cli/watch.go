@@ -2,22 +2,16 @@ package cli
 
 import (
 	"cmp"
-	"context"
-	"errors"
 	"fmt"
 	"log/slog"
-	"os"
 	"strconv"
 	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
 
-	"t2l/internal/account"
 	"t2l/internal/daemon"
 	"t2l/internal/daemon/queue"
-	"t2l/internal/settings"
-	"t2l/internal/store"
 	"t2l/internal/ui/display"
 )
 
@@ -64,21 +58,19 @@ The first run leaves alone the mail that is already there. --since takes it in.`
 
 func (c *watchCommand) run(cmd *cobra.Command, _ []string) (err error) {
 	ctx := cmd.Context()
-	if c.config.Since, err = backlogStart(c.since, time.Now()); err != nil {
+	c.config.Since, err = backlogStart(c.since, time.Now())
+	if err != nil {
 		return err
 	}
 	s, err := c.engine.settings(c.app)
 	if err != nil {
 		return err
 	}
-	if c.config.Accounts, err = c.accounts(s); err != nil {
+	c.config.Accounts, err = daemon.Accounts(s, c.account)
+	if err != nil {
 		return err
 	}
-	c.config.Log = c.logger()
-	if c.config.DB, err = c.openState(ctx, s.State); err != nil {
-		return err
-	}
-	defer func() { err = errors.Join(err, c.config.DB.Close()) }()
+	c.config.Log, c.config.State = c.logger(), s.State
 	tallies, err := daemon.Run(ctx, c.config)
 	if !c.config.Once {
 		if ctx.Err() != nil {
@@ -107,31 +99,6 @@ func backlogStart(given string, now time.Time) (time.Time, error) {
 	return start, nil
 }
 
-func (c *watchCommand) accounts(s settings.Settings) (watched []daemon.Account, err error) {
-	accounts, err := account.All(s)
-	if c.account != "" {
-		accounts = make([]*account.Account, 1)
-		accounts[0], err = account.Named(s, c.account)
-	}
-	if err != nil {
-		return nil, err
-	}
-	for _, a := range accounts {
-		own, err := s.ForWatching(a.Account)
-		if err != nil {
-			return nil, fmt.Errorf("%s: %w", s.Path, err)
-		}
-		if len(own.Me) == 0 {
-			return nil, fmt.Errorf("cannot tell whose mail %q holds, as that login is not an address; set T2L_ME, or me in the account's settings", a.Name)
-		}
-		if _, err := os.Stat(own.Letter.Template); own.Letter.Template != "" && err != nil {
-			return nil, fmt.Errorf("cannot read the letterhead: %w; correct template in %s", err, s.Path)
-		}
-		watched = append(watched, daemon.Account{Name: a.Name, Settings: own, Dial: a.Dial})
-	}
-	return watched, nil
-}
-
 func (c *watchCommand) logger() *slog.Logger {
 	options := &slog.HandlerOptions{}
 	if c.verbose {
@@ -141,22 +108,6 @@ func (c *watchCommand) logger() *slog.Logger {
 		return slog.New(slog.NewJSONHandler(c.Stderr, options))
 	}
 	return slog.New(slog.NewTextHandler(c.Stderr, options))
-}
-
-// openState lets a daemon wait for a database that starts after it.
-func (c *watchCommand) openState(ctx context.Context, place string) (*store.DB, error) {
-	for {
-		db, err := store.Open(ctx, place)
-		if c.config.Once || !errors.Is(err, store.ErrUnreachable) {
-			return db, err
-		}
-		c.config.Log.Error("waiting for the state", "error", err)
-		select {
-		case <-ctx.Done():
-			return nil, err
-		case <-time.After(10 * time.Second):
-		}
-	}
 }
 
 func (c *watchCommand) report(t daemon.Tally) {

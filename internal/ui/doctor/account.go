@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"t2l/internal/account"
-	"t2l/internal/saveddraft"
+	"t2l/internal/drafts"
 	"t2l/internal/ui/display"
 	"t2l/mailbox/imap"
 )
@@ -63,14 +63,14 @@ func checkSent(ctx context.Context, conn *imap.Conn, folders imap.Folders) Findi
 
 func checkDrafts(ctx context.Context, conn *imap.Conn, folders imap.Folders, override string) Finding {
 	const check = "drafts"
-	drafts := folders.Named(imap.Drafts)
+	folder := folders.Named(imap.Drafts)
 	switch {
-	case drafts == "" && override != "":
+	case folder == "" && override != "":
 		return found(check, Failed, "the settings name %q, and the server has no such folder; correct drafts in the account's settings", override)
-	case drafts == "":
-		return failed(check, saveddraft.ErrNoDrafts)
+	case folder == "":
+		return failed(check, drafts.ErrNoDrafts)
 	}
-	return checkWritableFolder(ctx, conn, check, drafts)
+	return checkWritableFolder(ctx, conn, check, folder)
 }
 
 func checkNotes(ctx context.Context, conn *imap.Conn, folders imap.Folders) Finding {

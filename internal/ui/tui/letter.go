@@ -26,6 +26,7 @@ func (s *session) letterKeys() []binding {
 		{keys: "w", hint: "write", usual: true, help: "Write it to " + s.files.names(), do: s.asSomebody(func() { s.write(false) })},
 		{keys: "W", hint: textIf(previewing && s.reviews.Model() != "", "model's wording"), help: "Write it in the model's wording; this sends it the ticked rows",
 			do: s.asSomebody(func() { s.write(true) })},
+		{keys: "D", hint: textIf(previewing && len(s.Accounts) > 0, "save to Drafts"), help: "Save the reply, with the letter attached, to Drafts", do: s.asSomebody(s.saveDraft)},
 		{keys: "m", hint: textIf(previewing, other), help: "Switch between letter and memo", do: func() {
 			s.Form.Memo = !s.Form.Memo
 			s.redraft("It is now a " + other + ".")

@@ -14,6 +14,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 	"github.com/charmbracelet/colorprofile"
 
+	"t2l/internal/account"
 	"t2l/internal/llm"
 	"t2l/internal/review"
 )
@@ -32,6 +33,8 @@ type Options struct {
 	Letter, Reply string
 	// CheckFiles refuses names that must not be written to.
 	CheckFiles func(letter, reply string) error
+	// Accounts are those whose Drafts a reply may be saved to.
+	Accounts []*account.Account
 
 	// Survey is how many of the latest threads are examined unasked, to put their list in order.
 	Survey int

@@ -139,6 +139,14 @@ func (s *session) startWriting(reword bool) {
 	}})
 }
 
+func (s *session) saveDraft() {
+	on, form, said := s.view.By(s.reviewer), s.Form, ""
+	s.start(job{label: "Saving to Drafts", mayMove: true, then: func() { s.confirm(said) }, work: func(ctx context.Context) (view *review.View, err error) {
+		view, said, err = letters.SaveDraft(ctx, s.reviews, on, form, s.Accounts)
+		return view, err
+	}})
+}
+
 func contents(ctx context.Context, reviews *review.Reviews, version review.Version, paths [2]string) ([]atomicfile.File, error) {
 	format, err := letter.FormatOf(paths[letterFile])
 	if err != nil {

@@ -3,7 +3,6 @@ package web
 import (
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"net/http"
 
@@ -62,23 +61,8 @@ func (s *Server) write(reword bool) step {
 }
 
 func (s *Server) saveDraft(ctx context.Context, r *request) (*review.View, error) {
-	if s.SaveDraft == nil {
-		return nil, errors.New("no mail account is set up; download the reply, and open it in your mail client")
-	}
-	view, version, err := letters.Write(ctx, s.reviews, r.on, r.Form, false)
-	if err != nil {
-		return nil, err
-	}
-	message, err := letters.Reply(ctx, s.reviews, version)
-	if err != nil {
-		return nil, err
-	}
-	preview := letters.NewPreview(ctx, view, r.Form)
-	if preview.Err != nil {
-		return nil, preview.Err
-	}
-	// A page that is closed meanwhile must not cut the upload short.
-	r.outcome.Said, err = s.SaveDraft(context.WithoutCancel(ctx), preview.Draft, message.Attachment)
+	view, said, err := letters.SaveDraft(ctx, s.reviews, r.on, r.Form, s.Accounts)
+	r.outcome.Said = said
 	return view, err
 }
 

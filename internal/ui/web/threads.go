@@ -20,7 +20,7 @@ const (
 
 func (s *Server) session(*http.Request) (any, error) {
 	return map[string]any{
-		"model": s.reviews.Model(), "drafts": s.SaveDraft != nil, "demo": s.Demo, "warnings": s.Warnings,
+		"model": s.reviews.Model(), "drafts": len(s.Accounts) > 0, "demo": s.Demo, "warnings": s.Warnings,
 	}, nil
 }
 

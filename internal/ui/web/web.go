@@ -17,9 +17,8 @@ import (
 	"strings"
 	"time"
 
-	"t2l/internal/pipeline/compose"
+	"t2l/internal/account"
 	"t2l/internal/review"
-	"t2l/mailbox/reply"
 )
 
 //go:embed static
@@ -27,9 +26,8 @@ var static embed.FS
 
 // Options are what a Server offers besides the reviews.
 type Options struct {
-	// SaveDraft puts the reply that carries a letter in the user's Drafts, and returns a sentence that says what happened.
-	// Without it the page has no such button.
-	SaveDraft func(context.Context, *compose.Draft, reply.Attachment) (string, error)
+	// Accounts are those whose Drafts a reply may be saved to. Without any the page has no such button.
+	Accounts []*account.Account
 	// Calls is the log that the pipeline reports to. It may be nil.
 	Calls *Calls
 	// Warnings are about the sources, and are shown above the list.

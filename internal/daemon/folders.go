@@ -8,7 +8,7 @@ import (
 	"strings"
 	"time"
 
-	"t2l/internal/daemon/ledger"
+	"t2l/internal/drafts"
 	"t2l/mailbox/imap"
 )
 
@@ -24,37 +24,38 @@ type layout struct {
 
 type requestFolder struct {
 	name string
-	kind ledger.Kind
+	kind drafts.Kind
 }
 
-// survey lists the folders, and makes t2l's own where they are missing.
-func (w *watcher) survey(ctx context.Context, conn *imap.Conn) (layout, error) {
+// findFolders lists the folders, and makes t2l's own where they are missing.
+func (w *watcher) findFolders(ctx context.Context) (layout, error) {
 	const lasts = 5 * time.Minute
-	folders, err := conn.Folders(ctx)
+	folders, err := w.mailbox.Folders(ctx)
 	if err != nil {
 		return layout{}, err
 	}
 	l := layout{drafts: folders.Named(imap.Drafts), notes: folders.Path(imap.NotesPath), stale: time.Now().Add(lasts)}
 	if l.drafts == "" {
-		return layout{}, errors.New("the server has no Drafts folder; make one in your mail client, or name it with drafts in the account's settings")
+		return layout{}, drafts.ErrNoDrafts
 	}
-	if l.watched, err = w.chooseWatched(folders); err != nil {
+	l.watched, err = w.chooseWatched(folders)
+	if err != nil {
 		return layout{}, err
 	}
 	if len(w.Watch.Folders) == 0 && folders.Named(imap.Sent) == "" {
 		l.stale = time.Now() // Mail clients make Sent with the first message that they send.
 	}
-	for _, own := range []requestFolder{{folders.Path("t2l/Letter"), ledger.Letter}, {folders.Path("t2l/Memo"), ledger.Memo}, {l.notes, ledger.Note}} {
+	for _, own := range []requestFolder{{folders.Path("t2l/Letter"), drafts.Letter}, {folders.Path("t2l/Memo"), drafts.Memo}, {l.notes, drafts.Note}} {
 		var err error
 		if !slices.ContainsFunc(folders.List, func(f imap.Folder) bool { return f.Name == own.name }) {
-			err = conn.Create(ctx, own.name)
+			err = w.mailbox.Create(ctx, own.name)
 		}
 		switch {
 		case errors.Is(err, imap.ErrRefused):
 			w.log.Warn("going on without a folder", "error", err)
 		case err != nil:
 			return layout{}, err
-		case own.kind != ledger.Note:
+		case own.kind != drafts.Note:
 			l.requests = append(l.requests, own)
 		}
 	}

@@ -1,0 +1,83 @@
+package drafts
+
+import (
+	"maps"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"t2l/internal/pipeline"
+	"t2l/internal/pipeline/compose"
+	"t2l/internal/review"
+	"t2l/verify"
+)
+
+const originVersion = 1
+
+// Origin is how a person asked for a draft, so that its replacement is made in the same way. Its JSON form is stored.
+type Origin struct {
+	Version int       `json:"version"`
+	At      time.Time `json:"at"`
+	// Request holds the person's flags, without the decisions that a review has stored.
+	Request compose.Request `json:"request"`
+	// Unusual says that the request or the engine is not the default.
+	Unusual bool `json:"unusual,omitempty"`
+	// Engine, Sender and Mail are what the rows came from, and Rows holds a Digest of how each then stood.
+	Engine string            `json:"engine"`
+	Sender string            `json:"sender"`
+	Mail   Thread            `json:"mail"`
+	Rows   map[string]string `json:"rows"`
+}
+
+func originOf(d *compose.Draft) *Origin {
+	_, given := d.Pipeline.Engine.(*pipeline.Given)
+	request := d.Request
+	if request.Template != "" {
+		request.Template, _ = filepath.Abs(request.Template) // The daemon runs in another folder.
+	}
+	return &Origin{
+		Version: originVersion, At: time.Now(), Request: request,
+		Unusual: given || d.Pipeline.Model != nil || contentOf(withoutForm(d.Request)) != "",
+		Engine:  d.Findings.Result.Engine, Sender: d.Brief.Sender().Email, Mail: ThreadOf(d.Findings.Thread), Rows: rowDigests(d.Findings),
+	}
+}
+
+func rowDigests(found *pipeline.Findings) map[string]string {
+	digests := map[string]string{}
+	for _, row := range found.Report.Rows() {
+		digests[row.ID] = Digest(contentOf(row))
+	}
+	return digests
+}
+
+// CanRenew reports whether findings come from the same engine and sender as the draft, and from no less mail.
+func (o *Origin) CanRenew(found *pipeline.Findings, me []string) bool {
+	mail := ThreadOf(found.Thread)
+	return o.Version <= originVersion && o.Engine == found.Result.Engine && slices.Contains(me, o.Sender) &&
+		!slices.ContainsFunc(o.Mail, func(anchor string) bool { return !slices.Contains(mail, anchor) })
+}
+
+// Renew returns the request as it applies now. A later decision in the review wins over a flag,
+// and a row that was ticked by a flag loses that tick when later mail bears on it.
+func (o *Origin) Renew(recalled review.Recalled, replaces bool) compose.Request {
+	request, now := o.Request, rowDigests(recalled.Findings)
+	if !replaces {
+		request.Date, request.NothingAgreed = time.Time{}, false // These were for that one letter.
+	}
+	var redecided []string
+	for _, d := range recalled.Stored {
+		if d.At.After(o.At) && d.Row != nil {
+			request.NoReview, redecided = false, append(redecided, d.Row.ID)
+		}
+	}
+	lapsed := func(id string) bool { return slices.Contains(redecided, id) || o.Rows[id] != "" && now[id] == "" }
+	request.Keep = slices.DeleteFunc(slices.Clone(request.Keep), func(id string) bool { return lapsed(id) || o.Rows[id] != now[id] })
+	request.Drop = slices.DeleteFunc(slices.Clone(request.Drop), lapsed)
+	request.Due = maps.Clone(request.Due)
+	maps.DeleteFunc(request.Due, func(id, _ string) bool { return lapsed(id) })
+	if request.NoReview {
+		recalled.Decisions = verify.Decisions{}
+	}
+	request.Decisions = review.Overlay(recalled.Decisions, request.Decisions)
+	return request
+}
