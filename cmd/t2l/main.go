@@ -8,11 +8,13 @@ import (
 	"syscall"
 
 	"t2l/internal/ui/cli"
+	"t2l/internal/ui/doctor"
 )
 
 func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	// After the first signal, a second one ends the process at once.
 	context.AfterFunc(ctx, stop)
-	os.Exit(cli.Run(ctx, os.Args[1:], cli.System{Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr, Getenv: os.Getenv}))
+	system := cli.System{Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr, Getenv: os.Getenv, ModelServers: doctor.UsualServers()}
+	os.Exit(cli.Run(ctx, os.Args[1:], system))
 }

@@ -49,8 +49,8 @@ func TestReleasedRareFieldsAreStillDeclared(t *testing.T) {
 		}
 	}
 	for _, name := range []string{
-		"answer", "answers", "cc", "detail", "dismiss", "footer", "forwarded", "held_back", "in_doubt", "missing",
-		"new_mail", "open_points", "threads_not_searched", "truncated", "unmatched", "unsettled",
+		"answer", "detail", "dismiss", "held_back", "in_doubt", "missing", "new_mail", "open_points",
+		"threads_not_searched", "truncated", "unmatched", "unsettled",
 	} {
 		if !regexp.MustCompile(`json:"` + name + `[",]`).MatchString(source.String()) {
 			t.Errorf("gone: the JSON field %s", name)
@@ -162,6 +162,13 @@ func (s surface) addInputs(prefix string, of schema) {
 	}
 }
 
+// richMail has a Cc, an inline answer, a signature and a forward.
+var richMail = strings.ReplaceAll(mbox("Dropped",
+	shipping+" Can you collect them?\nCan you pay in April?\n\n-- \nInes Okafor\nCalder Ltd",
+	"> Can you collect them?\n\nYes.\n\n> Can you pay in April?\n\nNo.",
+	"See below.\n\n---------- Forwarded message ---------\nFrom: Raj <raj@haulier.example>\nSubject: Lorry\nTo: ines@calder.example\n\nWe will bring a lorry.",
+), "\nSubject: Dropped", "\nCc: stores@northwind.example\nSubject: Dropped")
+
 func (s surface) addRoutes(u *user) {
 	p := u.serve(sample("mail.mbox"))
 	defer p.stop()
@@ -193,8 +200,9 @@ func (s surface) addRoutes(u *user) {
 	}
 	s.addJSON(u.T, "POST /api/commitments/done", p.post("/api/commitments/done", object{"thread": valves, "row": p.rowID(valves, "old stock")}))
 	_, dropped := p.send(http.MethodPost, "/api/drop", "multipart/form-data; boundary=b",
-		"--b\r\nContent-Disposition: form-data; name=file; filename=t.mbox\r\n\r\n"+mbox("Dropped", shipping)+"\r\n--b--\r\n")
+		"--b\r\nContent-Disposition: form-data; name=file; filename=t.mbox\r\n\r\n"+richMail+"\r\n--b--\r\n")
 	s.addJSON(u.T, "POST /api/drop", dropped)
+	step("open", threadID("Dropped"), nil)
 	_, refused := p.send(http.MethodPost, "/api/reset", "application/json", encode(u.T, object{"thread": hoses, "revision": "stale"}))
 	for name := range decode[object](u.T, refused) {
 		s["json a refused step: ."+name] = true

@@ -48,10 +48,11 @@ func (r *rig) connect(t *testing.T, config llm.Config) {
 		r.pauses = append(r.pauses, pause)
 		return nil
 	}
-	var err error
-	if r.Client, err = llm.New(config); err != nil {
+	client, err := llm.New(config)
+	if err != nil {
 		t.Fatal(err)
 	}
+	r.Client = client
 }
 
 func (r *rig) ask(t *testing.T, user string) (string, error) {

@@ -42,7 +42,7 @@ func New(s settings.Settings, hooks Hooks) (*Pipeline, error) {
 		return &Pipeline{Settings: s, Engine: extract.NewBuiltin()}, nil
 	}
 	config := llm.Config{
-		Model: s.Model.Name, BaseURL: s.Model.BaseURL, APIKey: s.Model.APIKey,
+		Model: s.Model.Name, BaseURL: s.Model.BaseURL, APIKey: s.Model.APIKey, LocalOnly: s.Model.LocalOnly,
 		Idle: s.Model.Idle.Duration, ContextTokens: s.Model.Context,
 		Prices: llm.Prices{Prompt: s.Model.InputPrice, Completion: s.Model.OutputPrice},
 		OnCall: hooks.OnCall, Allow: hooks.Allow,

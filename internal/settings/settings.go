@@ -40,10 +40,12 @@ type Settings struct {
 
 // Model names a language model. Without a Name the built-in engine runs.
 type Model struct {
-	Name    string   `toml:"name"`
-	BaseURL string   `toml:"base_url"`
-	APIKey  string   `toml:"api_key"`
-	Idle    Duration `toml:"idle"`
+	Name    string `toml:"name"`
+	BaseURL string `toml:"base_url"`
+	APIKey  string `toml:"api_key"`
+	// LocalOnly refuses an endpoint that is not on this machine, whatever names it.
+	LocalOnly bool     `toml:"local_only"`
+	Idle      Duration `toml:"idle"`
 	// Context is how many tokens the model holds.
 	Context int `toml:"context"`
 	// InputPrice and OutputPrice are those of a million tokens.
@@ -98,10 +100,11 @@ func Load(path string, getenv func(string) string) (Settings, error) {
 	case !isURL(s.State):
 		s.CacheDir = filepath.Join(s.State, "cache")
 	}
-	var err error
-	if s.Me, err = Addresses(s.Me); err != nil {
+	me, err := Addresses(s.Me)
+	if err != nil {
 		return Settings{}, fmt.Errorf("T2L_ME, or me in the settings file: %w", err)
 	}
+	s.Me = me
 	return s, s.readAccounts(folders.state, getenv)
 }
 
@@ -133,7 +136,8 @@ func (s *Settings) readEnvironment(getenv func(string) string) error {
 		{"OPENAI_API_KEY", text(&s.Model.APIKey)},
 		{"T2L_MODEL_IDLE", func(value string) error { return s.Model.Idle.UnmarshalText([]byte(value)) }},
 		{"T2L_MODEL_CONTEXT", func(value string) (err error) {
-			if s.Model.Context, err = strconv.Atoi(value); err != nil {
+			s.Model.Context, err = strconv.Atoi(value)
+			if err != nil {
 				return fmt.Errorf("%q is not a number of tokens, such as 8192", value)
 			}
 			return nil
@@ -182,8 +186,8 @@ type List []string
 func (l *List) UnmarshalText(text []byte) error {
 	*l = nil
 	for line := range strings.Lines(string(text)) {
-		if line = strings.TrimSpace(line); line != "" {
-			*l = append(*l, line)
+		if entry := strings.TrimSpace(line); entry != "" {
+			*l = append(*l, entry)
 		}
 	}
 	return nil

@@ -34,7 +34,7 @@ func TestVersion1OpensWhole(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	model := Model{"small", "http://127.0.0.1:8080/v1", "k", Duration{45 * time.Second}, 8192, 0.15, 2, true, true}
+	model := Model{"small", "http://127.0.0.1:8080/v1", "k", false, Duration{45 * time.Second}, 8192, 0.15, 2, true, true}
 	letter := Letter{
 		"Zoë Adler", "Buyer", "Northwind Ltd", List{"1 Quay Street", "Leeds"}, "a4", "british", filepath.Join("testdata", "head.docx"),
 		"Dear Sirs,", "We write to record.", "Please correct us.", "Yours faithfully,",

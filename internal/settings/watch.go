@@ -75,10 +75,12 @@ func (w Watch) over(below Watch) (Watch, error) {
 		TokensPerDay:  cmp.Or(w.TokensPerDay, below.TokensPerDay, new(2_000_000)),
 	}
 	var err error
-	if w.Only, err = senders("only", w.Only); err != nil {
+	w.Only, err = senders("only", w.Only)
+	if err != nil {
 		return w, err
 	}
-	if w.Ignore, err = senders("ignore", w.Ignore); err != nil {
+	w.Ignore, err = senders("ignore", w.Ignore)
+	if err != nil {
 		return w, err
 	}
 	return w, cmp.Or(
@@ -96,7 +98,8 @@ func senders(name string, entries List) (bare List, err error) {
 		if _, address, named := strings.Cut(entry, "<"); named {
 			entry = strings.TrimSuffix(address, ">")
 		}
-		if entry = strings.TrimLeft(entry, "*@."); entry == "" {
+		entry = strings.TrimLeft(entry, "*@.")
+		if entry == "" {
 			continue
 		}
 		if !strings.Contains(entry, ".") || strings.ContainsAny(entry, " *") {

@@ -13,7 +13,7 @@ import (
 func newDoctorCommand(app *app) *cobra.Command {
 	var engine engineFlags
 	var name string
-	var asJSON bool
+	var asJSON, findModel bool
 	cmd := &cobra.Command{
 		Use:   "doctor",
 		Short: "Check the settings, the mail accounts and the model, and say how to mend each",
@@ -21,8 +21,12 @@ func newDoctorCommand(app *app) *cobra.Command {
 checks its folders, rights and room. If a model is set, has it read a short
 invented thread. It changes nothing, and no mail of yours goes to the model.
 
+With --find-model it also looks on this computer for a running Ollama, LM Studio
+or llama.cpp server, and says how to use its models.
+
 Exits with 1 if a check fails.`,
 		Example: `  t2l doctor
+  t2l doctor --find-model
   t2l doctor --account sales --json`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
@@ -30,8 +34,12 @@ Exits with 1 if a check fails.`,
 			if err != nil {
 				return err
 			}
+			options := doctor.Options{Account: name}
+			if findModel {
+				options.ModelServers = app.ModelServers
+			}
 			failed, subject := 0, ""
-			for finding := range doctor.Examine(cmd.Context(), s, name) {
+			for finding := range doctor.Examine(cmd.Context(), s, options) {
 				if finding.Outcome == doctor.Failed {
 					failed++
 				}
@@ -46,7 +54,8 @@ Exits with 1 if a check fails.`,
 				style := map[doctor.Outcome]display.Style{doctor.Good: display.Green, doctor.Warning: display.Yellow, doctor.Failed: display.Red}[finding.Outcome]
 				app.out.Hanging(style, fmt.Sprintf("  %-8s", finding.Outcome), finding.Check+": "+finding.Detail)
 			}
-			if err = cmp.Or(cmd.Context().Err(), err); err == nil && failed > 0 {
+			err = cmp.Or(cmd.Context().Err(), err)
+			if err == nil && failed > 0 {
 				err = fmt.Errorf("%s failed; mend as shown, and run 't2l doctor' again", display.Count(failed, "check"))
 			}
 			return err
@@ -54,6 +63,7 @@ Exits with 1 if a check fails.`,
 	}
 	engine.register(cmd)
 	cmd.Flags().StringVar(&name, "account", "", "check only the mail account with this `NAME`")
+	cmd.Flags().BoolVar(&findModel, "find-model", false, "look for a model's server on this computer")
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print each check as one line of JSON")
 	return cmd
 }

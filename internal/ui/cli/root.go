@@ -10,6 +10,7 @@ import (
 
 	"t2l/internal/account"
 	"t2l/internal/ui/display"
+	"t2l/internal/ui/doctor"
 )
 
 // System is what a command gets from its process.
@@ -17,6 +18,8 @@ type System struct {
 	Stdin          io.Reader
 	Stdout, Stderr io.Writer
 	Getenv         func(string) string
+	// ModelServers are where 't2l doctor --find-model' looks.
+	ModelServers []doctor.Server
 }
 
 // app is what every command shares.

@@ -47,15 +47,24 @@ func found(check string, outcome Outcome, format string, args ...any) Finding {
 
 func failed(check string, err error) Finding { return found(check, Failed, "%v", err) }
 
-// Examine runs the checks, on the account of that name, or for "" on all. It stops when the context ends.
-func Examine(ctx context.Context, s settings.Settings, name string) iter.Seq[Finding] {
+// Options choose what is checked.
+type Options struct {
+	// Account is the name of one, or "" for all.
+	Account string
+	// ModelServers are looked for, if any are given.
+	ModelServers []Server
+}
+
+// Examine runs the checks. It stops when the context ends.
+func Examine(ctx context.Context, s settings.Settings, options Options) iter.Seq[Finding] {
 	return func(yield func(Finding) bool) {
 		tell := func(findings ...Finding) bool {
 			return ctx.Err() == nil && !slices.ContainsFunc(findings, func(f Finding) bool { return !yield(f) })
 		}
-		if !tell(checkSettings(s), checkState(ctx, s.State)) || !tell(checkEngine(ctx, s)) {
+		if !tell(checkSettings(s), checkState(ctx, s.State)) || !tell(checkEngine(ctx, s)) || !tell(findModels(ctx, options.ModelServers)...) {
 			return
 		}
+		name := options.Account
 		accounts, err := account.All(s)
 		if name != "" {
 			accounts = make([]*account.Account, 1)
@@ -158,7 +167,7 @@ func checkEngine(ctx context.Context, s settings.Settings) Finding {
 	case !slices.ContainsFunc(findings.Report.Rows(), func(row verify.Row) bool { return row.Ticked }):
 		return found(check, Warning, "%s answered, but missed a plain promise; try a stronger model, and measure it with 't2l eval'", findings.Result.Engine)
 	case p.Model == nil:
-		return found(check, Good, "built in, so no mail leaves this computer")
+		return found(check, Good, "built in, so no mail leaves this computer; 't2l doctor --find-model' looks for a local model")
 	}
 	return found(check, Good, "%s found the promise in a sample, in %.1f s", s.Model.Name, time.Since(start).Seconds())
 }
