@@ -148,7 +148,7 @@ func (j *job) markHandled() {
 
 // examine finds the rows, and lays over them what people have decided.
 func (j *job) examine(ctx context.Context) error {
-	found, err := j.pipeline.ExamineScreened(ctx, j.thread, j.task.Request != "" || len(j.drafts.In(ledger.Placed)) > 0)
+	found, err := j.pipeline.ExamineScreened(ctx, j.thread, j.task.Request != "" || len(j.drafts.Present()) > 0)
 	if err != nil {
 		return err
 	}
