@@ -27,7 +27,8 @@ func (builtin) Extract(ctx context.Context, t *thread.Thread) (Result, error) {
 		return Result{}, fmt.Errorf("the built-in engine is damaged: %w", err)
 	}
 	turns := feature.Read(t)
-	result := Result{Engine: "built-in", Candidates: model.Candidates(m.Judge(turns))}
+	units := m.Judge(turns)
+	result := Result{Engine: "built-in", Candidates: model.Candidates(units), NoDeal: m.NoDeal(units) >= model.LikelyNoDeal}
 	for _, turn := range turns {
 		// Quoted history has the id of the message that quotes it.
 		if turn.Foreign && !slices.Contains(result.Unjudged, turn.Message.ID) {

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"t2l/candidate"
 	"t2l/mailbox/thread"
 )
 
@@ -75,7 +76,7 @@ func TestTrainingDataIsWellFormed(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 0))
 	for range 3000 {
 		drill := drills.Draw(random)
-		known := drill.Status.Valid() || drill.Status == None || drill.Status == Withdrawal
+		known := drill.Status.Valid() || slices.Contains([]candidate.Status{None, Withdrawal, Fulfilment, Objection}, drill.Status)
 		if !known || strings.ContainsAny(drill.Text, "[|]") || slot.MatchString(drill.Text) {
 			t.Fatalf("drew %+v", drill)
 		}

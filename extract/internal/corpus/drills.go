@@ -23,9 +23,10 @@ type Drills struct {
 
 // Drill is a sentence and its label.
 type Drill struct {
-	Text                string
-	Status              candidate.Status
-	Accepting, Changing bool
+	Text   string
+	Status candidate.Status
+	// Tags are the words between the status and the weight in the name of its section.
+	Tags []string
 }
 
 var (
@@ -57,13 +58,6 @@ func LoadDrills(path string) (*Drills, error) {
 	return d, nil
 }
 
-// Mix makes a third of what fills a slot come from phrases.
-func (d *Drills) Mix(name string, phrases []string) {
-	if own := d.patterns[name]; len(own) > 0 {
-		d.patterns[name] = append(slices.Repeat(own, 1+2*len(phrases)/len(own)), phrases...)
-	}
-}
-
 // Draw returns a sentence at random.
 func (d *Drills) Draw(random *rand.Rand) Drill {
 	pick := func(options []string) string { return options[random.IntN(len(options))] }
@@ -79,5 +73,5 @@ func (d *Drills) Draw(random *rand.Rand) Drill {
 		text = strings.ToUpper(text[:1]) + text[1:]
 	}
 	words := strings.Fields(section)
-	return Drill{text, candidate.Status(words[0]), slices.Contains(words, "accepting"), slices.Contains(words, "changing")}
+	return Drill{text, candidate.Status(words[0]), words[1 : len(words)-1]}
 }

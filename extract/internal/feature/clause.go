@@ -1,8 +1,6 @@
 package feature
 
 import (
-	"strings"
-
 	"t2l/internal/lang/english"
 	"t2l/internal/lang/prose"
 )
@@ -59,10 +57,8 @@ func (c Clause) Place() prose.Span {
 // Quote returns the clause as a reader sees it.
 func (c Clause) Quote() string { return prose.Collapse(c.Place().Of(c.Passage.Text)) }
 
-// Answers reports whether c was written directly below a quotation of earlier.
-func (c Clause) Answers(earlier Clause) bool {
-	return c.answers != "" && strings.Contains(c.answers, prose.Normalise(earlier.Place().Of(earlier.Passage.Text)))
-}
+// IsQuestion reports whether the clause's sentence ends in a question mark.
+func (c Clause) IsQuestion() bool { return c.Words[len(c.Words)-1].Text == "?" }
 
 var firstPersonFuture = english.Phrases("first person future")
 

@@ -42,3 +42,31 @@ func TestSentencesInAnotherLanguageAreLeftOut(t *testing.T) {
 		t.Errorf("foreign is %v, with %d sentences", turn.Foreign, len(turn.Sentences))
 	}
 }
+
+func TestListNumbersAndThoseThatAYesCites(t *testing.T) {
+	var got []int
+	for _, s := range turnOf("Terms:\n1. Price is 900.\n2) Delivery on Friday.\n(c) Net 30.\n- No returns.").Sentences {
+		got = append(got, s.Number)
+	}
+	if want := []int{0, 1, 2, 3, 0}; !slices.Equal(got, want) {
+		t.Errorf("got %v, want %v", got, want)
+	}
+	cited, excepted := turnOf("Points 1 and 3 are fine at £4 but not 2.").Sentences[0].Whole().citedNumbers()
+	if cited != 1<<1|1<<3 || excepted != 1<<2 {
+		t.Errorf("cited %b, excepted %b", cited, excepted)
+	}
+}
+
+func TestAReplyLinkBeatsTheOrderOfMessages(t *testing.T) {
+	turns := Read(&thread.Thread{Messages: []thread.Message{{ID: "a"}, {ID: "b"}, {ID: "c", References: []string{"a"}}}})
+	if turns[0].Parent != nil || turns[1].Parent != turns[0] || turns[2].Parent != turns[0] {
+		t.Errorf("the parents are %v, %v and %v", turns[0].Parent, turns[1].Parent, turns[2].Parent)
+	}
+}
+
+func TestASloganStandsAfterTheSignOff(t *testing.T) {
+	sentences := turnOf("Thanks Bruno,\n\nWe will pay today.\n\nInes\n\nWe will never let you down.").Sentences
+	if sentences[1].AfterSignOff || !sentences[3].AfterSignOff {
+		t.Errorf("the promise: %v, the slogan: %v", sentences[1].AfterSignOff, sentences[3].AfterSignOff)
+	}
+}

@@ -1,11 +1,13 @@
 package feature
 
 import (
-	"math"
 	"slices"
 	"strings"
+	"time"
 
 	"t2l/extract/internal/lexicon"
+	"t2l/extract/internal/nn"
+	"t2l/internal/lang/english"
 	"t2l/internal/lang/prose"
 )
 
@@ -21,8 +23,9 @@ type Gist struct {
 	accepted []stem
 	// terms holds the clause's days and figures, and nearTerms also those of the sentences beside it.
 	terms, nearTerms []term
-	// signs and nearSigns tell which of linkCues the clause and its surroundings have.
+	// signs and nearSigns tell which of linkCues and linkWords the clause and its surroundings have.
 	signs, nearSigns uint32
+	cited, excepted  numbers
 }
 
 type stem struct {
@@ -33,9 +36,10 @@ type stem struct {
 type term struct {
 	kind  termKind
 	value uint32
-	// unit is the word that a quantity counts.
-	unit  uint32
-	aside bool
+	// unit is the word that a quantity counts, and label the content word before it, as in "phase 2".
+	unit, label uint32
+	day         time.Time
+	aside       bool
 }
 
 type termKind int
@@ -50,7 +54,9 @@ const (
 )
 
 var (
-	linkCues = []uint32{cue("change"), cue("drop"), cue("sorry"), cue("same"), cue("not"), cue("agree"), cue("yes"), cue("it")}
+	linkCues  = []uint32{cue("change"), cue("drop"), cue("sorry"), cue("same"), cue("not"), cue("agree"), cue("yes"), cue("it")}
+	linkWords = []prose.Set{english.Set("signs of a further obligation"), english.Set("signs of a yes to everything"), exceptions}
+	signCount = len(linkCues) + len(linkWords)
 	// contentCues are the cue classes whose words also say what a clause is about.
 	contentCues          = []uint32{0, cue("period"), cue("hour"), cue("count"), cue("percent")}
 	itCue                = cue("it")
@@ -61,18 +67,14 @@ var (
 // NewGist sums up a clause.
 func NewGist(c Clause) *Gist {
 	g := &Gist{Clause: c, stems: c.appendStems(nil), terms: c.appendTerms(nil), signs: c.findSigns()}
+	g.cited, g.excepted = c.citedNumbers()
+	c.AddTopic(g.topic[:])
+	nn.Normalise(g.topic[:], 1)
 	for _, token := range c.Tokens[c.From:c.To] {
-		if token.isContent() {
-			token.Entry.AddTo(g.topic[:], token.Entry.Rarity())
-			if token.Entry != 0 && len(g.words) < mostAligned {
-				g.words = append(g.words, [lexicon.TopicWidth]float32{})
-				token.Entry.AddTo(g.words[len(g.words)-1][:], 1.0/lexicon.TopicLength)
-			}
+		if token.isContent() && token.Entry != 0 && len(g.words) < mostAligned {
+			g.words = append(g.words, [lexicon.TopicWidth]float32{})
+			token.Entry.AddTo(g.words[len(g.words)-1][:], 1.0/lexicon.TopicLength)
 		}
-	}
-	length := float32(math.Sqrt(float64(dot(&g.topic, &g.topic)))) + 1e-6
-	for i := range g.topic {
-		g.topic[i] /= length
 	}
 	for _, s := range c.Turn.Sentences[max(0, c.Index-2):min(c.Index+2, len(c.Turn.Sentences))] {
 		if s.Paragraph == c.Paragraph {
@@ -87,26 +89,14 @@ func NewGist(c Clause) *Gist {
 // any kind of term that the clause does not state itself.
 func (g *Gist) Accepting(proposal *Gist) *Gist {
 	both := *g
-	both.accepted, both.terms = proposal.stems, slices.Clone(g.terms)
+	both.accepted, both.terms, both.nearTerms = proposal.stems, slices.Clone(g.terms), slices.Concat(g.nearTerms, proposal.nearTerms)
+	both.nearSigns |= proposal.nearSigns
 	for _, theirs := range proposal.terms {
 		if !slices.ContainsFunc(g.terms, func(own term) bool { return own.kind == theirs.kind }) {
 			both.terms = append(both.terms, theirs)
 		}
 	}
 	return &both
-}
-
-// kinship returns how close in meaning the closest two different words of two clauses are.
-func (g *Gist) kinship(other *Gist) float32 {
-	var closest float32
-	for i := range g.words {
-		for j := range other.words {
-			if cosine := dot(&g.words[i], &other.words[j]); cosine < 0.97 {
-				closest = max(closest, cosine)
-			}
-		}
-	}
-	return closest
 }
 
 func (t Token) isContent() bool {
@@ -117,7 +107,7 @@ func (t Token) isContent() bool {
 const mostCompared = 48
 
 // mostAligned bounds the words that are compared by meaning.
-const mostAligned = 6
+const mostAligned = 8
 
 func (c Clause) appendStems(stems []stem) []stem {
 	for i := c.From; i < c.To && len(stems) < mostCompared; i++ {
@@ -141,9 +131,14 @@ func hasStem(stems []stem, key uint32) bool {
 
 func (c Clause) findSigns() uint32 {
 	var signs uint32
-	for _, token := range c.Tokens[c.From:c.To] {
-		if i := slices.Index(linkCues, token.Cue); i >= 0 {
+	for at := c.From; at < c.To; at++ {
+		if i := slices.Index(linkCues, c.Tokens[at].Cue); i >= 0 {
 			signs |= 1 << i
+		}
+		for i, words := range linkWords {
+			if words[c.Words[at].Text] {
+				signs |= 1 << (len(linkCues) + i)
+			}
 		}
 	}
 	return signs
@@ -157,7 +152,7 @@ func (c Clause) appendTerms(terms []term) []term {
 			if mention.Day.IsZero() {
 				value = hash(strings.ToLower(mention.Of(c.Text())))
 			}
-			terms = append(terms, term{kind: day, value: value, aside: mention.Aside})
+			terms = append(terms, term{kind: day, value: value, day: mention.Day, aside: mention.Aside})
 		}
 	}
 	for i := c.From; i < c.To && len(terms) < mostCompared; i++ {
@@ -173,6 +168,9 @@ var countCue = cue("count")
 func (c Clause) figureAt(i int) term {
 	text, before, after := c.Words[i].Text, prose.At(c.Words, i-1), prose.At(c.Words, i+1)
 	figure := term{kind: quantity, value: hash(strings.ReplaceAll(text, ",", "")), unit: hash(prose.Stem(after)), aside: before == "not"}
+	if i > 0 && c.Tokens[i-1].isContent() && !c.Words[i-1].IsMark() {
+		figure.label = hash(prose.Stem(before))
+	}
 	switch {
 	case cues[before] == moneyCue || cues[after] == moneyCue:
 		figure.kind = money
@@ -184,77 +182,37 @@ func (c Clause) figureAt(i int) term {
 	return figure
 }
 
+func daysBetween(from, to time.Time) int { return int(to.Sub(from).Hours() / 24) }
+
+// AddTopic adds to sum the vectors of the clause's content words, the rarer ones with more weight.
+func (c Clause) AddTopic(sum []float32) {
+	for _, token := range c.Tokens[c.From:c.To] {
+		if token.isContent() {
+			token.Entry.AddTo(sum, token.Entry.Rarity())
+		}
+	}
+}
+
+// HasSum reports whether the clause names money or a percentage.
+func (c Clause) HasSum() bool {
+	return slices.ContainsFunc(c.Tokens[c.From:c.To], func(t Token) bool { return t.Cue == moneyCue || t.Cue == percentCue })
+}
+
+// AppendTerms appends whether the clause has a day, an hour, a sum, a percentage and a quantity.
+func (g *Gist) AppendTerms(x []float32) []float32 {
+	var has [termKinds]float32
+	for _, t := range g.terms {
+		has[t.kind] = max(has[t.kind], Flag(!t.aside))
+	}
+	return append(x, has[:]...)
+}
+
 func dot(a, b *[lexicon.TopicWidth]float32) float32 {
 	var sum float32
 	for i := range a {
 		sum += a[i] * b[i]
 	}
 	return sum
-}
-
-// Likeness is the weight of the content words that two clauses share.
-func (g *Gist) Likeness(other *Gist) float32 { return shared(g.stems, other.stems) }
-
-func shared(a, b []stem) float32 {
-	var weight float32
-	for _, s := range a {
-		if hasStem(b, s.key) {
-			weight += s.weight
-		}
-	}
-	return min(weight, 3)
-}
-
-func total(stems []stem) float32 {
-	weight := float32(0.3)
-	for _, s := range stems {
-		weight += s.weight
-	}
-	return weight
-}
-
-// Compare appends measures of how g bears on an earlier clause.
-func (g *Gist) Compare(x []float32, earlier *Gist) []float32 {
-	common, distance := g.Likeness(earlier), g.Turn.Index-earlier.Turn.Index
-	x = append(x, common, 2*common/total(g.stems), 2*common/total(earlier.stems), 2*dot(&g.topic, &earlier.topic),
-		shared(earlier.stems, g.around)-common, shared(g.stems, earlier.around)-common, shared(g.around, earlier.around)/2,
-		shared(g.stems, earlier.accepted), shared(g.accepted, earlier.stems), shared(g.accepted, earlier.accepted),
-		shared(g.around, earlier.accepted)/2, 2*g.kinship(earlier), Flag(g.Tokens[g.From].Cue == itCue), Flag(len(g.terms) == 0),
-		Flag(len(earlier.terms) == 0), Flag(earlier.signs&negation != 0),
-		min(total(g.stems), 6)/3, min(total(earlier.stems), 6)/3,
-		Flag(distance == 1), Flag(distance == 2), float32(min(distance, 8))/4,
-		Flag(g.Turn.Party == earlier.Turn.Party), Flag(g.Turn.Message.From == earlier.Turn.Message.From))
-	for i := range linkCues {
-		x = append(x, float32(g.signs>>i&1), float32((g.nearSigns&^g.signs)>>i&1))
-	}
-	return g.compareTerms(x, earlier)
-}
-
-func (g *Gist) compareTerms(x []float32, earlier *Gist) []float32 {
-	var had, has, kept [termKinds]bool
-	var ruledOut, recalled, recounted bool
-	for _, now := range g.terms {
-		has[now.kind] = has[now.kind] || !now.aside
-	}
-	for _, then := range earlier.terms {
-		if then.aside {
-			continue
-		}
-		had[then.kind] = true
-		for _, now := range g.terms {
-			kept[then.kind] = kept[then.kind] || now.value == then.value && !now.aside
-			recounted = recounted || then.kind == quantity && now.unit == then.unit && now.value != then.value
-		}
-		for _, near := range g.nearTerms {
-			if near.value == then.value {
-				ruledOut, recalled = ruledOut || near.aside, true
-			}
-		}
-	}
-	for kind := range termKinds {
-		x = append(x, Flag(kept[kind]), Flag(had[kind] && has[kind] && !kept[kind]), Flag(had[kind] != has[kind]))
-	}
-	return append(x, Flag(ruledOut), Flag(recalled), Flag(recounted))
 }
 
 // Flag is 1 for true and 0 for false.

@@ -24,6 +24,12 @@ type Turn struct {
 	Sentences []*Sentence
 	// Foreign reports that a good part of the message is not in English, and was left out.
 	Foreign bool
+	// Parent is the turn that this one replies to, and nil for the first.
+	Parent *Turn
+
+	// people has the sender, and then the first readers.
+	people  []thread.Address
+	summary *contents
 }
 
 // Sentence is a sentence, greeting or list item.
@@ -40,6 +46,10 @@ type Sentence struct {
 	Tokens   []Token
 	Dates    []dates.Mention
 	ListItem bool
+	// Number is that of the list entry, or 0.
+	Number int
+	// AfterSignOff marks what follows the sender's name or "Regards", such as a slogan or small print.
+	AfterSignOff bool
 	// answers is the passage's Answers, normalised.
 	answers string
 }
@@ -78,7 +88,9 @@ func (s *Sentence) Text() string { return s.Of(s.Passage.Text) }
 func Read(t *thread.Thread) []*Turn {
 	var turns []*Turn
 	for i, message := range t.Turns() {
-		turn := &Turn{Message: message, Index: i, Party: party.Key(message.From)}
+		turn := &Turn{Message: message, Index: i, Party: party.Key(message.From), Parent: findParent(turns, message.References)}
+		everyone := party.Everyone(message)
+		turn.people = everyone[:min(len(everyone), mostPeople)]
 		turn.read()
 		turns = append(turns, turn)
 	}
@@ -98,6 +110,9 @@ func (t *Turn) read() {
 			end = span.End
 			s := &Sentence{Turn: t, Index: len(t.Sentences), Paragraph: paragraph, Passage: passage, Offset: offset, Span: span, answers: answers}
 			s.ListItem = prose.IsListItem(passage.Text, span.Start)
+			if s.ListItem {
+				s.Number = listNumber(passage.Text, span.Start)
+			}
 			s.Words = prose.Words(s.Text())
 			s.Dates = dates.FindIn(s.Words, dates.Setting{Written: t.Message.Date})
 			s.tokenise(names)
@@ -107,15 +122,15 @@ func (t *Turn) read() {
 		}
 		offset += len(passage.Text + "\n\n")
 	}
+	t.markSignOff()
 	t.Foreign = lang.IsForeign(t.Message.OwnText())
 }
 
 // names maps the words that name a message's people and their organisations to their roles.
 func (t *Turn) names() map[string]role {
-	const mostPeople = 20
 	names := map[string]role{}
-	people := party.Everyone(t.Message)
-	for i := min(len(people), mostPeople) - 1; i >= 0; i-- {
+	people := t.people
+	for i := len(people) - 1; i >= 0; i-- {
 		own, organisation := otherSideName, otherSideName
 		switch {
 		case i == 0:

@@ -15,21 +15,23 @@ type Classifier struct {
 // Unit is a clause and what the model makes of it.
 type Unit struct {
 	feature.Clause
-	// Chances starts as the classifier's view, and Model.Judge revises it in context.
-	Chances Chances
+	// Probabilities starts as the classifier's view, and Model.Judge revises it in context.
+	Probabilities Probabilities
 
-	linear, network Chances
+	linear, network Probabilities
 	links           [relations][]Link
-	gist            *feature.Gist
+	// incoming is the highest probability that a later unit bears on this one in each way.
+	incoming [relations]float32
+	gist     *feature.Gist
 }
 
 const (
-	// surelyNone is the linear model's confidence beyond which the networks do not read a sentence.
-	surelyNone = 0.96
+	// worthReading is how active the linear model must find a sentence for the networks to read it.
+	worthReading = 0.04
 	// likelyCut is under a half because a needless cut costs less than a missed one.
 	likelyCut = 0.4
 	// networkShare is the networks' weight against the linear model.
-	networkShare = 0.5
+	networkShare = 0.6
 )
 
 // Classify cuts a thread's sentences into units.
@@ -45,9 +47,9 @@ func (c *Classifier) Classify(a *nn.Arena, turns []*feature.Turn) []*Unit {
 }
 
 func (c *Classifier) appendUnits(a *nn.Arena, units []*Unit, s *feature.Sentence) []*Unit {
-	linear := c.score(s.Whole())
-	if chances := linear.Chances(); chances[None] > surelyNone {
-		return append(units, &Unit{Clause: s.Whole(), Chances: chances, linear: chances, network: chances})
+	linear := c.LinearScores(s.Whole())
+	if probabilities := linear.Probabilities(); probabilities.Active() < worthReading {
+		return append(units, &Unit{Clause: s.Whole(), Probabilities: probabilities, linear: probabilities, network: probabilities})
 	}
 	readings := make([]reading, len(c.Networks))
 	for i, n := range c.Networks {
@@ -56,7 +58,7 @@ func (c *Classifier) appendUnits(a *nn.Arena, units []*Unit, s *feature.Sentence
 	clauses := s.Cut(c.cuts(a, s, readings))
 	for _, clause := range clauses {
 		if len(clauses) > 1 {
-			linear = c.score(clause)
+			linear = c.LinearScores(clause)
 		}
 		var network, both Scores
 		for i, n := range c.Networks {
@@ -65,12 +67,13 @@ func (c *Classifier) appendUnits(a *nn.Arena, units []*Unit, s *feature.Sentence
 		}
 		nn.Add(both[:], network[:], networkShare)
 		nn.Add(both[:], linear[:], 1-networkShare)
-		units = append(units, &Unit{Clause: clause, Chances: both.Chances(), linear: linear.Chances(), network: network.Chances()})
+		units = append(units, &Unit{Clause: clause, Probabilities: both.Probabilities(), linear: linear.Probabilities(), network: network.Probabilities()})
 	}
 	return units
 }
 
-func (c *Classifier) score(clause feature.Clause) Scores {
+// LinearScores returns the linear model's view of a clause.
+func (c *Classifier) LinearScores(clause feature.Clause) Scores {
 	var scores Scores
 	var keys [256]uint32
 	var rows [256]int32
@@ -81,11 +84,11 @@ func (c *Classifier) score(clause feature.Clause) Scores {
 func (c *Classifier) cuts(a *nn.Arena, s *feature.Sentence, readings []reading) []feature.Joint {
 	var cuts []feature.Joint
 	for _, joint := range s.Joints() {
-		var chance float32
+		var probability float32
 		for i, n := range c.Networks {
-			chance += nn.Sigmoid(n.cut.Forward(a, readings[i].summary(a, sides(joint))).Scores.Values[0])
+			probability += nn.Sigmoid(n.cut.Forward(a, readings[i].summary(a, sides(joint))).Scores.Values[0])
 		}
-		if chance > likelyCut*float32(len(readings)) {
+		if probability > likelyCut*float32(len(readings)) {
 			cuts = append(cuts, joint)
 		}
 	}

@@ -9,21 +9,26 @@ import (
 	"t2l/candidate"
 )
 
-// These thresholds were chosen by cross-validation on the training threads, and checked on real mail.
-const (
-	// sureFirm is the chance of being firm and unchanged that a candidate needs to go without a doubt.
-	sureFirm = 0.66
-	// sureExplicit is the same for "I will" and its kin. On real mail the model underrates those, and
-	// overrates the rest, because the training threads go out of their way to word promises otherwise.
-	sureExplicit = 0.45
-	// worthShowing is the chance of being a candidate at which a unit is listed.
-	worthShowing = 0.35
-	likelyChange = 0.28
-	// plausible is the least chance of a class that a link may impose on a unit.
-	plausible    = 0.2
-	likelyAccept = 0.3
+// These thresholds were chosen on threads that were not trained on.
+var (
+	// sureFirm is the probability of being firm that a candidate needs to go without a doubt.
+	sureFirm float32 = 0.6
+	// worthShowing is the probability of being a candidate at which a unit is listed.
+	worthShowing float32 = 0.3
+	// A change that is only suspected is claimed with a doubt.
+	likelyChange    float32 = 0.45
+	suspectedChange float32 = 0.35
+	// plausible is the least probability of a class that a link may impose on a unit.
+	plausible    float32 = 0.2
+	likelyAccept float32 = 0.3
 	// likelyRepeat is high because a wrong repeat hides a commitment.
-	likelyRepeat = 0.8
+	likelyRepeat    float32 = 0.8
+	likelyMinor     float32 = 0.5
+	likelyDone      float32 = 0.6
+	likelyObjection float32 = 0.5
+	likelyTogether  float32 = 0.5
+	// LikelyNoDeal is the probability at which a thread is called no deal.
+	LikelyNoDeal float32 = 0.5
 )
 
 const (
@@ -31,17 +36,18 @@ const (
 	doubtChanged = "The built-in engine suspects that a later message changes this."
 )
 
-var statuses = map[Class]candidate.Status{
+var statuses = map[Output]candidate.Status{
 	Firm: candidate.Firm, Hedged: candidate.Hedged, SecondHand: candidate.SecondHand, Proposed: candidate.Proposed,
 }
 
 // verdict is what is decided about a unit.
 type verdict struct {
-	id    string
-	class Class
-	// unchanged is the chance that nothing later changes the unit.
-	unchanged                    float32
-	accepts, changedBy, repeated *Unit
+	id       string
+	class    Output
+	accepts  []*Unit
+	repeated *Unit
+	// These are the likeliest links from other units, turned round.
+	change, fulfilment, objection Link
 }
 
 type verdicts map[*Unit]*verdict
@@ -50,21 +56,21 @@ type verdicts map[*Unit]*verdict
 func Candidates(units []*Unit) []candidate.Candidate {
 	v := make(verdicts, len(units))
 	for i, u := range units {
-		creditOwnPeople(u)
-		v[u] = &verdict{id: strconv.Itoa(i + 1), unchanged: 1}
-		if 1-u.Chances[None] >= worthShowing {
-			v[u].class = u.Chances.Likeliest(Firm, Hedged, SecondHand, Proposed, Withdrawal)
+		v[u] = &verdict{id: strconv.Itoa(i + 1)}
+		if 1-u.Probabilities[None] >= worthShowing {
+			v[u].class = u.Probabilities.Likeliest(Firm, Hedged, SecondHand, Proposed, Withdrawal)
 		}
 	}
 	v.settleChanges(units)
 	for _, u := range units {
 		v.settleAcceptance(u)
 		v.settleRepeat(u)
+		v.settleOutcomes(u)
 	}
 	var candidates []candidate.Candidate
 	for _, u := range units {
 		if statuses[v[u].class] != "" {
-			candidates = append(candidates, v.claim(u))
+			candidates = append(candidates, v.claims(u)...)
 		}
 	}
 	return candidates
@@ -77,31 +83,32 @@ func (v verdicts) settleChanges(units []*Unit) {
 		by *Unit
 	}
 	var changes []change
+	unchanged := map[*Unit]float32{}
 	for _, u := range units {
-		for _, link := range u.links[Replaces] {
-			if cannotChange(u, link.To) {
+		p := &u.Probabilities
+		for _, link := range u.held(Replaces) {
+			if link.To.Probabilities[Firm] < plausible || p[Firm]+p[Hedged]+p[Withdrawal] < plausible || cannotChange(u, link.To) {
 				continue
 			}
-			v[link.To].unchanged *= 1 - link.Chance
-			if link.To.Chances[Firm] >= plausible && u.Chances[Firm]+u.Chances[Hedged]+u.Chances[Withdrawal] >= plausible {
-				changes = append(changes, change{link, u})
-			}
+			unchanged[link.To] = cmp.Or(unchanged[link.To], 1) * (1.001 - link.Probability)
+			changes = append(changes, change{link, u})
 		}
 	}
-	slices.SortStableFunc(changes, func(a, b change) int { return cmp.Compare(b.Chance, a.Chance) })
-	used := map[*Unit]bool{}
+	slices.SortStableFunc(changes, func(a, b change) int { return cmp.Compare(b.Probability, a.Probability) })
 	for _, c := range changes {
-		old := v[c.To]
-		if old.changedBy != nil || used[c.by] || 1-old.unchanged < likelyChange || c.Chance < likelyChange/2 {
+		old, changed := v[c.To], 1-unchanged[c.To]
+		if old.change.To != nil || changed < suspectedChange || c.Probability < suspectedChange/2 {
+			continue
+		}
+		if best, _ := c.by.strongest(Replaces); best.To != c.To && c.Together < likelyTogether {
 			continue
 		}
 		if isAmbiguous(c.To, units) || isAmbiguous(c.by, units) {
-			continue
+			changed = suspectedChange
 		}
-		used[c.by] = true
-		old.class, old.changedBy = Firm, c.by
-		if v[c.by].changedBy == nil {
-			v[c.by].class = c.by.Chances.Likeliest(Firm, Hedged, Withdrawal)
+		old.class, old.change = Firm, Link{To: c.by, Probability: changed}
+		if v[c.by].change.To == nil {
+			v[c.by].class = c.by.Probabilities.Likeliest(Firm, Hedged, Withdrawal)
 		}
 	}
 }
@@ -115,46 +122,91 @@ func isAmbiguous(u *Unit, units []*Unit) bool {
 	})
 }
 
+// settleAcceptance links a yes to the likeliest proposal, and to any others in that message that it takes in.
 func (v verdicts) settleAcceptance(u *Unit) {
 	best, total := u.strongest(Accepts)
-	if v[u].class != Firm || total < likelyAccept || best.Chance < total/2 || v[best.To].class == Withdrawal {
+	if v[u].class != Firm || total < likelyAccept {
 		return
 	}
-	if v[best.To].class == None {
-		v[best.To].class = Proposed
+	for _, link := range u.links[Accepts] {
+		alone := link.To == best.To && link.Probability >= total/3
+		together := link.Together >= likelyTogether && link.To.Turn == best.To.Turn
+		if !alone && !together || v[link.To].class == Withdrawal {
+			continue
+		}
+		if v[link.To].class == None {
+			v[link.To].class = Proposed
+		}
+		v[u].accepts = append(v[u].accepts, link.To)
 	}
-	v[u].accepts = best.To
 }
 
 func (v verdicts) settleRepeat(u *Unit) {
 	best, _ := u.strongest(Repeats)
-	if best.Chance >= likelyRepeat && v[u].class == Firm && v[best.To].class == Firm && v[best.To].changedBy == nil && v[u].changedBy == nil {
+	stands := func(u *Unit) bool { return v[u].class == Firm && v[u].change.To == nil }
+	if best.Probability >= likelyRepeat && stands(u) && stands(best.To) && sameParty(u, best.To) {
 		v[u].repeated = best.To
 	}
 }
 
-func (v verdicts) claim(u *Unit) candidate.Candidate {
-	own := v[u]
-	c := candidate.Candidate{ID: own.id, MessageID: u.Turn.Message.ID, Status: statuses[own.class], Quote: u.Quote()}
-	if own.accepts != nil {
-		c.Accepts = v[own.accepts].id
+// settleOutcomes records the unit on those that it shows carried out, or objects to.
+func (v verdicts) settleOutcomes(u *Unit) {
+	for _, link := range u.held(Fulfils) {
+		if link.Probability >= max(likelyDone, v[link.To].fulfilment.Probability) {
+			v[link.To].fulfilment = Link{To: u, Probability: link.Probability}
+		}
 	}
+	for _, link := range u.held(Objects) {
+		if link.Probability >= max(likelyObjection, v[link.To].objection.Probability) {
+			v[link.To].objection = Link{To: u, Probability: link.Probability}
+		}
+	}
+}
+
+// words returns nil for no unit.
+func (u *Unit) words() *candidate.Words {
+	if u == nil {
+		return nil
+	}
+	return &candidate.Words{MessageID: u.Turn.Message.ID, Quote: u.Quote()}
+}
+
+// claims returns the unit's candidate, once for each proposal that it accepts.
+func (v verdicts) claims(u *Unit) []candidate.Candidate {
+	own := v[u]
+	c := candidate.Candidate{ID: own.id, MessageID: u.Turn.Message.ID, Status: statuses[own.class], Quote: u.Quote(), Objected: own.objection.To.words()}
+	if own.class == Firm {
+		v.describeCommitment(&c, u)
+	}
+	claims := slices.Repeat([]candidate.Candidate{c}, max(len(own.accepts), 1))
+	for i, proposal := range own.accepts {
+		claims[i].Accepts = v[proposal].id
+	}
+	return claims
+}
+
+func (v verdicts) describeCommitment(c *candidate.Candidate, u *Unit) {
+	own := v[u]
+	c.Minor = u.Probabilities[Minor] >= likelyMinor
 	if own.repeated != nil {
 		c.Repeats = v[own.repeated].id
 	}
-	sure := float32(sureFirm)
-	if u.IsExplicit() {
-		sure = sureExplicit
+	by := own.change.To
+	switch {
+	case by == nil:
+		c.Done = own.fulfilment.To.words()
+		if u.Probabilities[Firm] < sureFirm {
+			c.Doubt = doubtFirm
+		}
+		return
+	case v[by].class == Withdrawal:
+		c.Withdrawn = by.words()
+	default:
+		c.ReplacedBy = v[by].id
 	}
-	switch by := own.changedBy; {
-	case by != nil && v[by].class == Withdrawal:
-		c.Status, c.Withdrawn = candidate.Superseded, &candidate.Words{MessageID: by.Turn.Message.ID, Quote: by.Quote()}
-	case by != nil:
-		c.Status, c.ReplacedBy = candidate.Superseded, v[by].id
-	case own.class == Firm && u.Chances[Firm] < sure:
-		c.Doubt = doubtFirm
-	case own.class == Firm && (u.Chances[Firm]*own.unchanged < sure || own.unchanged < sureFirm):
+	if own.change.Probability >= likelyChange {
+		c.Status = candidate.Superseded
+	} else {
 		c.Doubt = doubtChanged
 	}
-	return c
 }

@@ -14,7 +14,10 @@ import (
 )
 
 // version changes with the layout of the file, the shape of the model or the meaning of a feature.
-const version = 1
+const version = 2
+
+// largestEnsemble keeps a damaged file from asking for too much memory.
+const largestEnsemble = 16
 
 //go:embed weights.bin
 var shipped []byte
@@ -33,17 +36,38 @@ func (c *Classifier) weights() []*nn.Weights {
 	return weights
 }
 
+// stage is one of the model's ensembles, with the shape of its perceptrons.
+type stage struct {
+	ensemble *nn.Ensemble
+	in, out  int
+}
+
+func (m *Model) stages() []stage {
+	stages := []stage{{&m.Context, ContextWidth, ScoreWidth}, {&m.Deal, ThreadWidth, nn.Lanes}}
+	for i := range m.Links {
+		stages = append(stages, stage{&m.Links[i], LinkWidth, nn.Lanes})
+	}
+	return stages
+}
+
 func (m *Model) weights() []*nn.Weights {
-	return slices.Concat(m.Classifier.weights(), m.Links[0].Weights(), m.Links[1].Weights(), m.Context.Weights())
+	weights := m.Classifier.weights()
+	for _, s := range m.stages() {
+		weights = append(weights, s.ensemble.Weights()...)
+	}
+	return weights
 }
 
 // Encode returns the model as a file of little-endian numbers: the version, the number of networks, the
-// keys of each table after their count, and then each row of weights as a scale and signed bytes.
+// keys of each table after their count, the size of each ensemble, and then each row of weights as a scale and signed bytes.
 func (m *Model) Encode() []byte {
 	words := []uint32{version, uint32(len(m.Networks)), uint32(len(m.Linear.Keys))}
 	words = append(words, m.Linear.Keys...)
 	for _, n := range m.Networks {
 		words = append(append(words, uint32(len(n.traits.Keys))), n.traits.Keys...)
+	}
+	for _, s := range m.stages() {
+		words = append(words, uint32(len(*s.ensemble)))
 	}
 	var file []byte
 	for _, word := range words {
@@ -65,12 +89,6 @@ func appendWeights(file []byte, weights []*nn.Weights) []byte {
 	return file
 }
 
-// Round cuts the weights to the precision of the file, so that what is measured is what ships.
-func (c *Classifier) Round() {
-	d := decoder{rest: appendWeights(nil, c.weights())}
-	d.fill(c.weights())
-}
-
 // Decode is the reverse of Encode.
 func Decode(file []byte) (*Model, error) {
 	d := decoder{rest: file}
@@ -78,10 +96,15 @@ func Decode(file []byte) (*Model, error) {
 		return nil, fmt.Errorf("the weights have version %d, not %d: retrain them", found, version)
 	}
 	networks := d.word()
-	m := &Model{Links: [...]nn.Perceptron{nn.NewPerceptron(LinkWidth), nn.NewPerceptron(LinkWidth)}, Context: nn.NewPerceptron(ContextWidth)}
-	m.Linear = nn.NewTable(d.keys(), nn.Lanes)
+	m := &Model{}
+	m.Linear = nn.NewTable(d.keys(), ScoreWidth)
 	for ; networks > 0 && !d.short; networks-- {
 		m.Networks = append(m.Networks, NewNetwork(d.keys()))
+	}
+	for _, s := range m.stages() {
+		for range min(d.word(), largestEnsemble) {
+			*s.ensemble = append(*s.ensemble, nn.NewPerceptron(s.in, s.out))
+		}
 	}
 	d.fill(m.weights())
 	if d.short || len(d.rest) > 0 {

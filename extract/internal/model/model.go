@@ -12,31 +12,30 @@ import (
 // Model is safe for concurrent use.
 type Model struct {
 	Classifier
-	// Links has a scorer for each of the Questions.
-	Links   [len(Questions)]nn.Perceptron
-	Context nn.Perceptron
+	// Links has a scorer for each of the LinkTasks.
+	Links         [len(LinkTasks)]nn.Ensemble
+	Context, Deal nn.Ensemble
 }
 
 var arenas = sync.Pool{New: func() any { return new(nn.Arena) }}
 
-// Judge returns every clause of a thread, in order, with its chances and links.
+// Judge returns every clause of a thread, in order, with its probabilities and links.
 func (m *Model) Judge(turns []*feature.Turn) []*Unit {
 	a := arenas.Get().(*nn.Arena)
 	defer arenas.Put(a)
 	units := m.Classify(a, turns)
-	m.Revise(a, units)
+	for i, task := range LinkTasks {
+		task.Link(a, m.Links[i], units)
+	}
+	Reconsider(a, m.Context, units)
 	return units
 }
 
-// Revise links classified units, and corrects their chances in context.
-func (m *Model) Revise(a *nn.Arena, units []*Unit) {
-	for i, question := range Questions {
-		question.Answer(a, m.Links[i], units)
-	}
+// Reconsider corrects the probabilities of linked units in their context.
+func Reconsider(a *nn.Arena, scorer nn.Ensemble, units []*Unit) {
 	open, contexts := Contexts(units)
 	for i, unit := range open {
 		a.Reset()
-		chances := unit.InContext(m.Context.Forward(a, contexts.Slice(i, i+1)).Scores.Values).Chances()
-		copy(unit.Chances[:Classes], chances[:])
+		unit.Probabilities = unit.InContext(scorer.Score(a, contexts.Slice(i, i+1)).Values).Probabilities()
 	}
 }

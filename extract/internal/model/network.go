@@ -30,8 +30,8 @@ func NewNetwork(traits []uint32) *Network {
 		vectors: nn.NewDense(lexicon.Width, wordWidth),
 		traits:  nn.NewTable(traits, wordWidth),
 		readers: [2]nn.GRU{nn.NewGRU(wordWidth, stateWidth, false), nn.NewGRU(wordWidth, stateWidth, true)},
-		status:  nn.NewPerceptron(2 * stateWidth),
-		cut:     nn.NewPerceptron(2 * stateWidth),
+		status:  nn.NewPerceptron(2*stateWidth, ScoreWidth),
+		cut:     nn.NewPerceptron(2*stateWidth, ScoreWidth),
 	}
 }
 
@@ -98,8 +98,8 @@ func (r reading) summary(a *nn.Arena, from *source) nn.Matrix {
 	return summary
 }
 
-// Lesson is a sentence with the right cuts and the right answer for each clause.
-type Lesson struct {
+// Example is a sentence with the right cuts and the right answer for each clause.
+type Example struct {
 	Sentence *feature.Sentence
 	Cuts     []feature.Joint
 	Targets  []Target
@@ -112,9 +112,9 @@ const (
 	valueDropout = 0.15
 )
 
-// Learn adds a lesson's gradient to the network's.
-func (n *Network) Learn(a *nn.Arena, lesson Lesson, random *rand.Rand) {
-	s := lesson.Sentence
+// Learn adds a example's gradient to the network's.
+func (n *Network) Learn(a *nn.Arena, example Example, random *rand.Rand) {
+	s := example.Sentence
 	vectors, rows := a.Matrix(len(s.Tokens), lexicon.Width), make([][]int32, len(s.Tokens))
 	for i, token := range s.Tokens {
 		if token.Cue == 0 && random.Float32() < wordDropout {
@@ -129,7 +129,7 @@ func (n *Network) Learn(a *nn.Arena, lesson Lesson, random *rand.Rand) {
 	}
 	mask := newMask(a, len(words.Values), random)
 	mask.apply(words)
-	dWords := n.learnWords(a, lesson, words, random)
+	dWords := n.learnWords(a, example, words, random)
 	mask.apply(dWords)
 	n.vectors.Learn(vectors, dWords)
 	for i := range rows {
@@ -138,7 +138,7 @@ func (n *Network) Learn(a *nn.Arena, lesson Lesson, random *rand.Rand) {
 }
 
 // learnWords trains the layers above the words, and returns the gradient at the words.
-func (n *Network) learnWords(a *nn.Arena, lesson Lesson, words nn.Matrix, random *rand.Rand) nn.Matrix {
+func (n *Network) learnWords(a *nn.Arena, example Example, words nn.Matrix, random *rand.Rand) nn.Matrix {
 	r := n.readWords(a, words)
 	dStates := [2]nn.Matrix{a.Matrix(words.Rows(), stateWidth), a.Matrix(words.Rows(), stateWidth)}
 	teach := func(head nn.Perceptron, from *source, gradient func(Scores) Scores) {
@@ -146,18 +146,18 @@ func (n *Network) learnWords(a *nn.Arena, lesson Lesson, words nn.Matrix, random
 		mask.apply(summary)
 		pass := head.Forward(a, summary)
 		dScores := gradient(Scores(pass.Scores.Values))
-		dSummary := head.Backward(a, pass, nn.Matrix{Width: nn.Lanes, Values: dScores[:]})
+		dSummary := head.Backward(a, pass, nn.Matrix{Width: ScoreWidth, Values: dScores[:]})
 		mask.apply(dSummary)
 		for i, word := range from {
 			dStates[i/stateWidth].Row(word)[i%stateWidth] += dSummary.Values[i]
 		}
 	}
-	for i, clause := range lesson.Sentence.Cut(lesson.Cuts) {
-		teach(n.status, r.peaks(clause), lesson.Targets[i].Gradient)
+	for i, clause := range example.Sentence.Cut(example.Cuts) {
+		teach(n.status, r.peaks(clause), example.Targets[i].Gradient)
 	}
-	for _, joint := range lesson.Sentence.Joints() {
+	for _, joint := range example.Sentence.Joints() {
 		teach(n.cut, sides(joint), func(scores Scores) Scores {
-			return Scores{nn.Sigmoid(scores[0]) - feature.Flag(slices.Contains(lesson.Cuts, joint))}
+			return Scores{nn.Sigmoid(scores[0]) - feature.Flag(slices.Contains(example.Cuts, joint))}
 		})
 	}
 	dWords := a.Matrix(words.Rows(), wordWidth)

@@ -26,14 +26,3 @@ func cannotChange(later, earlier *Unit) bool {
 var timing = english.Phrases("time words")
 
 func namesADay(words []prose.Word) bool { return len(dates.FindIn(words, dates.Setting{})) > 0 }
-
-// creditOwnPeople overrules the classifier where it takes "our driver will" for somebody else's promise.
-func creditOwnPeople(u *Unit) {
-	if u.Chances[SecondHand] < plausible {
-		return
-	}
-	words := prose.Words(u.Quote())
-	if acts := cue.Acts(words); len(acts) == 1 && acts[0].ByOwnPeople() && cue.Hearsay(words) == nil {
-		u.Chances[Firm], u.Chances[SecondHand] = u.Chances[Firm]+u.Chances[SecondHand], 0
-	}
-}

@@ -54,14 +54,14 @@ func (d Dense) Backward(x, dy, dx Matrix) {
 	}
 }
 
-// Perceptron has one hidden layer of rectified units, and Lanes outputs.
+// Perceptron has one hidden layer of rectified units.
 type Perceptron struct{ hidden, output Dense }
 
 const hiddenUnits = 64
 
 // NewPerceptron returns a perceptron of zeros.
-func NewPerceptron(in int) Perceptron {
-	return Perceptron{NewDense(in, hiddenUnits), NewDense(hiddenUnits, Lanes)}
+func NewPerceptron(in, out int) Perceptron {
+	return Perceptron{NewDense(in, hiddenUnits), NewDense(hiddenUnits, out)}
 }
 
 // Weights lists what the perceptron learns.
@@ -82,15 +82,26 @@ func (p Perceptron) Forward(a *Arena, x Matrix) Pass {
 	return Pass{p.output.Forward(a, hidden), x, hidden}
 }
 
-// Backward learns from the gradient at a pass's scores, and returns the gradient at its input.
+// Learn adds to the perceptron's gradient, given the loss's gradient dy at a pass's scores.
+func (p Perceptron) Learn(a *Arena, pass Pass, dy Matrix) {
+	p.hidden.Learn(pass.input, p.learnOutput(a, pass, dy))
+}
+
+// Backward is Learn, and also returns the gradient at the pass's input.
 func (p Perceptron) Backward(a *Arena, pass Pass, dy Matrix) Matrix {
-	dHidden, dx := a.Matrix(dy.Rows(), hiddenUnits), a.Matrix(dy.Rows(), pass.input.Width)
+	dx := a.Matrix(dy.Rows(), pass.input.Width)
+	p.hidden.Backward(pass.input, p.learnOutput(a, pass, dy), dx)
+	return dx
+}
+
+// learnOutput returns the gradient at the hidden layer.
+func (p Perceptron) learnOutput(a *Arena, pass Pass, dy Matrix) Matrix {
+	dHidden := a.Matrix(dy.Rows(), hiddenUnits)
 	p.output.Backward(pass.hidden, dy, dHidden)
 	for i, v := range pass.hidden.Values {
 		if v == 0 {
 			dHidden.Values[i] = 0
 		}
 	}
-	p.hidden.Backward(pass.input, dHidden, dx)
-	return dx
+	return dHidden
 }

@@ -78,3 +78,31 @@ func tanh(x float32) float32 {
 	square := x * x
 	return x * (945 + square*(105+square)) / (945 + square*(420+15*square))
 }
+
+// SoftmaxGradient turns the result of Softmax into the gradient of the negative logarithm of the right answers' total.
+func SoftmaxGradient(probabilities []float32, right []bool) {
+	const floor = 1e-12
+	var total float32
+	for i, p := range probabilities {
+		if right[i] {
+			total += p + floor
+		}
+	}
+	for i, p := range probabilities {
+		if right[i] {
+			probabilities[i] -= (p + floor) / total
+		}
+	}
+}
+
+// Normalise scales a vector to a length. Zeros stay zeros.
+func Normalise(x []float32, length float32) {
+	var square float32
+	for _, v := range x {
+		square += v * v
+	}
+	scale := length / (float32(math.Sqrt(float64(square))) + 1e-6)
+	for i := range x {
+		x[i] *= scale
+	}
+}

@@ -48,7 +48,7 @@ func TestTanhIsClose(t *testing.T) {
 func TestGradientsMatchFiniteDifferences(t *testing.T) {
 	for _, backwards := range []bool{false, true} {
 		random := rand.New(rand.NewPCG(2, 0))
-		gru, head := NewGRU(8, 8, backwards), NewPerceptron(8)
+		gru, head := NewGRU(8, 8, backwards), NewPerceptron(8, Lanes)
 		weights := append(gru.Weights(), head.Weights()...)
 		NewOptimiser(weights, 0, random)
 		x, slope := noise(random, 4, 8), noise(random, 4, Lanes)
@@ -81,7 +81,7 @@ func TestGradientsMatchFiniteDifferences(t *testing.T) {
 }
 
 func TestOptimiserLearnsExclusiveOr(t *testing.T) {
-	p, x := NewPerceptron(8), Matrix{8, make([]float32, 32)}
+	p, x := NewPerceptron(8, Lanes), Matrix{8, make([]float32, 32)}
 	x.Row(1)[0], x.Row(2)[1], x.Row(3)[0], x.Row(3)[1] = 1, 1, 1, 1
 	want := []float32{0, 1, 1, 0}
 	optimiser := NewOptimiser(p.Weights(), 0, rand.New(rand.NewPCG(3, 0)))

@@ -1,6 +1,9 @@
 package nn
 
-import "math/bits"
+import (
+	"math/bits"
+	"slices"
+)
 
 // Table has a row of weights for each feature that it knows.
 type Table struct {
@@ -57,4 +60,20 @@ func (t Table) Learn(rows []int32, dy []float32) {
 	for _, row := range rows {
 		Add(t.gradient.Row(int(row)), dy, 1)
 	}
+}
+
+// MeanTable returns the table whose sums are the mean of some tables' sums.
+func MeanTable(tables []Table) Table {
+	var keys []uint32
+	for _, t := range tables {
+		keys = append(keys, t.Keys...)
+	}
+	slices.Sort(keys)
+	mean := NewTable(slices.Compact(keys), tables[0].Width)
+	for _, t := range tables {
+		for row, key := range t.Keys {
+			Add(mean.Row(int(mean.slot(key).row-1)), t.Row(row), 1/float32(len(tables)))
+		}
+	}
+	return mean
 }

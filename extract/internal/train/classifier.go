@@ -22,33 +22,31 @@ func frequent(counts map[uint32]int, least int) []uint32 {
 	return slices.Sorted(maps.Keys(counts))
 }
 
-func trainClassifier(c course, networks, epochs int) model.Classifier {
-	classifier := model.Classifier{Linear: trainLinear(c)}
-	for seed := range networks {
-		classifier.Networks = append(classifier.Networks, trainNetwork(c, epochs, seeded(seed)))
-	}
-	classifier.Round()
+// trainClassifier trains on all but one fold.
+func trainClassifier(d *data, fold, epochs int) model.Classifier {
+	classifier := model.Classifier{Linear: trainLinear(d, fold)}
+	classifier.Networks = []*model.Network{trainNetwork(d, fold, epochs, &classifier)}
 	return classifier
 }
 
 // trainLinear fits a logistic regression by AdaGrad, hiding features at random.
-func trainLinear(c course) nn.Table {
+func trainLinear(d *data, fold int) nn.Table {
 	const epochs, rate, dropout = 8, 0.09, 0.15
 	counts := map[uint32]int{}
-	for _, lesson := range c.plain() {
-		for _, key := range lesson.Sentence.Whole().Grams(nil) {
+	for _, example := range d.epoch(0, fold, seeded(0)) {
+		for _, key := range example.Sentence.Whole().Grams(nil) {
 			counts[key]++
 		}
 	}
-	table, random := nn.NewTable(frequent(counts, 3), nn.Lanes), seeded(0)
+	table, random := nn.NewTable(frequent(counts, 3), model.ScoreWidth), seeded(fold)
 	squares := make([]float32, len(table.Keys))
-	for range epochs {
-		for _, lesson := range c.epoch(random) {
-			for i, clause := range lesson.Sentence.Cut(lesson.Cuts) {
+	for epoch := range epochs {
+		for _, example := range d.epoch(epoch, fold, random) {
+			for i, clause := range example.Sentence.Cut(example.Cuts) {
 				rows := slices.DeleteFunc(table.Find(nil, clause.Grams(nil)), func(int32) bool { return random.Float32() < dropout })
 				var scores model.Scores
 				table.Sum(scores[:], rows, 1/(1-dropout))
-				gradient, square := lesson.Targets[i].Gradient(scores), float32(0)
+				gradient, square := example.Targets[i].Gradient(scores), float32(0)
 				for _, g := range gradient {
 					square += g * g
 				}
@@ -62,24 +60,29 @@ func trainLinear(c course) nn.Table {
 	return table
 }
 
-func trainNetwork(c course, epochs int, random *rand.Rand) *model.Network {
+// trainNetwork skips most of the sentences that the linear model would keep from it.
+func trainNetwork(d *data, fold, epochs int, linear *model.Classifier) *model.Network {
 	const batchSize, rate, decay = 32, 0.003, 0.3
 	counts := map[uint32]int{}
-	for _, lesson := range c.plain() {
-		for i := range lesson.Sentence.Tokens {
-			for _, key := range lesson.Sentence.Traits(nil, i) {
+	for _, example := range d.epoch(0, fold, seeded(0)) {
+		for i := range example.Sentence.Tokens {
+			for _, key := range example.Sentence.Traits(nil, i) {
 				counts[key]++
 			}
 		}
+	}
+	random := seeded(fold)
+	isSkipped := func(example model.Example) bool {
+		return linear.LinearScores(example.Sentence.Whole()).Probabilities().Active() < 0.015 && random.Float32() < 0.75
 	}
 	network := model.NewNetwork(frequent(counts, 8))
 	optimiser := nn.NewOptimiser(network.Weights(), decay, random)
 	var arena nn.Arena
 	for epoch := range epochs {
-		all := c.epoch(random)
-		for i, lesson := range all {
+		all := slices.DeleteFunc(d.epoch(epoch, fold, random), isSkipped)
+		for i, example := range all {
 			arena.Reset()
-			network.Learn(&arena, lesson, random)
+			network.Learn(&arena, example, random)
 			if (i+1)%batchSize == 0 {
 				optimiser.Step(rate * schedule((float32(epoch)+float32(i)/float32(len(all)))/float32(epochs)))
 			}

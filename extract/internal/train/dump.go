@@ -80,7 +80,7 @@ func dumpClause(t *corpus.Thread, clause feature.Clause) dumpedClause {
 	right := target(t, clause)
 	dumped := dumpedClause{
 		Sentence: clause.Index, Paragraph: clause.Paragraph, Text: clause.Quote(), Answers: clause.Passage.Answers, ListItem: clause.ListItem,
-		Accepting: right.Accepting, Changing: right.Changing,
+		Accepting: right.True[model.Accepting], Changing: right.True[model.Changing],
 	}
 	if whole := clause.Whole().Quote(); whole != dumped.Text {
 		dumped.Whole = whole

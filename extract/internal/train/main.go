@@ -1,137 +1,140 @@
-// Command train trains the built-in engine, and prints its cross-validated accuracy.
+// Command train trains the built-in engine, and prints its accuracy on threads that it was not trained on.
 // Run it from the root of the repository.
 package main
 
 import (
+	"errors"
 	"flag"
 	"fmt"
+	"io/fs"
 	"log"
-	"maps"
 	"os"
-	"slices"
+	"path/filepath"
 
 	"t2l/extract/internal/corpus"
 	"t2l/extract/internal/feature"
 	"t2l/extract/internal/model"
 	"t2l/extract/internal/nn"
-	"t2l/internal/eval"
-	"t2l/verify"
 )
 
 var (
-	folder   = flag.String("data", "training", "the `folder` that holds threads/ and drills.txt")
-	output   = flag.String("o", "extract/internal/model/weights.bin", "the weights `file`; empty only cross-validates")
-	epochs   = flag.Int("epochs", 12, "how often each network sees each sentence")
-	networks = flag.Int("networks", 2, "how many networks are averaged")
-	mistakes = flag.Bool("v", false, "print each mistake")
+	folder   = flag.String("data", "training", "the `folder` that holds threads/, enron/ and drills.txt")
 	mail     = flag.String("mail", "", "the `folder` that holds the real threads, as train/NAME.mbox and dev/NAME.mbox")
-	dump     = flag.String("dump", "", "only write every labelled clause to this `file`, as JSON lines")
-	strip    = flag.String("strip", "", "only print the labels in this `folder` without their text, as training/enron holds them")
-	check    = flag.Bool("check", false, "only check the format of the files of threads that are named as arguments")
-)
+	output   = flag.String("o", "extract/internal/model/weights.bin", "the weights `file`")
+	cache    = flag.String("cache", "", "keep the classifiers in this `folder`, and use those that are there instead of training them")
+	epochs   = flag.Int("epochs", 10, "how often each network sees each sentence")
+	mistakes = flag.Bool("v", false, "print each mistake on the invented threads that are held out")
 
-const folds = 4
+	score = flag.Bool("score", false, "only score the weights file")
+	dump  = flag.String("dump", "", "only write every labelled clause to this `file`, as JSON lines")
+	strip = flag.String("strip", "", "only print the labels in this `folder` without their text, as training/enron holds them")
+	check = flag.Bool("check", false, "only check the format of the files of threads that are named as arguments")
+)
 
 func main() {
 	log.SetFlags(0)
 	flag.Parse()
-	if *check {
-		checkFiles(flag.Args())
-		return
-	}
-	if *strip != "" {
-		if err := printKeys(*strip); err != nil {
-			log.Fatal(err)
-		}
-		return
-	}
-	c, err := loadCourse(*folder)
-	if err != nil {
-		log.Fatal(err)
-	}
-	if *dump != "" {
-		s, err := loadSets(*folder, *mail)
-		if err == nil {
-			err = s.dump(*dump)
-		}
-		if err != nil {
-			log.Fatal(err)
-		}
-		return
-	}
-	unseen := classifyUnseen(c)
-	crossValidate(unseen)
-	if *output == "" {
-		return
-	}
-	m := trainRevisers(slices.Concat(unseen[:]...))
-	m.Classifier = trainClassifier(c, *networks, *epochs)
-	if err := os.WriteFile(*output, m.Encode(), 0o644); err != nil {
+	if err := run(); err != nil {
 		log.Fatal(err)
 	}
 }
 
-func checkFiles(paths []string) {
+func run() error {
+	if *check {
+		return checkFiles(flag.Args())
+	}
+	if *strip != "" {
+		return printKeys(*strip)
+	}
+	s, err := loadSets(*folder, *mail)
+	if err != nil {
+		return err
+	}
+	if *dump != "" {
+		return s.dump(*dump)
+	}
+	if !*score {
+		if err := trainAndSave(s.train); err != nil {
+			return err
+		}
+	}
+	m, err := readModel(*output)
+	if err != nil {
+		return err
+	}
+	report("real", m, s.dev, false)
+	report("deals", m, s.held, *mistakes)
+	return nil
+}
+
+func checkFiles(paths []string) error {
 	for _, path := range paths {
 		threads, err := corpus.LoadFile(path)
 		if err != nil {
-			log.Fatal(err)
+			return err
 		}
 		fmt.Printf("%s: %d threads\n", path, len(threads))
 	}
+	return nil
 }
 
-// without returns the items that are not in a fold.
-func without[T any](items []T, fold int) []T {
-	var rest []T
-	for i, item := range items {
-		if i%folds != fold {
-			rest = append(rest, item)
-		}
+func readModel(path string) (*model.Model, error) {
+	file, err := os.ReadFile(path)
+	if err != nil {
+		return nil, err
 	}
-	return rest
+	return model.Decode(file)
 }
 
-// classifyUnseen classifies each fold with a classifier that was trained on the others.
-func classifyUnseen(c course) [folds][]classified {
-	var unseen [folds][]classified
-	var arena nn.Arena
+func trainAndSave(threads []*corpus.Thread) error {
+	classifiers, err := foldClassifiers(threads)
+	if err != nil {
+		return err
+	}
+	return os.WriteFile(*output, combine(classifiers, threads).Encode(), 0o644)
+}
+
+// foldClassifiers returns, for each fold, a classifier that has not seen it.
+func foldClassifiers(threads []*corpus.Thread) ([]model.Classifier, error) {
+	drills, err := corpus.LoadDrills(filepath.Join(*folder, "drills.txt"))
+	if err != nil {
+		return nil, err
+	}
+	var d *data
+	var classifiers []model.Classifier
 	for fold := range folds {
-		classifier := trainClassifier(c.without(fold), 1, *epochs)
-		for _, threads := range [][]*corpus.Thread{c.threads, c.background[:c.backgroundSize()]} {
-			for i := fold; i < len(threads); i += folds {
-				unseen[fold] = append(unseen[fold], classified{threads[i], classifier.Classify(&arena, feature.Read(&threads[i].Thread))})
+		path := filepath.Join(*cache, fmt.Sprintf("fold-%d.bin", fold))
+		m, err := readModel(path)
+		if *cache == "" || errors.Is(err, fs.ErrNotExist) {
+			log.Printf("training classifier %d of %d", fold+1, folds)
+			if d == nil {
+				d = newData(threads, drills)
+			}
+			m, err = &model.Model{Classifier: trainClassifier(d, fold, *epochs)}, nil
+			if *cache != "" {
+				err = os.WriteFile(path, m.Encode(), 0o644)
 			}
 		}
+		if err != nil {
+			return nil, err
+		}
+		classifiers = append(classifiers, m.Classifier)
 	}
-	return unseen
+	return classifiers, nil
 }
 
-// crossValidate prints the score of each family of files, and of all.
-func crossValidate(unseen [folds][]classified) {
-	scores := map[string]*eval.Scores{"all": {}}
+// combine trains the later stages on what each classifier makes of its unseen fold, and averages the classifiers.
+func combine(classifiers []model.Classifier, threads []*corpus.Thread) *model.Model {
+	var unseen []classified
 	var arena nn.Arena
-	for fold, threads := range unseen {
-		m := trainRevisers(slices.Concat(without(unseen[:], fold)...))
-		for _, t := range threads {
-			family := family(t.Thread)
-			if family == "" {
-				continue
-			}
-			if scores[family] == nil {
-				scores[family] = &eval.Scores{}
-			}
-			units := t.fresh()
-			m.Revise(&arena, units)
-			rows := verify.Check(&t.Thread.Thread, model.Candidates(units), verify.Options{}).Rows()
-			scores[family].Add(t.Case(), rows)
-			scores["all"].Add(t.Case(), rows)
-		}
+	for _, t := range threads {
+		unseen = append(unseen, classified{t, classifiers[foldOf(t)].Classify(&arena, feature.Read(&t.Thread))})
 	}
-	if *mistakes {
-		fmt.Println(scores["all"].Misses)
+	m := trainStages(unseen)
+	var tables []nn.Table
+	for _, c := range classifiers {
+		tables, m.Networks = append(tables, c.Linear), append(m.Networks, c.Networks...)
 	}
-	for _, family := range slices.Sorted(maps.Keys(scores)) {
-		fmt.Printf("%-10s%v\n", family, scores[family])
-	}
+	m.Linear = nn.MeanTable(tables)
+	return m
 }

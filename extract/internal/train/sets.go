@@ -43,7 +43,7 @@ func isHeldOut(t *corpus.Thread) bool {
 	return family(t) == "deals" && crc32.ChecksumIEEE([]byte(t.Subject))%8 == 0
 }
 
-// family is the name of a thread's file, less its number. It is empty for the background.
+// family is the name of a thread's file, less its number.
 func family(t *corpus.Thread) string {
 	name, _, _ := strings.Cut(t.ID, "-")
 	return name

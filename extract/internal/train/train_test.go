@@ -9,14 +9,13 @@ import (
 	"t2l/extract/internal/corpus"
 	"t2l/extract/internal/feature"
 	"t2l/extract/internal/model"
-	"t2l/extract/internal/nn"
-	"t2l/internal/eval"
-	"t2l/verify"
 )
 
-func smallCourse(t *testing.T) course {
-	t.Helper()
-	threads, err := corpus.Load("../../../training/threads")
+func TestTrainingLearnsAndRepeatsItself(t *testing.T) {
+	if testing.Short() {
+		t.Skip("trains two small models")
+	}
+	threads, err := corpus.LoadFile("../../../training/threads/deals-a01.txt")
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -24,35 +23,25 @@ func smallCourse(t *testing.T) course {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return course{threads: threads[:8], drills: drills}
-}
-
-func TestTrainingLearnsAndRepeatsItself(t *testing.T) {
-	c := smallCourse(t)
 	train := func() *model.Model {
-		classifier := trainClassifier(c, 1, 10)
-		var seen []classified
-		for _, thread := range c.threads {
-			seen = append(seen, classified{thread, classifier.Classify(&nn.Arena{}, feature.Read(&thread.Thread))})
-		}
-		m := trainRevisers(seen)
-		m.Classifier = classifier
-		return m
+		const noFold = -1
+		classifier := trainClassifier(newData(threads, drills), noFold, 10)
+		return combine(slices.Repeat([]model.Classifier{classifier}, folds), threads)
 	}
 	m := train()
-	var score eval.Scores
-	for _, thread := range c.threads {
-		score.Add(thread.Case(), verify.Check(&thread.Thread, model.Candidates(m.Judge(feature.Read(&thread.Thread))), verify.Options{}).Rows())
+	var claims tally
+	for _, thread := range threads {
+		claims.add(thread, model.Candidates(m.Judge(feature.Read(&thread.Thread))), false)
 	}
-	if score.Found.Value() < 0.8 || score.Status.Value() < 0.6 {
-		t.Errorf("on its own training threads: %v", &score)
+	if 2*claims.right["firm"] < max(claims.labelled["firm"], claims.claimed["firm"], 1) {
+		t.Errorf("on its own training threads: %v", &claims)
 	}
 	if !bytes.Equal(m.Encode(), train().Encode()) {
 		t.Error("a second run gave other weights")
 	}
 }
 
-func TestLessonsCutOnlyBetweenItems(t *testing.T) {
+func TestExamplesCutOnlyBetweenItems(t *testing.T) {
 	threads, err := corpus.Parse("a.txt", `=== Pumps
 @ a Ann <ann@one.example>
 --- a 2026-01-05
@@ -63,9 +52,9 @@ Thanks, {a firm|we will ship pumps and hoses,} but {b hedged also=none|seals may
 	}
 	var quotes []string
 	var allowed [][model.Classes]bool
-	for _, lesson := range lessons(threads) {
-		for i, clause := range lesson.Sentence.Cut(lesson.Cuts) {
-			quotes, allowed = append(quotes, clause.Quote()), append(allowed, lesson.Targets[i].Allowed)
+	for _, example := range examples(threads[0]) {
+		for i, clause := range example.Sentence.Cut(example.Cuts) {
+			quotes, allowed = append(quotes, clause.Quote()), append(allowed, example.Targets[i].Allowed)
 		}
 	}
 	if got := strings.Join(quotes, "|"); got != "Thanks, we will ship pumps and hoses|seals may follow.|It rained, and it was cold." {
@@ -76,14 +65,36 @@ Thanks, {a firm|we will ship pumps and hoses,} but {b hedged also=none|seals may
 	}
 }
 
-func TestBackgroundHoldsNoPromise(t *testing.T) {
-	background, err := loadBackground()
-	if err != nil || len(background) < 100 {
-		t.Fatalf("%d threads: %v", len(background), err)
-	}
-	for _, thread := range background {
-		if text := thread.Messages[0].OwnText(); strings.Contains(text, "We will ") || strings.Contains(text, "we'll ") {
-			t.Fatal(text)
+func TestOnlyJudgedThreadsTeachErrandsAndObjections(t *testing.T) {
+	const text = `=== Pumps
+@ a Ann <ann@one.example>
+@ b Bob <bob@two.example>
+--- a 2026-01-05
+{p proposed|Shall I ring you?} {q proposed objected=o|Could you pay today?}
+--- b 2026-01-05
+{y firm minor accepts=p|Please do.} {o objection|We cannot pay yet.}
+`
+	for name, want := range map[string]string{"deals-1.txt": "yes/no ?/no yes/no ?/yes", "office-1.txt": "?/? ?/? ?/? ?/?"} {
+		threads, err := corpus.Parse(name, text)
+		if err != nil {
+			t.Fatal(err)
+		}
+		var got []string
+		for _, example := range examples(threads[0]) {
+			got = append(got, answer(example.Targets[0], model.Minor)+"/"+answer(example.Targets[0], model.Objecting))
+		}
+		if strings.Join(got, " ") != want {
+			t.Errorf("%s: got %q, want %q", name, got, want)
 		}
 	}
+}
+
+func answer(right model.Target, output model.Output) string {
+	switch {
+	case !right.Judged[output]:
+		return "?"
+	case right.True[output]:
+		return "yes"
+	}
+	return "no"
 }

@@ -15,29 +15,26 @@ var (
 	sloppy        = strings.NewReplacer("n't", "nt", "I'm", "im", " please", " pls", " you ", " u ")
 )
 
-// varied rewrites threads at random, in ways that keep their labels true.
-func varied(threads []*corpus.Thread, random *rand.Rand) []*corpus.Thread {
-	rewritten := make([]*corpus.Thread, len(threads))
-	for i, t := range threads {
-		source := runOn(t.Source, random)
-		if random.Float32() < 0.1 {
-			source = finalStop.ReplaceAllString(source, "$1")
-		}
-		if random.Float32() < 0.05 {
-			source = strings.ToLower(sloppy.Replace(source))
-		}
-		rewritten[i] = t
-		if parsed, err := corpus.Parse(t.ID, source); err == nil {
-			rewritten[i] = parsed[0]
-		}
+// vary rewrites an invented thread at random, in ways that keep its labels true.
+func vary(t *corpus.Thread, random *rand.Rand) *corpus.Thread {
+	source := runOn(t.Source, random)
+	if random.Float32() < 0.1 {
+		source = finalStop.ReplaceAllString(source, "$1")
 	}
-	return rewritten
+	if random.Float32() < 0.05 {
+		source = strings.ToLower(sloppy.Replace(source))
+	}
+	parsed, err := corpus.Parse(t.ID, source)
+	if err != nil {
+		return t
+	}
+	return parsed[0]
 }
 
 // runOn joins some sentences to the next, which teaches where to cut and what to pass over.
 func runOn(source string, random *rand.Rand) string {
 	return sentenceBreak.ReplaceAllStringFunc(source, func(text string) string {
-		if random.Float32() > 0.2 {
+		if random.Float32() > 0.15 {
 			return text
 		}
 		parts := sentenceBreak.FindStringSubmatch(text)

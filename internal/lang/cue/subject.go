@@ -152,14 +152,6 @@ func isAgentNoun(word string) bool {
 	return independents[word] || slices.ContainsFunc([]string{"er", "or", "ist", "ant", "people"}, func(ending string) bool { return strings.HasSuffix(word, ending) })
 }
 
-var employees = english.Set("employees")
-
-// ByOwnPeople reports a subject such as "our site manager".
-func (a Act) ByOwnPeople() bool {
-	head := a.Head()
-	return head[0].Text == "our" && employees[head[len(head)-1].Text]
-}
-
 var ownClient = english.Phrases("own client")
 
 // SpeaksForClient reports "our client" and its kin.
