@@ -101,6 +101,9 @@ func (s scorer) row(id string) (verify.Row, bool) {
 	return s.rows[i], true
 }
 
+// picked reports a row that is ticked, or would be if it were not an errand or done.
+func picked(row verify.Row) bool { return row.Ticked || row.SetAside != "" }
+
 func (s scorer) scoreRow(row verify.Row) {
 	labelled, firm := false, true
 	for _, label := range s.Labels.Items {
@@ -111,7 +114,7 @@ func (s scorer) scoreRow(row verify.Row) {
 	if !labelled {
 		s.confuse(None, row.Status)
 	}
-	if !row.Ticked {
+	if !picked(row) {
 		return
 	}
 	s.count(&s.Precision, labelled && firm, "wrongly ticked", row.Quote)
@@ -141,7 +144,7 @@ func (s scorer) rowsFor(label Label) []verify.Row {
 func (s scorer) scoreLabel(label Label) {
 	rows := s.rowsFor(label)
 	certain := len(label.Also) == 0
-	ticked := slices.ContainsFunc(rows, func(row verify.Row) bool { return row.Ticked })
+	ticked := slices.ContainsFunc(rows, picked)
 	if label.Status == candidate.Firm && (certain || ticked) {
 		s.count(&s.Recall, ticked, "firm, not ticked", label.Quote)
 	}
