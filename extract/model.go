@@ -95,7 +95,7 @@ func (r *modelReading) readAll(ctx context.Context) error {
 // readPart shows a part beside every firm sentence so far, since it may change any of them,
 // and the latest proposals, which it may accept. If those do not fit at once, it asks again for the rest.
 func (r *modelReading) readPart(ctx context.Context, part []*transcriptLine) error {
-	firm, proposed := r.claims.standing(part[0].number)
+	firm, proposed := r.claims.firmAndProposed(part[0].number)
 	proposed = trailingLines(proposed, r.room/6)
 	for {
 		batch := leadingLines(firm, r.room-shownSize(part)-shownSize(proposed))
@@ -128,7 +128,7 @@ func (r *modelReading) repair(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	r.claims.mend(r.mail.claimsOf(answer.items))
+	r.claims.addRepairs(r.mail.claimsOf(answer.items))
 	return nil
 }
 

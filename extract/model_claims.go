@@ -90,8 +90,8 @@ func (s claimSet) update(later *claim) {
 	}
 }
 
-// mend takes from a repair the links that orphans lack, and the claims that those lead to.
-func (s *claimSet) mend(answered []*claim) {
+// addRepairs takes from a repair the links that orphans lack, and the claims that those lead to.
+func (s *claimSet) addRepairs(answered []*claim) {
 	for i := 0; i < len(*s); i++ {
 		orphan := (*s)[i]
 		for _, c := range answered {
@@ -116,8 +116,8 @@ func (s claimSet) at(words claimedWords) claimSet {
 	return found
 }
 
-// standing returns the firm and the proposed sentences before sentence n.
-func (s claimSet) standing(n int) (firm, proposed []*transcriptLine) {
+// firmAndProposed returns the firm and the proposed sentences before sentence n.
+func (s claimSet) firmAndProposed(n int) (firm, proposed []*transcriptLine) {
 	with := func(status candidate.Status) []*transcriptLine {
 		return s.lines(func(c *claim) bool { return c.status == status && c.words.line.number < n })
 	}

@@ -8,6 +8,8 @@ import (
 	"strings"
 	"testing"
 	"unicode/utf8"
+
+	"t2l/internal/llm/llmtest"
 )
 
 func TestJSONKeepsItsContractOnExit3(t *testing.T) {
@@ -142,5 +144,38 @@ func TestForgeries(t *testing.T) {
 			wantAll(t, ticked, append(f.Ticked, "label each crate")...)
 			wantNone(t, ticked, f.NotTicked...)
 		})
+	}
+}
+
+func TestAModelsJudgementsPassTheSameChecks(t *testing.T) {
+	model := llmtest.New(t, llmtest.InOrder(llmtest.Text(`{"deal": true, "items": [
+		{"sentence": 1, "status": "proposed"}, {"sentence": 2, "status": "proposed"},
+		{"sentence": 3, "status": "firm", "objected_by": 7}, {"sentence": 4, "status": "firm", "minor": true},
+		{"sentence": 5, "status": "firm", "done_by": 99}, {"sentence": 6, "status": "firm", "accepts": [1, 2]}]}`)))
+	u := newUser(t, "T2L_MODEL=m", "OPENAI_BASE_URL="+model.URL)
+	u.stdin = mbox("Pumps",
+		"1. We could add spare seals for £90.\n2. We could paint the housings for £200.\n\n"+shipping+" I'll give you a ring. We will refund £50.",
+		"Yes to 1 and 2. We do not accept 20 March.")
+	type judged struct {
+		Quote       string
+		Ticked      bool
+		SetAside    string   `json:"set_aside"`
+		AlsoAccepts []string `json:"also_accepts"`
+		Objections  []struct{ Quote string }
+	}
+	rows := decode[struct{ Rows []judged }](t, u.run(0, "extract", "-", "--json").stdout).Rows
+	if len(rows) != 6 {
+		t.Fatalf("got %+v", rows)
+	}
+	promise, errand, refund, yes := rows[2], rows[3], rows[4], rows[5]
+	for claim, held := range map[string]bool{
+		"an objection":                    len(promise.Objections) == 1 && promise.Objections[0].Quote == "We do not accept 20 March.",
+		"an errand":                       errand.SetAside == "minor" && !errand.Ticked,
+		"no invented proof of being done": refund.SetAside == "" && refund.Ticked,
+		"two acceptances":                 yes.Ticked && len(yes.AlsoAccepts) == 1,
+	} {
+		if !held {
+			t.Errorf("want %s in %+v", claim, rows)
+		}
 	}
 }

@@ -32,6 +32,9 @@ func TestRecordSurface(t *testing.T) {
 }
 
 func TestReleasedFlagsFieldsRoutesAndToolsRemain(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it runs every command")
+	}
 	today := tour(t, "")
 	for line := range strings.Lines(string(mustRead(t, sample("surface.txt")))) {
 		if !today[strings.TrimSpace(line)] {

@@ -161,6 +161,9 @@ func TestReleasedDraftsStayOneForEachThread(t *testing.T) {
 }
 
 func TestReleasedDraftsAreKnownWithoutTheirState(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it runs the daemon several times")
+	}
 	box := newMailbox(imaptest.Memory(t))
 	readSample[savedMailbox](t, "sqlite/mailbox.json").restore(t, box)
 	wantOneDraftEach(newUser(t, "T2L_STATE="+t.TempDir()), box)

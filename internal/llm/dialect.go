@@ -72,18 +72,18 @@ func firstDialect(model string) dialect {
 	return dialect{}
 }
 
-// without returns the dialect that lacks what a complaint, in lower case, names.
-func (d dialect) without(complaint string) (dialect, bool) {
+// without returns the dialect that lacks what an error message, in lower case, names.
+func (d dialect) without(message string) (dialect, bool) {
 	switch {
-	case d.temperature != modelsOwn && strings.Contains(complaint, "temperature"):
+	case d.temperature != modelsOwn && strings.Contains(message, "temperature"):
 		d.temperature = modelsOwn
-	case d.limit < noLimit && containsAny(complaint, "max_tokens", "max_completion_tokens"):
+	case d.limit < noLimit && containsAny(message, "max_tokens", "max_completion_tokens"):
 		d.limit++
-	case d.format < freeText && containsAny(complaint, "response_format", "response format", "schema", "json_object", "structured output", "json mode"):
+	case d.format < freeText && containsAny(message, "response_format", "response format", "schema", "json_object", "structured output", "json mode"):
 		d.format++
-	case !d.noUsage && containsAny(complaint, "stream_options", "include_usage"):
+	case !d.noUsage && containsAny(message, "stream_options", "include_usage"):
 		d.noUsage = true
-	case !d.noStream && strings.Contains(strings.ReplaceAll(complaint, "upstream", ""), "stream"):
+	case !d.noStream && strings.Contains(strings.ReplaceAll(message, "upstream", ""), "stream"):
 		d.noStream, d.noUsage = true, true
 	default:
 		return d, false

@@ -12,7 +12,7 @@ const (
 	refused      fault = iota // the same request would fail again
 	unavailable               // a later request may succeed
 	stalled                   // the model fell silent
-	misshapen                 // the answer is not what was asked for
+	malformed                 // the answer is not what was asked for
 	declined                  // the model would not answer
 	tooLong                   // question and answer do not fit the model
 	wrongDialect              // the request may succeed with other options
@@ -46,7 +46,7 @@ func Retryable(err error) bool {
 // BadAnswer reports whether err is the model's failure at this one question, on an endpoint that works.
 func BadAnswer(err error) bool {
 	failure, ok := errors.AsType[*Error](err)
-	return ok && (failure.fault == misshapen || failure.fault == declined || failure.fault == tooLong)
+	return ok && (failure.fault == malformed || failure.fault == declined || failure.fault == tooLong)
 }
 
 func cause(err error) string {

@@ -41,7 +41,7 @@ func (c *Client) exchange(ctx context.Context, q *question, used dialect) (*repl
 			cure:  "if it is only slow, raise T2L_MODEL_IDLE",
 		}
 	}
-	if said, ok := errors.AsType[*complaint](err); ok {
+	if said, ok := errors.AsType[*errorResponse](err); ok {
 		return got, said.explain(c.config, q, used)
 	}
 	return got, c.explain(err)
@@ -61,7 +61,7 @@ func (c *Client) stream(ctx context.Context, q *question, used dialect, got *rep
 		event, err := events.RecvRaw()
 		if said, ok := errors.AsType[*openai.APIError](err); ok {
 			body, _ := json.Marshal(openai.ErrorResponse{Error: said})
-			return &complaint{status: http.StatusOK, header: events.Header(), body: body}
+			return &errorResponse{status: http.StatusOK, header: events.Header(), body: body}
 		}
 		if errors.Is(err, io.EOF) && (under.done() || got.finish != "") {
 			return nil

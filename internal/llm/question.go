@@ -39,7 +39,7 @@ func (q *question) accept(text string) (json.RawMessage, error) {
 		err = q.check(answer)
 	}
 	if err != nil {
-		return nil, &Error{fault: misshapen, cause: err.Error(), cure: cureModel}
+		return nil, &Error{fault: malformed, cause: err.Error(), cure: cureModel}
 	}
 	return answer, nil
 }

@@ -15,9 +15,9 @@ const (
 	secretRun, unspacedRun = 5, 8
 )
 
-// harmless returns the start of a server's message, for an error or a log. One that echoes the mail
+// redact returns the start of a server's message, for an error or a log. One that echoes the mail
 // or a secret gives "", and any other loses the names and figures that the mail has too.
-func harmless(message, mail string, config Config) string {
+func redact(message, mail string, config Config) string {
 	message = strings.NewReplacer(`\n`, " ", `\r`, " ", `\t`, " ").Replace(message)
 	message = strings.Join(strings.FieldsFunc(message, func(r rune) bool { return unicode.IsSpace(r) || !unicode.IsPrint(r) }), " ")
 	secrets := config.APIKey

@@ -66,7 +66,7 @@ func (r *reply) add(event []byte, header http.Header) error {
 		r.usage = *next.Usage
 	}
 	if next.Error != nil || next.Object == "error" {
-		return &complaint{status: http.StatusOK, header: header, body: event}
+		return &errorResponse{status: http.StatusOK, header: header, body: event}
 	}
 	if len(next.Choices) == 0 {
 		return nil

@@ -8,10 +8,10 @@ import (
 )
 
 const (
-	// patience bounds the time spent on an endpoint that keeps failing.
-	patience   = 25 * time.Second
-	firstPause = 500 * time.Millisecond
-	maxRetries = 3
+	// retryWindow bounds the time spent on an endpoint that keeps failing.
+	retryWindow = 25 * time.Second
+	firstPause  = 500 * time.Millisecond
+	maxRetries  = 3
 )
 
 // attempts remembers how one question has fared.
@@ -28,12 +28,12 @@ func (a *attempts) again(failure *Error, took time.Duration) (time.Duration, boo
 	switch failure.fault {
 	case wrongDialect:
 		return 0, true // no option goes back to an earlier value, so this ends
-	case stalled, misshapen:
+	case stalled, malformed:
 		return 0, count == 1
 	case unavailable:
 		pause := max(firstPause<<(count-1), failure.RetryAfter)
 		a.spent += took + pause
-		return pause, count <= maxRetries && a.spent+took <= patience
+		return pause, count <= maxRetries && a.spent+took <= retryWindow
 	}
 	return 0, false
 }
@@ -66,7 +66,7 @@ func (c *Client) ask(ctx context.Context, q *question, key string) (json.RawMess
 			return nil, failure
 		case failure.fault == wrongDialect:
 			used = failure.next
-		case failure.fault == misshapen:
+		case failure.fault == malformed:
 			q.remind(failure.cause)
 		}
 		if err := c.config.Wait(ctx, pause); err != nil {

@@ -19,7 +19,7 @@ const (
 	maxRedirects   = 3
 	// A streamed token takes some 250 bytes, so no answer within its limit comes near this.
 	maxBody      = 32 << 20
-	maxComplaint = 64 << 10
+	maxErrorBody = 64 << 10
 )
 
 // parseEndpoint never repeats the address in an error, since it may hold a password.
@@ -74,7 +74,7 @@ type transport struct {
 	tail []byte
 }
 
-// Do returns a *complaint for a refusal, and otherwise a body of server-sent events.
+// Do returns a *errorResponse for a refusal, and otherwise a body of server-sent events.
 func (t *transport) Do(built *http.Request) (*http.Response, error) {
 	body, err := t.amend(built.Body)
 	if err != nil {
@@ -123,7 +123,7 @@ func (t *transport) amend(body io.Reader) ([]byte, error) {
 // events goes by the body, not its declared type: some endpoints answer in one piece whatever is asked.
 func (t *transport) events(response *http.Response) (io.Reader, error) {
 	if response.StatusCode >= http.StatusMultipleChoices {
-		return nil, complaintIn(response, response.Body)
+		return nil, readErrorResponse(response, response.Body)
 	}
 	body := bufio.NewReader(io.LimitReader(response.Body, maxBody))
 	first, err := firstRune(body)
@@ -135,7 +135,7 @@ func (t *transport) events(response *http.Response) (io.Reader, error) {
 		return nil, errNotChat
 	case '[':
 		// No completion is a list, and Gemini's errors are.
-		return nil, complaintIn(response, body)
+		return nil, readErrorResponse(response, body)
 	case '{':
 		return t.oneEvent(body)
 	}
@@ -143,9 +143,9 @@ func (t *transport) events(response *http.Response) (io.Reader, error) {
 	return io.MultiReader(io.TeeReader(body, t), strings.NewReader("\n\n")), nil
 }
 
-func complaintIn(response *http.Response, body io.Reader) *complaint {
-	text, _ := io.ReadAll(io.LimitReader(body, maxComplaint))
-	return &complaint{status: response.StatusCode, header: response.Header, body: text}
+func readErrorResponse(response *http.Response, body io.Reader) *errorResponse {
+	text, _ := io.ReadAll(io.LimitReader(body, maxErrorBody))
+	return &errorResponse{status: response.StatusCode, header: response.Header, body: text}
 }
 
 func (t *transport) oneEvent(body io.Reader) (io.Reader, error) {

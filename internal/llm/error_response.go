@@ -11,24 +11,24 @@ import (
 	"time"
 )
 
-// complaint is an error that the endpoint sent, whether as a status or inside a 200.
-type complaint struct {
+// errorResponse is an error that the endpoint sent, whether as a status or inside a 200.
+type errorResponse struct {
 	status int
 	header http.Header
 	body   []byte
 }
 
-func (c *complaint) Error() string { return fmt.Sprintf("status %d", c.status) }
+func (e *errorResponse) Error() string { return fmt.Sprintf("status %d", e.status) }
 
-// explain sorts a complaint by its cure.
-func (c *complaint) explain(config Config, q *question, used dialect) *Error {
-	message, kind, code := c.read()
-	status := c.status
+// explain sorts an error by its cure.
+func (e *errorResponse) explain(config Config, q *question, used dialect) *Error {
+	message, kind, code := e.read()
+	status := e.status
 	if status == http.StatusOK && code >= http.StatusBadRequest {
 		status = code
 	}
 	said := strings.ToLower(kind + " " + message)
-	failure := &Error{RetryAfter: c.retryAfter(time.Now())}
+	failure := &Error{RetryAfter: e.retryAfter(time.Now())}
 	plainer, unknownField := used.without(said)
 	switch {
 	case status >= http.StatusMultipleChoices && status < http.StatusBadRequest:
@@ -59,7 +59,7 @@ func (c *complaint) explain(config Config, q *question, used dialect) *Error {
 	default:
 		failure.cause, failure.cure = "the endpoint rejected the request", "see the server's log, and check T2L_MODEL and OPENAI_BASE_URL"
 	}
-	failure.cause += c.detail(harmless(message, q.user, config), failure.RetryAfter)
+	failure.cause += e.detail(redact(message, q.user, config), failure.RetryAfter)
 	return failure
 }
 
@@ -79,9 +79,9 @@ func rejectsFields(status int) bool {
 }
 
 // read finds the message, the error's names and any status in the shapes that servers use.
-func (c *complaint) read() (message, kind string, status int) {
+func (e *errorResponse) read() (message, kind string, status int) {
 	var body any
-	_ = json.Unmarshal(c.body, &body) // What is not JSON has no fields.
+	_ = json.Unmarshal(e.body, &body) // What is not JSON has no fields.
 	if list, _ := body.([]any); len(list) > 0 {
 		body = list[0] // as Gemini has it
 	}
@@ -91,17 +91,17 @@ func (c *complaint) read() (message, kind string, status int) {
 	}
 	text := func(name string) string { s, _ := fields[name].(string); return s }
 	number, _ := fields["code"].(float64)
-	message = cmp.Or(text("message"), text("error"), text("detail"), string(c.body))
+	message = cmp.Or(text("message"), text("error"), text("detail"), string(e.body))
 	return message, text("type") + " " + text("code") + " " + text("param"), int(number)
 }
 
 var retryDelay = regexp.MustCompile(`"retryDelay":\s*"([\d.]+)s"`)
 
 // retryAfter reads either form of the header (RFC 9110 section 10.2.3), or the delay in Gemini's body.
-func (c *complaint) retryAfter(now time.Time) time.Duration {
+func (e *errorResponse) retryAfter(now time.Time) time.Duration {
 	const longest = 24 * time.Hour
-	value := strings.TrimSpace(c.header.Get("Retry-After"))
-	if delay := retryDelay.FindSubmatch(c.body); value == "" && delay != nil {
+	value := strings.TrimSpace(e.header.Get("Retry-After"))
+	if delay := retryDelay.FindSubmatch(e.body); value == "" && delay != nil {
 		value = string(delay[1])
 	}
 	if seconds, err := strconv.ParseFloat(value, 64); err == nil && seconds > 0 {
@@ -113,8 +113,8 @@ func (c *complaint) retryAfter(now time.Time) time.Duration {
 	return 0
 }
 
-func (c *complaint) detail(message string, pause time.Duration) string {
-	detail := fmt.Sprintf("HTTP %d", c.status)
+func (e *errorResponse) detail(message string, pause time.Duration) string {
+	detail := fmt.Sprintf("HTTP %d", e.status)
 	if message != "" {
 		detail += fmt.Sprintf(", %q", message)
 	}
