@@ -97,21 +97,31 @@ func (c *checker) behindTag(tag *row) []*row {
 	if tag == nil || !cue.IsTag(tag.words(), c.names) {
 		return []*row{tag}
 	}
-	before := keep(c.rowsIn(tag.turn), func(r *row) bool { return tag.follows(r.excerpt) && c.isOffer(r) })
+	offers := keep(c.rowsIn(tag.turn), func(r *row) bool {
+		return c.isOffer(r) || r.status == candidate.Firm && cue.HasMoney(c.figures(r.excerpt)) && r.overlaps(tag.paragraph())
+	})
+	before := keep(offers, func(r *row) bool { return tag.follows(r.excerpt) })
 	switch {
-	case before == nil:
+	case offers == nil:
 		return []*row{tag}
+	case before == nil:
+		return offers[:1]
 	case before[len(before)-1].isListed():
 		return keep(before, (*row).isListed)
 	}
 	return before[len(before)-1:]
 }
 
-// isOffer reports words with terms of their own that wait for a yes.
+// isOffer reports words with terms of their own that wait for a yes. An engine may have called them firm.
 func (c *checker) isOffer(r *row) bool {
 	words := r.words()
-	return (r.status == candidate.Proposed || r.status == candidate.SecondHand && r.isListed()) &&
-		!cue.IsTag(words, c.names) && !c.offersNothing(r)
+	waits := r.isRequest() || r.status == candidate.SecondHand && r.isListed() ||
+		r.status == candidate.Firm && cue.OffersToAct(words) && cue.HasSum(c.figures(r.excerpt))
+	return waits && !cue.IsTag(words, c.names) && !c.offersNothing(r)
+}
+
+func (r *row) isRequest() bool {
+	return r.status == candidate.Proposed || r.status == candidate.Firm && cue.Question(r.words()) != nil
 }
 
 func (c *checker) offersNothing(r *row) bool {
@@ -131,7 +141,7 @@ func (c *checker) acceptanceFault(yes yes, proposal *row) string {
 		return "it points at the speaker's own proposal"
 	case !yes.follows(proposal.excerpt):
 		return "what it accepts was written after it"
-	case c.offersNothing(proposal), proposal.accepts != nil && cue.IsBare(proposal.words(), c.names):
+	case c.offersNothing(proposal), proposal.binds() && c.readYes(proposal).isOnlyAYes():
 		return pointsAtNothing
 	case c.isLookAlike(proposal.turn.From) || c.isForged(proposal.turn):
 		return "what it accepts comes from a look-alike or forged address"
@@ -165,6 +175,8 @@ func (c *checker) placeFault(yes yes, proposal *row) string {
 		return "a newer proposal had been made since"
 	case !answered && slices.ContainsFunc(yes.answer.rows, c.isOpenOffer):
 		return "it replies to another message"
+	case !answered && yes.to != nil && proposal.turn.order > yes.to.order && !c.isAddressedTo(yes.turn, proposal.turn):
+		return "it is addressed to somebody else"
 	case !yes.exact && !yes.takesAll && !cue.PicksByPosition(yes.words) && c.isOneOfAChoice(proposal):
 		return "it does not say which of the choices it takes"
 	}

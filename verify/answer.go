@@ -51,10 +51,14 @@ func (c *checker) answers(y yes, proposal *row) bool {
 		return true
 	}
 	offered := keep(c.rowsIn(proposal.turn), func(other *row) bool { return other.status == candidate.Proposed })
+	isCited := func(other *row) bool { return y.cites(c.gistOf(other.excerpt)) }
+	isNamed := func(other *row) bool { return c.isOffer(other) && y.topic.Touches(c.topic(other.excerpt)) }
 	switch {
+	case slices.ContainsFunc(c.rowsIn(proposal.turn), isCited) && !has(y.words, "and"):
+		return false
 	case cue.PicksByPosition(y.words):
 		return c.positionOf(proposal, offered) == cue.Position(y.words)
-	case !y.takesAll && (!y.assents || !has(y.words, "and")) && !y.topic.Touches(asked.topic) && slices.ContainsFunc(offered, func(other *row) bool { return y.topic.Touches(c.topic(other.excerpt)) }):
+	case !y.takesAll && (!y.assents || !has(y.words, "and")) && !y.topic.Touches(asked.topic) && slices.ContainsFunc(offered, isNamed):
 		return false
 	case y.assents, y.bare && willing.In(y.words), y.takesAll && cue.Confirms(y.words):
 		return true
@@ -103,12 +107,17 @@ func (c *checker) withdrawnBefore(proposal, yes *row) bool {
 		if t.side != proposal.turn.side || !c.received(yes.turn.party, t) {
 			continue
 		}
-		if slices.ContainsFunc(c.remarksIn(t, previous, nil), func(s *remark) bool { return s.sweepsAway(offer) || s.alters(offer) }) {
+		if slices.ContainsFunc(c.remarksIn(t, previous, nil), func(s *remark) bool { return s.sweepsAway(offer) || s.alters(offer) && !c.isOtherOffer(s, offer) }) {
 			return true
 		}
 		previous = t
 	}
 	return false
+}
+
+// isOtherOffer reports a later offer of something else.
+func (c *checker) isOtherOffer(s *remark, offer promise) bool {
+	return s.topic.Apart(offer.topic) && slices.ContainsFunc(c.rowsIn(s.turn), func(r *row) bool { return r.overlaps(s.excerpt) && c.isOffer(r) })
 }
 
 // overtaken reports that, before the yes, the proposer had put something else on the table.
@@ -122,7 +131,7 @@ func (c *checker) overtaken(proposal, yes *row, repliedTo bool) bool {
 		}
 		for _, newer := range keep(c.rowsIn(t), c.isOffer) {
 			conflicts := cue.Conflict(c.figures(newer.excerpt), c.figures(proposal.excerpt))
-			if cue.Change(newer.words()) != nil && (conflicts || !repliedTo) || !repliedTo && (answered || conflicts) {
+			if cue.Replacement(newer.words()) != nil && conflicts || !repliedTo && (answered || conflicts || cue.Change(newer.words()) != nil) {
 				return true
 			}
 		}

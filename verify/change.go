@@ -24,11 +24,11 @@ type revision struct {
 	gist
 	// around is the words with those near them, where the reason for a change is often given.
 	around gist
-	// replaces is true of "instead" and its kin. signals is true of any sign of a change nearby.
-	replaces, signals bool
-	adds              bool
-	// asked says that the words are a yes to the change.
-	asked bool
+	// replaces is true of "instead" and its kin, announces of a change or regret in or just before
+	// the words, signals of any sign of one nearby, and adds of "also".
+	replaces, announces, signals, adds bool
+	// request is the proposal that the words accept, if any.
+	request *row
 }
 
 // changeReach is how far before new terms their reason is sought, in bytes.
@@ -36,22 +36,36 @@ const changeReach = 300
 
 // readRevision takes the terms of a yes from the proposal that it accepts.
 func (c *checker) readRevision(words excerpt, next *row) revision {
-	parts := []excerpt{words}
-	if next != nil {
-		for _, proposal := range next.accepts {
-			parts = append(parts, proposal.excerpt)
-		}
+	v, parts := revision{excerpt: words}, []excerpt{words}
+	if next != nil && next.accepts != nil {
+		v.request = next.proposal()
+		parts = append(parts, v.request.excerpt)
 	}
-	v := revision{excerpt: words, asked: len(parts) > 1}
 	for _, part := range parts {
 		nearby := excerpt{part.passage, prose.Span{Start: part.Start - changeReach, End: part.End + changeReach/2}}.words()
 		v.gist, v.around = v.with(c.gistOf(part)), v.around.with(c.readGist(part.turn, nearby))
 		v.replaces = v.replaces || cue.Replacement(part.words()) != nil
+		v.announces = v.announces || announcesChange(part)
 		v.signals = v.signals || cue.SignalsChange(nearby) || cue.Negation(part.words()) != nil
 		v.adds = v.adds || cue.Adds(part.words())
 	}
 	return v
 }
+
+// announcesChange looks in the words, the two sentences before them, and a short one after.
+func announcesChange(words excerpt) bool {
+	first, last := words.sentenceRange()
+	for i := max(0, first-2); i <= last+1 && i < len(words.sentences); i++ {
+		said := words.sentence(i).words()
+		isOwn := first <= i && i <= last
+		if (isOwn || cue.Undertaking(said) == nil && (i < first || len(said) <= shortSentence)) && cue.AnnouncesChange(said) {
+			return true
+		}
+	}
+	return false
+}
+
+const shortSentence = 6 // words
 
 // proofOfChange needs the same subject matter, or words that name the old term.
 func (c *checker) proofOfChange(r *row, words excerpt, next *row) proof {
@@ -65,7 +79,12 @@ func (c *checker) proofOfChange(r *row, words excerpt, next *row) proof {
 		return proven
 	case v.signals && (v.topic.Touches(old.topic) || v.around.topic.Touches(old.topic) || v.around.cites(old.gist)):
 		return proven
-	case (v.replaces || v.asked || len(v.topic.Things) <= 1) && c.likeliestChanged(v, r.turn) == r:
+	case v.request != nil && !v.replaces && !sameParty(v.request.turn, r.turn) && !v.topic.Touches(old.topic) && len(v.topic.Things) > 1:
+		// A yes to something else.
+		if !v.signals || v.request.binds() {
+			return disproven
+		}
+	case (v.replaces || v.request != nil || len(v.topic.Things) <= 1) && c.likeliestChanged(v, r.turn) == r:
 		return proven
 	}
 	return unproven
@@ -76,13 +95,15 @@ func (v revision) isSeparateFrom(old promise) bool {
 	if v.topic.DiffersByLabel(old.topic) && !v.around.topic.SharesLabel(old.topic) {
 		return true
 	}
-	if v.signals && (!v.adds || cue.Change(v.words()) != nil) || v.cites(old.gist) && !v.adds {
+	if v.request != nil && sameParty(v.request.turn, old.turn) || v.announces && (!v.adds || cue.Change(v.words()) != nil) || v.cites(old.gist) && !v.adds {
 		return false
 	}
-	sameVerb := cue.Verb(v.words()) != "" && cue.Verb(v.words()) == cue.Verb(old.words())
-	ownSubject := v.topic.Contrasts(old.topic) || v.topic.Apart(old.topic) && (v.adds || sameVerb || v.topic.OtherDeeds(old.topic))
-	ownTerms := v.givesOtherDay(old.gist) && (v.adds || cue.Conflict(cue.Sums(v.figures), cue.Sums(old.figures)))
-	return cue.Undertaking(v.words()) != nil && (ownSubject || ownTerms)
+	otherSum := cue.Conflict(cue.Sums(v.figures), cue.Sums(old.figures))
+	ownTerms := v.givesOtherDay(old.gist) && (v.adds || otherSum && !cue.Haggles(v.figures, old.figures) || otherSum && v.topic.Apart(old.topic))
+	// "Repair the gutter" and "repair the gate" are two jobs. Two wordings of one job seldom keep the verb and change its object.
+	sameVerb := cue.Verb(v.words()) != "" && cue.Verb(v.words()) == cue.Verb(old.words()) && v.givesOtherDay(old.gist)
+	ownSubject := v.topic.Contrasts(old.topic) && !otherSum || v.topic.Apart(old.topic) && (v.adds || sameVerb || v.topic.OtherDeeds(old.topic))
+	return (has(v.words(), "will") || has(v.words(), "shall")) && (ownSubject || ownTerms)
 }
 
 // reaches reports that later words went to somebody outside who had the promise. An aside changes nothing.
@@ -140,7 +161,7 @@ func (v revision) fit(old promise) int {
 // and each request to change one's own promise. Such a request changes it only once it is accepted.
 func (c *checker) linkEvidentChanges() {
 	for _, next := range c.rows {
-		isRequest := next.status == candidate.Proposed
+		isRequest := next.isRequest()
 		if !isRequest && !next.binds() || cue.Replacement(next.words()) == nil && (!isRequest || cue.Change(next.words()) == nil) {
 			continue
 		}

@@ -4,7 +4,6 @@ import (
 	"slices"
 	"time"
 
-	"t2l/candidate"
 	"t2l/internal/lang/cue"
 	"t2l/internal/lang/dates"
 )
@@ -54,7 +53,7 @@ func (c *checker) remarksIn(t, previous *turn, changed []*row) []*remark {
 // onlyAsks reports a request, which changes nothing until it gets a yes.
 func (c *checker) onlyAsks(sentence excerpt) bool {
 	return cue.Asks(sentence.words()) && slices.ContainsFunc(c.rowsIn(sentence.turn), func(r *row) bool {
-		return r.status == candidate.Proposed && r.Contains(sentence.Span) && r.passage == sentence.passage && r.acceptedBy == nil
+		return r.isRequest() && r.Contains(sentence.Span) && r.passage == sentence.passage && r.acceptedBy == nil
 	})
 }
 

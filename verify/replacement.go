@@ -34,7 +34,7 @@ func (c *checker) replaceAsTold(r, next *row) {
 	if next == nil || !next.follows(r.excerpt) {
 		return
 	}
-	if next.status == candidate.Proposed && next.acceptedBy != nil {
+	if next.isRequest() && next.acceptedBy != nil {
 		next = next.acceptedBy[0]
 	}
 	r.status, r.replacedBy, r.linkedByPerson, r.changeProven = candidate.Superseded, next, true, true
@@ -126,7 +126,7 @@ func (c *checker) replaceWith(r, next *row) string {
 // ownRequest returns the promiser's own later proposal, where next is one or is the yes to one.
 func (r *row) ownRequest(next *row) *row {
 	for _, request := range slices.Concat([]*row{next}, next.accepts, []*row{next.mayAccept}) {
-		if request != nil && request.status == candidate.Proposed && sameParty(r.turn, request.turn) && request.follows(r.excerpt) {
+		if request != nil && request.isRequest() && sameParty(r.turn, request.turn) && request.follows(r.excerpt) {
 			return request
 		}
 	}

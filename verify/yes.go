@@ -79,12 +79,21 @@ func (c *checker) evidentProposals(y yes) []*row {
 		return y.answer.rows
 	case y.takesAll && len(listed) > 1:
 		return listed
-	case len(offers) != 1 || y.accepts != nil || !y.bare:
+	case y.accepts != nil:
 		return nil
-	case !y.exact && c.asksSomethingElse(offers[0]):
+	case y.hasTerms():
+		// "5 June is fine" picks the one row that gives that day.
+		cited := keep(y.answer.rows, func(r *row) bool { return y.cites(c.gistOf(r.excerpt)) && (r.binds() || c.isOffer(r)) })
+		if len(cited) == 1 && !has(y.words, "will") && len(y.topic.Things) <= 1 {
+			return cited
+		}
 		return nil
+	case len(offers) != 1 || !y.exact && c.asksSomethingElse(offers[0]):
+		return nil
+	case y.bare:
+		return offers
 	}
-	return offers
+	return nil
 }
 
 // asksSomethingElse reports another question in the offer's message, which a bare yes might answer.

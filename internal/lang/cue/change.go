@@ -53,9 +53,16 @@ var (
 	additions     = english.Phrases("additions")
 )
 
+var apologies = english.Phrases("openings of a change")
+
+// AnnouncesChange reports words that tell of a change, or apologise for one.
+func AnnouncesChange(words []prose.Word) bool {
+	return Change(words) != nil || apologies.In(words) || Retraction(words) != Nothing
+}
+
 // SignalsChange reports any sign that something is no longer as it was: a change, a regret or a setback.
 func SignalsChange(words []prose.Word) bool {
-	return Change(words) != nil || regrets.In(words) || turnsOfEvents.In(words) || Retraction(words) != Nothing
+	return AnnouncesChange(words) || regrets.In(words) || turnsOfEvents.In(words)
 }
 
 var weakChanges = english.Set("weak changes")

@@ -118,11 +118,19 @@ func Position(words []prose.Word) int {
 // IsTag reports a question that only asks for a yes to what came before it, such as "Does that work for you?".
 func IsTag(words []prose.Word, names prose.Set) bool {
 	asks := Question(words) != nil || tags.MatchAt(words, 0) > 0
-	return asks && IsBare(tags.Without(words), names)
+	rest := slices.DeleteFunc(tags.Without(words), func(w prose.Word) bool { return priceTalk[prose.Stem(w.Text)] })
+	return asks && IsBare(rest, names)
 }
 
 // Asks reports a question or a request for leave, as against an announcement.
 func Asks(words []prose.Word) bool { return Question(words) != nil || askings.In(words) }
+
+var abilities = english.Phrases("offers of a deed")
+
+// OffersToAct reports "we can do it for…", which with a price is an offer.
+func OffersToAct(words []prose.Word) bool {
+	return abilities.In(words) && Negation(words) == nil && Assent(words) == nil
+}
 
 // AsksPrice reports a request for a quotation.
 func AsksPrice(words []prose.Word) bool { return priceAsks.In(words) }
