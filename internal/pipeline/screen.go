@@ -25,12 +25,13 @@ func (p *Pipeline) ExamineScreened(ctx context.Context, t *thread.Thread, wanted
 }
 
 // mayBeDeal is generous, since the model is there to find what the built-in engine misses.
-// So a candidate of any status counts, and so does a sum that somebody answered.
+// So a candidate of any status counts, and so does a sum in a thread that somebody answered.
+// Only where nobody did is that engine believed when it sees no deal.
 func mayBeDeal(t *thread.Thread, found extract.Result) bool {
 	turns := t.Turns()
 	answered := slices.ContainsFunc(turns, func(m *thread.Message) bool { return m.From.Email != turns[0].From.Email })
 	matters := slices.ContainsFunc(found.Candidates, func(c candidate.Candidate) bool { return !c.Minor })
-	return len(found.Unjudged) > 0 || matters && !found.NoDeal || answered && slices.ContainsFunc(turns, namesSum)
+	return len(found.Unjudged) > 0 || matters && (answered || !found.NoDeal) || answered && slices.ContainsFunc(turns, namesSum)
 }
 
 func namesSum(m *thread.Message) bool {

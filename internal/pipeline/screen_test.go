@@ -16,12 +16,13 @@ func TestTheScreenLetsThroughWhateverMayBeADeal(t *testing.T) {
 		found extract.Result
 		want  bool
 	}{
-		"nothing":               {[]string{"Hello.", "Hello to you."}, extract.Result{}, false},
-		"only an errand":        {[]string{"I'll ring you."}, extract.Result{Candidates: errand}, false},
-		"a cold pitch":          {[]string{"We could save you £900."}, extract.Result{Candidates: hedge, NoDeal: true}, false},
-		"a mere hedge":          {[]string{"We may ship."}, extract.Result{Candidates: hedge}, true},
-		"a sum that got a word": {[]string{"£900, all in.", "Grand."}, extract.Result{NoDeal: true}, true},
-		"another language":      {[]string{"Wir liefern."}, extract.Result{Unjudged: []string{"1"}, NoDeal: true}, true},
+		"nothing":                {[]string{"Hello.", "Hello to you."}, extract.Result{}, false},
+		"only an errand":         {[]string{"I'll ring you."}, extract.Result{Candidates: errand}, false},
+		"a cold pitch":           {[]string{"We could save you £900."}, extract.Result{Candidates: hedge, NoDeal: true}, false},
+		"a pitch with an answer": {[]string{"We could help.", "Do."}, extract.Result{Candidates: hedge, NoDeal: true}, true},
+		"a mere hedge":           {[]string{"We may ship."}, extract.Result{Candidates: hedge}, true},
+		"a sum that got a word":  {[]string{"£900, all in.", "Grand."}, extract.Result{NoDeal: true}, true},
+		"another language":       {[]string{"Wir liefern."}, extract.Result{Unjudged: []string{"1"}, NoDeal: true}, true},
 	} {
 		mail := &thread.Thread{}
 		for i, text := range c.texts {
