@@ -24,14 +24,18 @@ func (p *Pipeline) ExamineScreened(ctx context.Context, t *thread.Thread, wanted
 	return p.Examine(ctx, t)
 }
 
-// mayBeDeal is generous, since the model is there to find what the built-in engine misses.
-// So a candidate of any status counts, and so does a sum in a thread that somebody answered.
-// Only where nobody did is that engine believed when it sees no deal.
+// mayBeDeal is generous, since the model is there to find what the built-in engine misses or misjudges.
 func mayBeDeal(t *thread.Thread, found extract.Result) bool {
 	turns := t.Turns()
 	answered := slices.ContainsFunc(turns, func(m *thread.Message) bool { return m.From.Email != turns[0].From.Email })
-	matters := slices.ContainsFunc(found.Candidates, func(c candidate.Candidate) bool { return !c.Minor })
-	return len(found.Unjudged) > 0 || matters && (answered || !found.NoDeal) || answered && slices.ContainsFunc(turns, namesSum)
+	promised := slices.ContainsFunc(found.Candidates, func(c candidate.Candidate) bool { return c.Status == candidate.Firm && !c.Minor })
+	switch {
+	case promised || len(found.Unjudged) > 0:
+		return true
+	case answered:
+		return len(found.Candidates) > 0 || slices.ContainsFunc(turns, namesSum)
+	}
+	return len(found.Candidates) > 0 && !found.NoDeal
 }
 
 func namesSum(m *thread.Message) bool {

@@ -17,7 +17,8 @@ func TestTheScreenLetsThroughWhateverMayBeADeal(t *testing.T) {
 		want  bool
 	}{
 		"nothing":                {[]string{"Hello.", "Hello to you."}, extract.Result{}, false},
-		"only an errand":         {[]string{"I'll ring you."}, extract.Result{Candidates: errand}, false},
+		"only an errand":         {[]string{"I'll ring you."}, extract.Result{Candidates: errand, NoDeal: true}, false},
+		"a lone promise":         {[]string{"We will ship."}, extract.Result{Candidates: []candidate.Candidate{{Status: candidate.Firm}}, NoDeal: true}, true},
 		"a cold pitch":           {[]string{"We could save you £900."}, extract.Result{Candidates: hedge, NoDeal: true}, false},
 		"a pitch with an answer": {[]string{"We could help.", "Do."}, extract.Result{Candidates: hedge, NoDeal: true}, true},
 		"a mere hedge":           {[]string{"We may ship."}, extract.Result{Candidates: hedge}, true},
