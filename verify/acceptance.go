@@ -7,7 +7,10 @@ import (
 	"t2l/internal/lang/cue"
 )
 
-const pointsAtNothing = "it points at no proposal"
+const (
+	pointsAtNothing = "it points at no proposal"
+	saysNoYes       = "nothing in it says yes to that proposal"
+)
 
 // linkAcceptances keeps a link only where the words can be a yes to the other side's words.
 // A letter prints the proposal as agreed, so a wrong link is a false promise too.
@@ -50,6 +53,9 @@ func (c *checker) proveAcceptances(r *row) {
 			continue
 		}
 		fault, r.mayAccept = found, proposal
+		if found == saysNoYes && slices.Contains(yes.answer.rows, proposal) && c.isOffer(proposal) && cue.HasSum(c.figures(proposal.excerpt)) && !yes.hasTerms() {
+			r.repliesTo = append(r.repliesTo, proposal)
+		}
 		plainlyFalse = plainlyFalse || isPlainlyFalse(r, proposal) || declines(yes.words) || cue.Acknowledgement(yes.words) != nil
 	}
 	for _, proposal := range c.evidentProposals(yes) {
@@ -60,7 +66,7 @@ func (c *checker) proveAcceptances(r *row) {
 	slices.SortFunc(r.accepts, inOrder)
 	switch {
 	case r.accepts != nil:
-		r.mayAccept = nil
+		r.mayAccept, r.repliesTo = nil, nil
 		c.doubtAcceptance(r)
 	case plainlyFalse && yes.assents, yes.isOnlyAYes():
 		r.flag(flagAcceptsNone, "it reads as an acceptance, but %s", fault)
@@ -156,7 +162,7 @@ func (c *checker) acceptanceFault(yes yes, proposal *row) string {
 	case yes.exceptsUnknown:
 		return "it is not clear what its exception leaves out"
 	case !c.answers(yes, proposal):
-		return "nothing in it says yes to that proposal"
+		return saysNoYes
 	case c.withdrawnBefore(proposal, yes.row):
 		return "what it accepts had been changed or withdrawn"
 	case c.namesTerms(yes, proposal):

@@ -20,7 +20,7 @@ func (c *checker) flagActor(r *row) {
 		head := act.Head()
 		switch {
 		case !act.Main:
-		case (head[0].Text == "he" || head[0].Text == "she") && speaksForClient(r):
+		case (head[0].Text == "he" || head[0].Text == "she") && c.speaksForClient(r):
 		case act.ByReader() || !act.ByWriter() && c.namesOtherSide(r, head[len(head)-1:]) || c.namesOtherSide(r, head[:1]) && (isName(r, head) || isTheirPayment(head)):
 			r.planted = true
 			r.flag(flagOtherSide, "it undertakes for the other side: %s", r.cite(act.Words))
@@ -36,17 +36,11 @@ func (c *checker) flagActor(r *row) {
 	}
 }
 
-// speaksForClient reports that the last person whom the paragraph spoke of was the writer's client.
-func speaksForClient(r *row) bool {
-	for e, ok := r.previousSentence(); ok; e, ok = e.previousSentence() {
-		if cue.SpeaksForClient(e.words()) {
-			return cue.Hearsay(e.words()) == nil
-		}
-		if opener := prose.At(e.words(), 0); opener != "he" && opener != "she" {
-			break
-		}
-	}
-	return false
+// speaksForClient reports a writer who has spoken of their client by now, and so may call the client "he" or "she".
+func (c *checker) speaksForClient(r *row) bool {
+	return slices.ContainsFunc(c.turns[max(0, r.turn.order-farthestParent):r.turn.order+1], func(t *turn) bool {
+		return t.From == r.turn.From && slices.ContainsFunc(t.passages, func(p *passage) bool { return cue.SpeaksForClient(p.analysed().allWords) })
+	})
 }
 
 func isTheirPayment(subject []prose.Word) bool {

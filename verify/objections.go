@@ -151,7 +151,8 @@ func (c *checker) namedEarlier(sentence excerpt, answered answer) []*row {
 // placeLoosely places "That is not acceptable" with the objection beside it, or else against what it replies to.
 func (c *checker) placeLoosely(o *objection, all []*objection) {
 	answered := c.answerOf(o.excerpt, nil)
-	pointsBack := len(c.topic(o.excerpt).Things) <= 1 && !c.gistOf(o.excerpt).hasTerms() && cue.ItemNumbers(o.words()) == nil
+	said := c.gistOf(o.excerpt)
+	pointsBack := (len(said.topic.Things) <= 1 && !said.hasTerms() || cue.OpensWithNo(o.words())) && cue.ItemNumbers(o.words()) == nil
 	if answered.exact || !pointsBack && o.kind != cue.Protest {
 		return
 	}

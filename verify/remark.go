@@ -34,7 +34,8 @@ func (c *checker) remarksIn(t, previous *turn, changed []*row) []*remark {
 			words := s.words()
 			s.gist, s.reach = c.gistOf(s.excerpt), cue.Retraction(words)
 			s.hedges, s.negates = cue.Hedge(words) != nil, cue.Negation(words) != nil
-			cued := cue.Change(words) != nil
+			// "Sorry, Thursday" gives a new day with no word for a change.
+			cued := cue.Change(words) != nil || !s.day.IsZero() && s.namesNoThing() && cue.AnnouncesChange(words)
 			s.changes = (cued || announced) && !cue.Reaffirms(words)
 			// "Change of plan." speaks for the sentence after it.
 			announced = cued && s.topic.IsEmpty() && len(s.days) == 0

@@ -70,6 +70,8 @@ type row struct {
 	acceptsByPerson     bool
 	// mayAccept is a proposal that the engine named, and that the words do not show to be accepted.
 	mayAccept *row
+	// repliesTo holds priced offers that the words plainly answer, though not plainly with a yes.
+	repliesTo []*row
 
 	replacedBy *row
 	replaces   []*row

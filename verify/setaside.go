@@ -10,7 +10,6 @@ import (
 
 // setAside unticks the clean rows that no letter needs: errands, and what has been carried out.
 func (c *checker) setAside() {
-	c.findFulfilments()
 	for _, r := range c.rows {
 		switch {
 		case !r.ticked || len(r.bearing()) > 0:

@@ -136,6 +136,9 @@ func (c *checker) tell(t *term, r, proposal *row) {
 		t.addRow(proposal, StepProposal)
 		t.addObjections(keep(proposal.objections, func(o *objection) bool { return o.named || !r.follows(o.excerpt) }))
 	}
+	for _, offer := range r.repliesTo {
+		t.addRow(offer, StepProposal)
+	}
 	if scope, ok := c.scopeOf(cmp.Or(proposal, r)); ok && earlier == nil {
 		t.add(step{excerpt: scope, kind: StepScope})
 	}

@@ -51,6 +51,7 @@ func (r *Report) run(d Decisions) *checker {
 	c.linkReplacements()
 	c.dropDeadAcceptances()
 	c.resolveDates()
+	c.findFulfilments()
 	c.raiseFlags()
 	c.collapseRepeats()
 	c.noteConfirmations()

@@ -44,7 +44,7 @@ func DissentIn(words []prose.Word) Dissent {
 		kind = Denying
 	case says(rejections):
 		kind = Refusing
-	case says(demurrals), opening(openingNoes, words) != nil && opening(notDissent, words) == nil:
+	case says(demurrals), OpensWithNo(words):
 		kind = Demurring
 	case exceptions.In(words):
 		if opensWithException(words) {
@@ -57,6 +57,11 @@ func DissentIn(words []prose.Word) Dissent {
 		return NoDissent
 	}
 	return kind
+}
+
+// OpensWithNo reports an answer that starts by saying no.
+func OpensWithNo(words []prose.Word) bool {
+	return opening(openingNoes, words) != nil && opening(notDissent, words) == nil
 }
 
 const longestYes = 12 // words

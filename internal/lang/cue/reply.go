@@ -119,7 +119,7 @@ func Position(words []prose.Word) int {
 func IsTag(words []prose.Word, names prose.Set) bool {
 	asks := Question(words) != nil || tags.MatchAt(words, 0) > 0
 	rest := slices.DeleteFunc(tags.Without(words), func(w prose.Word) bool { return priceTalk[prose.Stem(w.Text)] })
-	return asks && IsBare(rest, names)
+	return asks && !slices.ContainsFunc(words, prose.Word.IsNumber) && IsBare(rest, names)
 }
 
 // Asks reports a question or a request for leave, as against an announcement.

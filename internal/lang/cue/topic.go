@@ -69,7 +69,7 @@ func TopicOf(words []prose.Word, names prose.Set) Topic {
 			topic.Deeds = append(topic.Deeds, deed)
 		} else {
 			topic.Things = append(topic.Things, stem)
-			if i > 0 && (isContent(words[i-1]) && deeds[prose.Stem(words[i-1].Text)] == "" || ordinalLabels[words[i-1].Text]) {
+			if i > 0 && describesNext(words, i-1) {
 				topic.kinds = append(topic.kinds, stem+" "+prose.Stem(words[i-1].Text))
 			}
 		}
@@ -97,6 +97,12 @@ func (t Topic) DiffersByLabel(other Topic) bool {
 func (t Topic) SharesLabel(other Topic) bool { return common(t.labels, other.labels) > 0 }
 
 var ordinalLabels = english.Set("ordinal labels")
+
+// describesNext is false of a deed such as "ship", which has many wordings, unless "the" makes it a noun.
+func describesNext(words []prose.Word, i int) bool {
+	isVerb := deeds[prose.Stem(words[i].Text)] != "" && prose.At(words, i-1) != "the"
+	return isContent(words[i]) && !isVerb || ordinalLabels[words[i].Text]
+}
 
 // Contrasts reports two kinds of one thing, such as "the booking module" and "the payments module".
 func (t Topic) Contrasts(other Topic) bool {

@@ -1,0 +1,167 @@
+package verify_test
+
+import (
+	"slices"
+	"testing"
+
+	"t2l/candidate"
+	"t2l/verify"
+)
+
+const (
+	steel, slipped, mayWe = "We will deliver the steel on 2 April.", "We will now deliver the steel on 16 April.", "Can we deliver on 16 April instead?"
+	crane                 = "We will cover the crane."
+)
+
+func TestASecondObligationIsNoChange(t *testing.T) {
+	for first, second := range map[string]string{
+		"We will pay the service charge of £2,150 by 18 March.": "We will pay £18,000 for the repairs by 15 April.",
+		"We will repair the gutter by 30 March.":                "We will repair the back gate by 22 April.",
+		"We will finish phase 1 on 9 April.":                    "We will finish phase 2 on 9 May.",
+		"We will hand over the booking module on 7 April.":      "We will hand over the payments module on 4 May.",
+	} {
+		for _, status := range []string{"superseded by=b", "firm"} {
+			report := checkScript(says(ines, "{a "+status+"|"+first+"}"), says(ines, "{b firm|"+second+"}"))
+			wantTicked(t, rowWith(t, report, first))
+			if len(termsOf(t, report)) != 2 || len(report.Questions()) > 0 == (status == "firm") {
+				t.Errorf("%q as %s: terms %+v, questions %+v", first, status, report.Terms(), report.Questions())
+			}
+		}
+	}
+}
+
+func TestAnUnprovenChangeIsTwoStatementsAndAQuestion(t *testing.T) {
+	report := checkScript(says(ines, "{a superseded by=b|Hard copy goes by first-class post.}"), says(ines, "{b firm|A motorcycle courier brings the paper bundle.}"))
+	wantTerms(t, termsOf(t, report), "[in doubt] statement: Hard copy goes by first-class post. later: A motorcycle courier brings the paper bundle.",
+		"[] statement: A motorcycle courier brings the paper bundle.")
+	old, next := rowWith(t, report, "Hard copy").ID, rowWith(t, report, "courier").ID
+	if q := report.Questions(); len(q) != 1 || q[0].Row != old || q[0].Other != next {
+		t.Errorf("asks %+v", q)
+	}
+	confirmed := briefOf(t, report, verify.Decisions{ReplacedBy: map[string]string{old: next}}).Terms()
+	wantTerms(t, confirmed, "[] statement: Hard copy goes by first-class post. change: A motorcycle courier brings the paper bundle.")
+}
+
+func TestAskingChangesAPromiseOnlyWithAYes(t *testing.T) {
+	for _, old := range []string{"firm", "superseded by=r"} {
+		promised, asked := "{a "+old+"|"+steel+"}", "{r proposed|"+mayWe+"}"
+		wantTerms(t, termsOf(t, checkScript(says(ines, promised), says(ines, asked), says(tom, "Call me."))),
+			"[2026-04-02] statement: "+steel+" request: "+mayWe)
+		wantTerms(t, termsOf(t, checkScript(says(ines, promised), says(ines, asked), says(tom, "No, sorry."))),
+			"[2026-04-02] statement: "+steel+" request: "+mayWe+" objection: No, sorry.")
+		wantTerms(t, termsOf(t, checkScript(says(ines, promised), says(ines, asked), says(tom, "{y firm accepts=r|Fine.} This is under protest."))),
+			"[agreed disputed 2026-04-16] statement: "+steel+" proposal: "+mayWe+" acceptance: Fine. objection: This is under protest.")
+	}
+}
+
+func TestARefusedChangeKeepsTheOldDay(t *testing.T) {
+	const no = "We do not agree to 16 April."
+	report := checkScript(says(ines, "{a superseded by=b|"+steel+"}"), says(ines, "{b firm|"+slipped+"}"), says(tom, no))
+	wantTerms(t, termsOf(t, report), "[disputed held 2026-04-02] statement: "+steel+" change: "+slipped+" objection: "+no)
+	if old, next := rowWith(t, report, steel), rowWith(t, report, slipped); old.Ticked || old.Status != candidate.Superseded || next.Objections[0].From != tom.Email {
+		t.Errorf("got %+v and %+v", old, next)
+	}
+	ours := checkScript(says(tom, "{a superseded by=b|"+steel+"}"), says(tom, "{b firm|"+slipped+"}"), says(ines, no))
+	wantTerms(t, termsOf(t, ours), "[disputed 2026-04-16] statement: "+steel+" change: "+slipped+" objection: "+no)
+}
+
+func TestAPersonHoldsAPartyToAPromise(t *testing.T) {
+	report := checkScript(says(ines, "{a superseded withdrawn=w|"+steel+"}"), says(ines, "{w words|The steel is cancelled.}"))
+	if _, _, err := report.Brief(verify.Decisions{}); faultCode(err) != "nothing-ticked" {
+		t.Errorf("got %v", err)
+	}
+	held := briefOf(t, report, verify.Decisions{Hold: []string{rowWith(t, report, steel).ID}})
+	wantTerms(t, held.Terms(), "[held in doubt 2026-04-02] statement: "+steel+" withdrawal: The steel is cancelled.")
+}
+
+func TestAPromiseDoesNotDropOutForWhatFollowed(t *testing.T) {
+	for _, c := range []struct{ old, later, words string }{
+		{"firm", "It is going to be the 23rd now, sorry.", ""},
+		{"superseded by=b", "{b hedged|We hope to deliver the steel in May.}", "We hope to deliver the steel in May."},
+		{"firm by=b doubt", "{b hedged|The galvaniser might manage something.}", "The galvaniser might manage something."},
+		{"firm", "Nous ne livrerons pas avant le 28 avril, et seulement la moitié de la commande.", ""},
+	} {
+		if c.words == "" {
+			c.words = c.later
+		}
+		report := checkScript(says(ines, "{a "+c.old+"|"+steel+"}"), says(ines, c.later), says(tom, "{c firm|"+crane+"}"))
+		wantTerms(t, termsOf(t, report), "[in doubt 2026-04-02] statement: "+steel+" later: "+c.words, "[] statement: "+crane)
+		if rowWith(t, report, steel).Ticked {
+			t.Errorf("ticked after %q", c.words)
+		}
+	}
+}
+
+func TestTheLetterWaitsWhereWhatFollowedCannotBeShown(t *testing.T) {
+	sealed := says(ines, "Sealed.")
+	sealed.Unread = "it is encrypted"
+	report := checkScript(says(ines, "{a firm|"+steel+"}"), sealed, says(tom, "{c firm|"+crane+"}"))
+	if _, _, err := report.Brief(verify.Decisions{}); faultCode(err) != "undecided" {
+		t.Errorf("got %v", err)
+	}
+	wantTerms(t, briefOf(t, report, verify.Decisions{Drop: []string{rowWith(t, report, steel).ID}}).Terms(), "[] statement: "+crane)
+}
+
+func TestGoingBackOnAnAcceptedOfferIsTold(t *testing.T) {
+	const offer, slip = "We could deliver the steel on 2 April.", "The steel has slipped to 16 April."
+	report := checkScript(says(ines, "{a proposed|"+offer+"}"), says(tom, "{y firm accepts=a|Agreed.}"), says(ines, slip))
+	wantTerms(t, termsOf(t, report), "[agreed 2026-04-02] proposal: "+offer+" acceptance: Agreed. later: "+slip)
+}
+
+func TestAnAsideChangesNoPromise(t *testing.T) {
+	for _, old := range []string{"firm", "superseded by=b"} {
+		report := checkScript(says(tom, "{a "+old+"|"+steel+"}"), to(says(tom, "{b firm|"+slipped+"}"), una))
+		wantTerms(t, termsOf(t, report), "[2026-04-02] statement: "+steel)
+	}
+}
+
+func TestAWronglySupersededRowIsTickedOnceUnlinked(t *testing.T) {
+	for _, old := range []string{"superseded by=b", "superseded"} {
+		report := checkScript(says(ines, "{a "+old+"|"+crane+"}"), says(ines, "{b firm|We will cover the crane driver instead of the hoist.}"))
+		unlinked, err := report.Apply(verify.Decisions{Unlink: []string{rowWith(t, report, crane).ID}, Keep: []string{rowWith(t, report, crane).ID}})
+		if err != nil {
+			t.Fatal(err)
+		}
+		if row := rowWith(t, unlinked, crane); !row.Ticked || row.Status != candidate.Firm || len(unlinked.Problems()) > 0 {
+			t.Errorf("got %+v", row)
+		}
+	}
+}
+
+func TestAPersonNamesAnAcceptedRequestAsTheReplacement(t *testing.T) {
+	const asked = "Would the week after Easter do for the girders?"
+	report := checkScript(says(ines, "{a firm|"+steel+"}"), says(ines, "{r proposed|"+asked+"}"), says(tom, "{y firm accepts=r|Yes.}"))
+	named := verify.Decisions{ReplacedBy: map[string]string{rowWith(t, report, steel).ID: rowWith(t, report, asked).ID}}
+	wantTerms(t, briefOf(t, report, named).Terms(), "[agreed] statement: "+steel+" proposal: "+asked+" acceptance: Yes.")
+}
+
+func TestABriefKeepsDecisionsAlreadyApplied(t *testing.T) {
+	report := checkScript(says(ines, "{a firm|"+steel+"} {b firm|"+crane+"}"))
+	id := rowWith(t, report, steel).ID
+	dropped, err := report.Apply(verify.Decisions{Drop: []string{id}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	wantTerms(t, termsOf(t, dropped), "[] statement: "+crane)
+	if again := briefOf(t, dropped, verify.Decisions{Keep: []string{id}}); len(again.Items()) != 2 {
+		t.Errorf("the later decision lost: %+v", again.Items())
+	}
+}
+
+func TestQuestionsComeInOrderOfWeight(t *testing.T) {
+	report := checkScript(says(ines, "{a firm doubt|"+crane+"} {b firm doubt|We will refund £900.} {c firm doubt|"+steel+"} {d firm doubt minor|We will chat.}"))
+	var got []string
+	for _, q := range report.Questions() {
+		got = append(got, q.Row)
+	}
+	if want := []string{rowWith(t, report, "£900").ID, rowWith(t, report, steel).ID, rowWith(t, report, crane).ID}; !slices.Equal(got, want) {
+		t.Errorf("got %+v", report.Questions())
+	}
+}
+
+func TestWordsInAnotherLanguageAreNeverTicked(t *testing.T) {
+	row := rowWith(t, checkScript(says(ines, "{a firm|Wir liefern vielleicht am Freitag, aber ohne Garantie.}")), "Freitag")
+	if row.Ticked || !slices.Equal(row.FlagCodes, []string{"language"}) || len(row.Flags) != 1 {
+		t.Errorf("got %+v", row)
+	}
+}

@@ -1,0 +1,36 @@
+package verify_test
+
+import (
+	"testing"
+
+	"t2l/verify"
+)
+
+func TestErrandsAndFinishedThingsAreSetAside(t *testing.T) {
+	for _, c := range []struct{ promise, later, want string }{
+		{"{a firm|I'll give you a call this afternoon.}", "Hello.", verify.Minor},
+		{"{a firm minor|I'll dig out the number.}", "Hello.", verify.Minor},
+		{"{a firm minor|I'll drop the £500 round.}", "Hello.", ""},
+		{"{a firm|I'll call you and we will replace the pump.}", "Hello.", ""},
+		{"{a firm|We will pay the deposit on Friday.}", "Deposit paid this morning.", verify.Done},
+		{"{a firm|I'll send it over tomorrow.}", "Here you go, attached.", verify.Done},
+		{"{a firm done=d|We will fix the leak.}", "{d words|All dry under the sink.}", verify.Done},
+		{"{a firm done=d|We will fix the leak.}", "{d words|It is not fixed yet.}", ""},
+		{"{a firm done=d|We will pay £900.}", "{d words|We paid £400.}", ""},
+		{"{a firm done=d|We will pay the rent each month.}", "{d words|Rent paid.}", ""},
+		{"{a firm|We will ship the pumps.}", "I have sent the invoice for the pumps.", ""},
+	} {
+		row := checkScript(says(ines, c.promise), says(ines, c.later)).Rows()[0]
+		if row.SetAside != c.want || row.Ticked && c.want != "" || (row.Done != nil) != (c.want == verify.Done) {
+			t.Errorf("%+v: got %+v", c, row)
+		}
+	}
+}
+
+func TestASetAsideRowIsInNoLetterUntilItIsTicked(t *testing.T) {
+	report := checkScript(says(ines, "{a firm minor|I'll dig out the number.}"))
+	if _, _, err := report.Brief(verify.Decisions{}); faultCode(err) != "nothing-ticked" || report.Terms()[0].SetAside != verify.Minor {
+		t.Errorf("got %v, and the terms %+v", err, report.Terms())
+	}
+	wantTerms(t, briefOf(t, report, verify.Decisions{Keep: []string{report.Rows()[0].ID}}).Terms(), "[] statement: I'll dig out the number.")
+}
