@@ -40,8 +40,16 @@ func (a *Archive) removeCopies(all []*source.Entry) []*source.Entry {
 			entry.Rename(contentID(entry), nil)
 		}
 		place, taken := places.Get(entry.Key)
+		if taken && isSent(entry) && !isSent(kept[place]) {
+			// What the user sent wins over whatever else has its id.
+			a.copies.of[entry] = a.copies.of[kept[place]]
+			kept[place], entry = entry, kept[place]
+		}
 		if taken && isEvidence(entry) && isEvidence(kept[place]) && !a.areCopies(kept[place], entry) {
 			owner := kept[place]
+			if isSent(owner) && !isSent(entry) {
+				entry.Marks |= header.Impostor
+			}
 			a.copies.clashes[owner] = clash{owner.ID, entry, a.copies.clashes[owner].count + 1}
 			a.copies.clashes[entry] = clash{owner.ID, owner, 0}
 			entry.Rename(contentID(entry), &owner.Node)
@@ -61,6 +69,8 @@ func (a *Archive) removeCopies(all []*source.Entry) []*source.Entry {
 	}
 	return kept
 }
+
+func isSent(entry *source.Entry) bool { return isEvidence(entry) && entry.Marks&header.Sent != 0 }
 
 // contentID names a message by its sender, date, subject and first text, however it is stored.
 func contentID(entry *source.Entry) string {
@@ -99,18 +109,20 @@ func (a *Archive) checkCopies(entry *source.Entry, m *mime.Message) {
 	}
 	for _, again := range a.copies.of[entry] {
 		other := a.decodeMessage(again)
-		if m.Unread != "" && other.Unread == "" {
+		trusted := isSent(entry) && !isSent(again)
+		if m.Unread != "" && other.Unread == "" && !trusted {
 			*m, other = other, *m
 		}
 		asHTML := m.Body.Plain == "" || other.Body.Plain == ""
 		if other.Unread != "" || asHTML && (m.Body.HTML == "") != (other.Body.HTML == "") {
 			continue // nothing to compare
 		}
-		compareCopies(m, wordsOf(m, asHTML), wordsOf(&other, asHTML))
+		compareCopies(m, wordsOf(m, asHTML), wordsOf(&other, asHTML), trusted)
 	}
 }
 
-func compareCopies(m *mime.Message, kept, dropped []string) {
+// compareCopies takes the kept copy for genuine if it is trusted.
+func compareCopies(m *mime.Message, kept, dropped []string, trusted bool) {
 	same := 0
 	for same < min(len(kept), len(dropped)) && kept[same] == dropped[same] {
 		same++
@@ -121,7 +133,7 @@ func compareCopies(m *mime.Message, kept, dropped []string) {
 	case same == len(dropped) && (same == len(kept) || isFooter(kept[same])), same == len(kept) && isFooter(dropped[same]):
 	case same == len(dropped):
 		m.Doubts = append(m.Doubts, fmt.Sprintf("another copy with the same Message-ID, which was left out, ends at %.120q", excerpt))
-	case isMostlyIn(dropped, kept), isMostlyIn(kept, dropped):
+	case trusted, isMostlyIn(dropped, kept), isMostlyIn(kept, dropped):
 		m.Doubts = append(m.Doubts, fmt.Sprintf("another copy with the same Message-ID, which was left out, reads %.120q", excerpt))
 	default:
 		m.Unread = cmp.Or(m.Unread, fmt.Sprintf("another message with the same Message-ID, sender and date reads %.120q; remove whichever is not genuine", excerpt))

@@ -83,7 +83,7 @@ func (a *Archive) decode(ctx context.Context, c *conversation) (*thread.Thread, 
 		if i > 0 && isDatedBefore(&m.Message, &t.Messages[i-1]) {
 			m.Doubts = append(m.Doubts, "it is dated before the message that it answers, so one of their clocks is wrong")
 		}
-		m.ID = entry.ID
+		m.ID, m.FromOutside = entry.ID, entry.Marks&header.Impostor != 0 || m.Header.FromOutside(entry.Marks&header.Sent != 0)
 		t.Messages[i], bodies[i] = m.Message, m.Body
 		if m.Unread != "" {
 			t.Warnings = append(t.Warnings, fmt.Sprintf("Could not fully read the message %s: %s.", describe(&m.Message), m.Unread))

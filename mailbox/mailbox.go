@@ -47,6 +47,8 @@ type Remote struct {
 	Header  []byte
 	Size    int64
 	Arrived time.Time
+	// Sent marks a message in the folder of sent mail.
+	Sent bool
 	// Fetch returns the whole message. It may be called more than once, and from several goroutines.
 	Fetch func() ([]byte, error)
 }
@@ -108,7 +110,9 @@ func ParseRemote(mail []Remote, me []string) ([]*thread.Thread, error) {
 func addRemote(index *source.Index, mail []Remote, me []string) {
 	for _, m := range mail {
 		entry := index.AddRemote(m.Header, m.Size, m.Arrived, m.Fetch)
-		if from := entry.From().Email; len(me) > 0 && from != "" && !slices.Contains(me, from) {
+		if m.Sent {
+			entry.Marks |= header.Sent
+		} else if from := entry.From().Email; len(me) > 0 && from != "" && !slices.Contains(me, from) {
 			entry.Marks &^= header.NotEvidence
 		}
 	}

@@ -97,6 +97,7 @@ func (f *facts) decide(p *plan) {
 		}
 	}
 	savedByHand := isByHand(latest) && slices.Contains(p.drafts.Present(), latest)
+	fault, isFault := errors.AsType[*verify.Fault](err)
 	switch to, cc := brief.Recipients(); {
 	case savedByHand && origin == nil && p.asked == "" && !p.label.Matches(latest):
 		// A replacement could bring back a row or a recipient that the user took out.
@@ -104,7 +105,7 @@ func (f *facts) decide(p *plan) {
 		p.doubtful = f.decidedSince(latest) || latest.Parent != p.label.Parent && latest.Parent != f.thread.Messages[len(f.thread.Messages)-1].ID
 	case f.recalled.SetAside && p.asked == "" && (!savedByHand || f.decidedSince(latest)):
 		p.skip("it was set aside in the review")
-	case errors.Is(err, verify.ErrNothingTicked) && len(warnings) == 0:
+	case errors.Is(err, verify.ErrNothingTicked) && len(warnings) == 0, isFault && fault.Code == "unknown-party":
 		p.skip("nothing is ticked, which does not show that nothing was agreed")
 	case err != nil:
 		f.refuse(p, err.Error())

@@ -71,7 +71,8 @@ func LabelOf(p *pipeline.Pipeline, brief verify.Brief, request compose.Request) 
 	to, cc := brief.Recipients()
 	l.Key = Digest(contentOf(map[string]any{
 		"subject": brief.Subject(), "reservation": brief.Reservation(), "from": brief.Sender(), "to": to, "cc": cc,
-		"items": brief.Items(), "open": brief.OpenPoints(), "nothing agreed": brief.NothingAgreed(),
+		"items": brief.Items(), "terms": brief.Terms(), "not agreed": brief.NotAgreed(),
+		"open": brief.OpenPoints(), "nothing agreed": brief.NothingAgreed(),
 		"layout": layout, "settings": p.Settings.Letter, "reworded": p.Model != nil && !request.Plain,
 		"format": strings.TrimPrefix(filepath.Ext(request.File), ".docx"),
 	}))
@@ -87,7 +88,7 @@ func LabelOf(p *pipeline.Pipeline, brief verify.Brief, request compose.Request) 
 }
 
 // PartyOf returns the Party of a draft that is written from a brief.
-func PartyOf(_ verify.Brief) string { return Digest("") }
+func PartyOf(brief verify.Brief) string { return Digest(brief.Party()) }
 
 // CoverOf names a row as a letter states it. A date that a person settles makes it another.
 func CoverOf(item verify.Item) string {

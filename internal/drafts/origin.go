@@ -32,6 +32,7 @@ type Origin struct {
 func originOf(d *compose.Draft) *Origin {
 	_, given := d.Pipeline.Engine.(*pipeline.Given)
 	request := d.Request
+	request.Party = d.Brief.Party() // Another may become the first.
 	if request.Template != "" {
 		request.Template, _ = filepath.Abs(request.Template) // The daemon runs in another folder.
 	}

@@ -83,7 +83,7 @@ func (l *Ledger) save(ctx context.Context, draft *compose.Draft, message reply.R
 	if err != nil {
 		return err
 	}
-	present := record.Present().Where(func(e *Entry) bool { return e.Party == label.Party || e.Party == "" })
+	present := record.Present().Where(func(e *Entry) bool { return e.Party == label.Party || e.Party == "" && draft.Request.Party == "" })
 	same := present.Where(func(e *Entry) bool { return e.Kind == label.Kind && label.Matches(e) })
 	keep := cmp.Or(same.Earliest(), same.Last())
 	saved.Already = keep != nil

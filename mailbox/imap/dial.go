@@ -48,7 +48,8 @@ func Dial(ctx context.Context, config Config) (*Conn, error) {
 		return nil, cmp.Or(ctx.Err(), fmt.Errorf("cannot connect to %s: %w; check the server's name and port, and the network", address, err))
 	}
 	c := &Conn{wire: newWatchedConn(conn, config.Patience), config: config, changed: make(chan struct{}, 1)}
-	if err = c.do(ctx, "connect to "+address, c.greet); err == nil {
+	err = c.do(ctx, "connect to "+address, c.greet)
+	if err == nil {
 		err = c.do(ctx, "sign in as "+config.User, c.signIn)
 	}
 	if err != nil {
@@ -71,7 +72,8 @@ func (c *Conn) greet() (err error) {
 	case c.config.mayBeClear():
 		c.client = imapclient.New(lentConn{c.wire, &c.spared}, options)
 	default:
-		if c.client, err = imapclient.NewStartTLS(lentConn{c.wire, &c.spared}, options); isRefusal(err) {
+		c.client, err = imapclient.NewStartTLS(lentConn{c.wire, &c.spared}, options)
+		if isRefusal(err) {
 			return advice("the server offers no STARTTLS, and t2l sends no password unencrypted; use imaps://")
 		} else if err != nil {
 			return err

@@ -23,7 +23,7 @@ func asRemote(ctx context.Context, threads [][]Message, fetchAll func(context.Co
 			batch.refs, batch.size = append(batch.refs, m.Ref), batch.size+m.Size
 			take := batch.take
 			fetch := func() ([]byte, error) { return take(ctx, m.Ref) }
-			remote = append(remote, mailbox.Remote{Header: m.Raw, Size: m.Size, Arrived: m.Arrived, Fetch: fetch})
+			remote = append(remote, mailbox.Remote{Header: m.Raw, Size: m.Size, Arrived: m.Arrived, Sent: m.Sent, Fetch: fetch})
 		}
 	}
 	return remote

@@ -37,6 +37,8 @@ type Message struct {
 	Size    int64
 	// Own marks mail that t2l wrote.
 	Own bool
+	// Sent marks, in a thread, a message from a folder of sent mail.
+	Sent bool
 	// Raw is the header alone, or from Fetch and Thread the whole message.
 	Raw []byte
 }

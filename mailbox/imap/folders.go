@@ -76,7 +76,8 @@ func (c *Conn) folders() (Folders, error) {
 	}
 	spaces := &goimap.NamespaceData{}
 	if namespace != nil {
-		if spaces, err = namespace.Wait(); err != nil && !isRefusal(err) {
+		spaces, err = namespace.Wait()
+		if err != nil && !isRefusal(err) {
 			return Folders{}, err
 		}
 	}
@@ -98,7 +99,8 @@ func arrange(listed []*goimap.ListData, spaces *goimap.NamespaceData, drafts str
 			continue
 		}
 		folder := Folder{Name: entry.Mailbox, foreign: isForeign(entry.Mailbox, f.prefix, spaces)}
-		if folder.Role, folder.claim = roleOf(entry, f.prefix); folder.foreign {
+		folder.Role, folder.claim = roleOf(entry, f.prefix)
+		if folder.foreign {
 			folder.claim = noClaim
 		}
 		f.List = append(f.List, folder)

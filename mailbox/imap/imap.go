@@ -106,7 +106,8 @@ func (w *watchedConn) cut() { _ = w.Close() }
 func (w *watchedConn) watch(on bool) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	if w.watched = on; on {
+	w.watched = on
+	if on {
 		w.timer.Reset(w.patience)
 	} else {
 		w.timer.Stop()

@@ -86,12 +86,6 @@ func roleOfName(name string) (Role, claim) {
 	switch name {
 	case "outbox", "unsent messages", "templates", "scheduled", "postausgang", "boîte d'envoi", "bandeja de salida":
 		return Drafts, noClaim
-	case "sent", "sent items", "sent mail", "sent messages", "sent-mail", "gesendet", "gesendete elemente", "gesendete objekte",
-		"envoyés", "éléments envoyés", "messages envoyés", "enviados", "enviadas", "elementos enviados", "itens enviados",
-		"posta inviata", "inviati", "verzonden", "verzonden items", "skickat", "sendt", "sendt post", "sendte elementer", "lähetetyt",
-		"wysłane", "elementy wysłane", "odeslaná pošta", "gönderilmiş öğeler", "отправленные",
-		"送信済み", "送信済みアイテム", "已发送", "已发送邮件", "寄件備份", "보낸편지함", "보낸 편지함":
-		return Sent, named
 	case "utkast", "kladder", "luonnokset", "kopie robocze", "wersje robocze", "koncepty", "taslaklar", "草稿箱", "임시보관함", "임시 보관함":
 		return Drafts, named
 	case "bulk", "indésirables", "lixo eletrônico", "skräppost", "uønsket mail", "søppelpost", "roskaposti", "wiadomości-śmieci",
@@ -102,5 +96,5 @@ func roleOfName(name string) (Role, claim) {
 		"削除済みアイテム", "已删除", "已删除邮件", "垃圾桶", "휴지통", "지운 편지함":
 		return Trash, named
 	}
-	return map[header.Marks]Role{header.Draft: Drafts, header.Junk: Junk, header.Deleted: Trash}[header.FolderMarks(name)], named
+	return map[header.Marks]Role{header.Sent: Sent, header.Draft: Drafts, header.Junk: Junk, header.Deleted: Trash}[header.FolderMarks(name)], named
 }

@@ -96,7 +96,8 @@ func (f Folders) choices() string {
 			names = append(names, folder.Name)
 		}
 	}
-	if slices.Sort(names); len(names) > most {
+	slices.Sort(names)
+	if len(names) > most {
 		names = append(names[:most], "…")
 	}
 	return strings.Join(names, ", ")
@@ -142,7 +143,8 @@ func (c *Conn) recent(folders []Folder) (refs []Ref, warnings []string, err erro
 			break
 		}
 		var fewer []Ref
-		if fewer, err = c.searchAll(folders, goimap.SearchCriteria{Since: time.Now().AddDate(0, 0, -days)}); 0 < len(fewer) && len(fewer) < len(refs) {
+		fewer, err = c.searchAll(folders, goimap.SearchCriteria{Since: time.Now().AddDate(0, 0, -days)})
+		if 0 < len(fewer) && len(fewer) < len(refs) {
 			refs, warnings = fewer, []string{fmt.Sprintf(
 				"There are %d messages, so only threads with mail in the last %d days are read. Choose others by subject, sender or date.", total, days)}
 		}

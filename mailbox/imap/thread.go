@@ -29,7 +29,11 @@ func (c *Conn) Thread(ctx context.Context, seeds ...Message) (messages []Message
 			return err
 		}
 		refs := refsOf(g.withoutTwins(slices.Concat(threads...)))
-		if messages, err = c.fetchRefs(refs, whole); err == nil && len(messages) < len(refs) {
+		messages, err = c.fetchRefs(refs, whole)
+		for i := range messages {
+			messages[i].Sent = g.roles[messages[i].Folder] == Sent
+		}
+		if err == nil && len(messages) < len(refs) {
 			return &refusal{kind: errors.New("some of its mail was moved meanwhile; try again")}
 		}
 		return err
@@ -108,6 +112,7 @@ func (g *gathering) add(m Message) *entry {
 		if h, _ := header.Parse(m.headerText()); len(e.copies) == 0 || len(h.References+h.InReplyTo) > len(e.header.References+e.header.InReplyTo) {
 			e.header = h
 		}
+		m.Sent = g.roles[m.Folder] == Sent
 		g.seen[m.Ref], e.copies = true, append(e.copies, m)
 	}
 	return e

@@ -98,7 +98,8 @@ func TestGmailIsReadThroughAllMail(t *testing.T) {
 func summaries(t *testing.T, s scene, folders []string, options mailbox.Options) (lines []string) {
 	t.Helper()
 	var err error
-	if options.Remote, _, err = s.conn.Source(t.Context(), folders, options); err != nil {
+	options.Remote, _, err = s.conn.Source(t.Context(), folders, options)
+	if err != nil {
 		t.Fatal(err)
 	}
 	for _, summary := range must(mailbox.Open(t.Context(), nil, options))(t).Summaries() {

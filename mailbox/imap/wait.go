@@ -18,7 +18,8 @@ func (c *Conn) Wait(ctx context.Context, folder string, known Status, longest ti
 		case <-c.changed:
 		default:
 		}
-		if status, err = c.status(folder); err != nil || status != known {
+		status, err = c.status(folder)
+		if err != nil || status != known {
 			return err
 		}
 		if err := c.idle(longest); err != nil {

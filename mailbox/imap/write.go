@@ -27,7 +27,8 @@ func (c *Conn) Append(ctx context.Context, folder string, raw []byte, flags ...s
 		// go-imap hangs up when a message is refused before it is sent, though the connection is good.
 		c.spared.Store(isRefusal(unsent))
 		unsent = cmp.Or(unsent, command.Close())
-		if c.spared.Store(false); unsent != nil {
+		c.spared.Store(false)
+		if unsent != nil {
 			return unsent
 		}
 		stored, err := command.Wait()

@@ -123,7 +123,7 @@ func (b *IMAP) Thread(ctx context.Context, seed Message) (messages []Message, ma
 	})
 	for _, m := range found {
 		messages = append(messages, messageOf(m))
-		mail = append(mail, mailbox.Remote{Header: m.Raw, Size: int64(len(m.Raw)), Fetch: func() ([]byte, error) { return m.Raw, nil }})
+		mail = append(mail, mailbox.Remote{Header: m.Raw, Size: int64(len(m.Raw)), Sent: m.Sent, Fetch: func() ([]byte, error) { return m.Raw, nil }})
 	}
 	return messages, mail, err
 }

@@ -21,6 +21,7 @@ type Header struct {
 	// OtherFrom is a further From field that differs from the first.
 	OtherFrom string
 	Marks     Marks
+	Trace
 	// TooLong is set if the header does not end within the limit.
 	TooLong bool
 }
@@ -85,7 +86,7 @@ func (h *Header) Charset() string {
 
 // set records one field. mended is the value with the stray lines that follow it.
 func (h *Header) set(name, value, mended string) {
-	var buffer [32]byte
+	var buffer [40]byte
 	if len(name) > len(buffer) {
 		return
 	}
@@ -111,6 +112,9 @@ func (h *Header) set(name, value, mended string) {
 		keepFirst(&h.Date, value)
 	case "received":
 		keepFirst(&h.Received, value)
+		if h.Entry == "" && !isLocalHop(value) {
+			h.Entry = value
+		}
 	case "subject":
 		keepFirst(&h.Subject, mended)
 	case "message-id":
@@ -135,6 +139,7 @@ func (h *Header) set(name, value, mended string) {
 		keepFirst(&h.ContentLength, value)
 	default:
 		h.Marks |= marksOf(lower, value)
+		h.Trace.set(lower, value)
 	}
 }
 

@@ -6,7 +6,7 @@ import (
 )
 
 // Marks say what kind of mail a message is.
-type Marks uint8
+type Marks uint16
 
 // The marks.
 const (
@@ -19,6 +19,11 @@ const (
 	Deleted
 	// Bookkeeping is the pseudo-message in which an IMAP server keeps an mbox's state.
 	Bookkeeping
+	// Sent is mail in the folder of sent mail. Impostor is other words under the id of such mail.
+	Sent
+	Impostor
+	// Attaches is mail of t2l's that has an attachment.
+	Attaches
 
 	// NotEvidence holds the marks of mail whose words never count.
 	NotEvidence = Own | Draft | Junk | Deleted | Bookkeeping
@@ -61,7 +66,7 @@ func marksOf(lowerName []byte, value string) Marks {
 	case "x-imap":
 		return Bookkeeping
 	case "x-gmail-labels":
-		return labelMarks(Text(value, ""))
+		return labelMarks(Text(value, "")) &^ Sent // A sender could claim it.
 	}
 	return 0
 }
@@ -80,6 +85,12 @@ func labelMarks(labels string) (marks Marks) {
 // FolderMarks returns the marks of the mail in a folder, or under a Gmail label, of that name.
 func FolderMarks(name string) Marks {
 	switch strings.ToLower(strings.TrimSpace(name)) {
+	case "sent", "sent items", "sent mail", "sent messages", "sent-mail", "gesendet", "gesendete elemente", "gesendete objekte",
+		"envoyés", "éléments envoyés", "messages envoyés", "enviados", "enviadas", "elementos enviados", "itens enviados",
+		"posta inviata", "inviati", "verzonden", "verzonden items", "skickat", "sendt", "sendt post", "sendte elementer", "lähetetyt",
+		"wysłane", "elementy wysłane", "odeslaná pošta", "gönderilmiş öğeler", "отправленные",
+		"送信済み", "送信済みアイテム", "已发送", "已发送邮件", "寄件備份", "보낸편지함", "보낸 편지함":
+		return Sent
 	case "draft", "drafts", "outbox", "unsent messages", "entwurf", "entwürfe", "brouillon", "brouillons",
 		"borrador", "borradores", "bozze", "concepten", "rascunhos", "черновики", "下書き", "草稿":
 		return Draft
@@ -99,8 +110,9 @@ func (h *Header) Kind() Marks {
 	if h.Received != "" {
 		marks &^= Draft // it was sent after all, by a program that left the draft's mark on it
 	}
+	marks |= when(strings.HasPrefix(strings.TrimPrefix(h.MessageID, "<"), "t2l."), Own)
 	return marks |
-		when(strings.HasPrefix(strings.TrimPrefix(h.MessageID, "<"), "t2l."), Own) |
+		when(marks&Own != 0 && hasPrefixFold(h.ContentType, "multipart/mixed"), Attaches) |
 		when(hasPrefixFold(h.ContentType, "multipart/report"), Automatic) |
 		when(isRobot(h.From), Automatic)
 }

@@ -22,6 +22,7 @@ type Message struct {
 	Body zone.Body
 	// Doubts are clauses, like Unread, about damage that cost no words.
 	Doubts []string
+	Header header.Header
 }
 
 // decoder holds what the parts of one message share, those of attached messages included.
@@ -35,7 +36,7 @@ type decoder struct {
 func Decode(raw string) Message {
 	var d decoder
 	h, body := parseHeader(raw)
-	m := Message{Message: Envelope(&h)}
+	m := Message{Message: Envelope(&h), Header: h}
 	if h.TooLong {
 		d.lose(fmt.Sprintf("its header is longer than the limit of %d MB", limit.Header>>20))
 	}
