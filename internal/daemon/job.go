@@ -156,18 +156,17 @@ func (j *job) examine(ctx context.Context) error {
 	if err != nil {
 		return private{err}
 	}
-	decided, err := j.recalled.Findings.Decided(j.recalled.Decisions)
+	j.decided, err = j.recalled.Findings.Decided(j.recalled.Decisions)
 	if err != nil {
 		return private{err}
 	}
-	j.rows = decided.Report.Rows()
 	return nil
 }
 
 // save keeps the thread for the review and the list of commitments.
 func (j *job) save(ctx context.Context, p *plan) error {
 	err := j.db.Tx(ctx, func(tx *store.Tx) error {
-		if len(j.rows) == 0 {
+		if len(j.decided.Report.Rows()) == 0 {
 			return tx.ForgetThread(ctx, j.Name, j.thread)
 		}
 		return tx.SaveThread(ctx, &store.Examined{

@@ -56,7 +56,7 @@ func (f *facts) details(p *plan) (paragraphs []string) {
 		}
 	}
 	var unticked, rejected, warnings []string
-	rows := f.rows
+	rows := f.decided.Report.Rows()
 	if decided, err := f.recalled.Findings.Decided(p.request.Decisions); err == nil {
 		rows = decided.Report.Rows()
 	}
@@ -82,12 +82,16 @@ func (f *facts) details(p *plan) (paragraphs []string) {
 
 // whyLeftOut returns "" for a row that a letter shows: one that is ticked, accepted or replaced.
 func whyLeftOut(row verify.Row, rows []verify.Row, dropped []string) string {
-	isAccepted := slices.ContainsFunc(rows, func(other verify.Row) bool { return other.Ticked && other.Accepts == row.ID })
+	isAccepted := slices.ContainsFunc(rows, func(other verify.Row) bool {
+		return other.Ticked && (other.Accepts == row.ID || slices.Contains(other.AlsoAccepts, row.ID))
+	})
 	switch {
 	case row.Ticked || isAccepted || row.ReplacedBy != "":
 		return ""
 	case slices.Contains(dropped, row.ID):
 		return "It was unticked in the review, or with --drop."
+	case row.SetAside != "":
+		return "" // Errands and finished things are not missed.
 	case row.Withdrawn != nil:
 		return "It was withdrawn: “" + row.Withdrawn.Quote + "”"
 	case row.Status == candidate.Superseded:

@@ -22,9 +22,9 @@ type facts struct {
 	writer   *pipeline.Pipeline
 	thread   *thread.Thread
 	recalled review.Recalled
-	// rows are as they stand after a person's decisions.
-	rows   []verify.Row
-	drafts drafts.Record
+	// decided are the findings as they stand after a person's decisions.
+	decided *pipeline.Findings
+	drafts  drafts.Record
 	// answered holds the ids of the messages that a letter which the user has sent replies to.
 	answered []string
 	task     queue.Task
@@ -141,7 +141,7 @@ func (f *facts) decidedSince(saved *drafts.Entry) bool {
 func (p *plan) skip(reason string) { p.outcome, p.reason = store.Skipped, reason }
 
 func (f *facts) refuse(p *plan, reason string) {
-	p.outcome, p.reason, p.tell = store.Refused, reason, f.ignores(f.thread) == "" && f.wouldMiss(f.thread, f.rows, f.covered())
+	p.outcome, p.reason, p.tell = store.Refused, reason, f.wouldMiss(f.decided, f.covered())
 }
 
 func (f *facts) decideLetter(p *plan, brief verify.Brief) {
@@ -162,10 +162,12 @@ func (f *facts) decideLetter(p *plan, brief verify.Brief) {
 	case replaces:
 		p.write = true
 	default:
-		why := f.declines(f.thread, brief, f.covered())
-		p.write = why == ""
-		if why != "" {
+		if why := f.declines(f.decided, brief, f.covered()); why != "" {
 			p.skip(why)
+		} else if !f.decided.Report.Complete() {
+			f.refuse(p, "some of its mail could not be read or judged, so it gets a draft only if you ask for one")
+		} else {
+			p.write = true
 		}
 	}
 }
@@ -179,7 +181,7 @@ func (f *facts) covered() (rows []string) {
 	if len(rows) > 0 {
 		return rows
 	}
-	for _, row := range f.rows {
+	for _, row := range f.decided.Report.Rows() {
 		if slices.Contains(f.answered, row.MessageID) {
 			rows = append(rows, row.ID, row.ID+"@"+row.Due)
 		}

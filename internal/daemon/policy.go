@@ -8,6 +8,7 @@ import (
 	"t2l/internal/lang/cue"
 	"t2l/internal/lang/prose"
 	"t2l/internal/party"
+	"t2l/internal/pipeline"
 	"t2l/internal/settings"
 	"t2l/mailbox/thread"
 	"t2l/verify"
@@ -66,36 +67,50 @@ func (p policy) hasParties(t *thread.Thread) bool {
 }
 
 // declines returns why a letter is not worth a draft, or "". Rows that an earlier letter covered do not count.
-func (p policy) declines(t *thread.Thread, brief verify.Brief, covered []string) string {
-	fresh := slices.DeleteFunc(brief.Items(), func(item verify.Item) bool { return slices.Contains(covered, drafts.CoverOf(item)) })
-	switch {
-	case p.ignores(t) != "":
-		return p.ignores(t)
-	case !p.hasParties(t):
-		return "it has no outside party"
+func (p policy) declines(found *pipeline.Findings, brief verify.Brief, covered []string) string {
+	t := found.Thread
+	fresh := slices.DeleteFunc(brief.Terms(), func(term verify.Term) bool {
+		return slices.Contains(covered, drafts.CoverOf(term.ID, term.Due, term.DueSettled))
+	})
+	switch why := p.excludes(found); {
+	case why != "":
+		return why
 	case brief.NothingAgreed():
 		return "it was declared that nothing was agreed"
 	case len(fresh) == 0:
 		return "an earlier letter covered every ticked row"
-	case !slices.ContainsFunc(fresh, func(item verify.Item) bool {
-		return p.counts(t, item.MessageID, item.Text, item.Due, item.Accepts != nil)
-	}):
+	case !slices.ContainsFunc(fresh, func(term verify.Term) bool { return p.counts(t, term) }):
 		return "no new ticked row has a date, a sum or an accepted term"
 	}
 	return ""
 }
 
+// excludes returns why a thread gets no draft whatever its rows, or "".
+func (p policy) excludes(found *pipeline.Findings) string {
+	if why := p.ignores(found.Thread); why != "" {
+		return why
+	}
+	if !p.hasParties(found.Thread) {
+		return "it has no outside party"
+	}
+	if kind := p.noDeal(found.Thread, found.Report.Terms(), found.Result.NoDeal); kind != "" && p.Draft == settings.DraftTerms {
+		return "it seems to be " + kind
+	}
+	return ""
+}
+
 // wouldMiss reports whether the user would have had a draft, but for a check's refusal.
-func (p policy) wouldMiss(t *thread.Thread, rows []verify.Row, covered []string) bool {
-	return p.hasParties(t) && slices.ContainsFunc(rows, func(row verify.Row) bool {
-		wasCovered := slices.ContainsFunc(covered, func(cover string) bool { return strings.HasPrefix(cover, row.ID) })
-		return (row.Ticked && !wasCovered || row.Unsettled) && p.counts(t, row.MessageID, row.Quote, row.Due, row.Accepts != "")
+func (p policy) wouldMiss(decided *pipeline.Findings, covered []string) bool {
+	return p.excludes(decided) == "" && slices.ContainsFunc(decided.Report.Terms(), func(term verify.Term) bool {
+		wasCovered := slices.ContainsFunc(covered, func(cover string) bool { return strings.HasPrefix(cover, term.ID) })
+		return term.SetAside == "" && (!wasCovered || term.InDoubt) && p.counts(decided.Thread, term)
 	})
 }
 
-func (p policy) counts(t *thread.Thread, messageID, quote, due string, accepts bool) bool {
-	if slices.ContainsFunc(t.Messages, func(m thread.Message) bool { return m.ID == messageID && m.Automatic }) {
-		return false
-	}
-	return p.Draft != settings.DraftTerms || due != "" || accepts || cue.HasSum(cue.Figures(prose.Words(quote), nil))
+// counts reports whether a term is enough for a draft. Words that a machine sent are not.
+func (p policy) counts(t *thread.Thread, term verify.Term) bool {
+	return slices.ContainsFunc(term.Steps, func(s verify.Step) bool {
+		automatic := slices.ContainsFunc(t.Messages, func(m thread.Message) bool { return m.ID == s.MessageID && m.Automatic })
+		return !automatic && (p.Draft != settings.DraftTerms || term.Agreed || term.Due+s.Due != "" || cue.HasSum(cue.Figures(prose.Words(s.Text), nil)))
+	})
 }

@@ -54,12 +54,15 @@ func LabelOf(p *pipeline.Pipeline, brief verify.Brief, request compose.Request) 
 	l.Parent, _ = brief.InReplyTo()
 	var ids, statements []string
 	for _, item := range brief.Items() {
-		statement := CoverOf(item)
+		statement := CoverOf(item.ID, item.Due, item.DueSettled)
 		ids, l.Covers = append(ids, item.ID), append(l.Covers, statement)
 		if item.Accepts != nil {
 			statement += " " + item.Accepts.Text
 		}
 		statements = append(statements, statement)
+	}
+	for _, term := range brief.Terms() {
+		l.Covers = append(l.Covers, CoverOf(term.ID, term.Due, term.DueSettled))
 	}
 
 	// The decisions show in the brief. Its period is left out, so that a mere thank-you replaces no draft.
@@ -90,12 +93,12 @@ func LabelOf(p *pipeline.Pipeline, brief verify.Brief, request compose.Request) 
 // PartyOf returns the Party of a draft that is written from a brief.
 func PartyOf(brief verify.Brief) string { return Digest(brief.Party()) }
 
-// CoverOf names a row as a letter states it. A date that a person settles makes it another.
-func CoverOf(item verify.Item) string {
-	if item.DueSettled {
-		return item.ID + "@" + item.Due
+// CoverOf names a row or a term as a letter states it. A date that a person settles makes it another.
+func CoverOf(id, due string, settled bool) string {
+	if settled {
+		return id + "@" + due
 	}
-	return item.ID
+	return id
 }
 
 // Matches reports whether an entry says what the label describes. An older key holds only until more mail comes.
