@@ -13,7 +13,7 @@ import (
 // Brief applies the decisions, on top of any that the report has had, and returns what a letter may be written from.
 // The warnings, which are for the user alone, say what was held back from it, and come with an error too.
 func (r *Report) Brief(d Decisions) (brief Brief, warnings []string, err error) {
-	d = d.over(r.applied)
+	d = d.Over(r.applied)
 	c, err := r.decide(d)
 	if err != nil {
 		return Brief{}, nil, err
@@ -21,6 +21,10 @@ func (r *Report) Brief(d Decisions) (brief Brief, warnings []string, err error) 
 	if problems := c.problems(); len(problems) > 0 {
 		return Brief{}, nil, refuse("unsettled", "no letter is written while a superseded row lacks its replacement.\n%s",
 			strings.Join(problems, "\n")).about(keep(c.rows, (*row).isUnsettled)...)
+	}
+	// A wrong address for the user can be why nothing is ticked.
+	if _, err := c.sender(); err != nil && len(c.me) > 0 && len(c.turns) > 0 {
+		return Brief{}, nil, err
 	}
 	if !slices.ContainsFunc(c.terms, (*term).stands) && !d.NothingAgreed {
 		return Brief{}, nil, c.whyNothing()

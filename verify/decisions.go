@@ -41,12 +41,19 @@ type Decisions struct {
 	OpenPoints bool
 }
 
-// over returns the decisions together with earlier ones. Where they differ, the later win.
-func (d Decisions) over(earlier Decisions) Decisions {
-	without := func(ids, others []string) []string {
-		return keep(ids, func(id string) bool { return !slices.Contains(others, id) })
+// Over returns the decisions together with earlier ones. Where they differ, the later win.
+func (d Decisions) Over(earlier Decisions) Decisions {
+	without := func(ids []string, others ...[]string) []string {
+		return keep(ids, func(id string) bool { return !slices.Contains(slices.Concat(others...), id) })
 	}
-	d.Keep, d.Drop = append(without(earlier.Keep, d.Drop), d.Keep...), append(without(earlier.Drop, d.Keep), d.Drop...)
+	earlier.NothingAgreed = earlier.NothingAgreed && len(d.Keep) == 0
+	earlier.Keep, earlier.Drop = without(earlier.Keep, d.Drop, slices.Collect(maps.Keys(d.ReplacedBy))), without(earlier.Drop, d.Keep, d.Hold)
+	earlier.Hold, earlier.ReplacedBy, earlier.Accepts = without(earlier.Hold, d.Drop), maps.Clone(earlier.ReplacedBy), maps.Clone(earlier.Accepts)
+	for _, id := range d.Unlink {
+		delete(earlier.ReplacedBy, id)
+		delete(earlier.Accepts, id)
+	}
+	d.Keep, d.Drop = append(earlier.Keep, d.Keep...), append(earlier.Drop, d.Drop...)
 	d.Add, d.Unlink, d.Hold = slices.Concat(earlier.Add, d.Add), slices.Concat(earlier.Unlink, d.Unlink), slices.Concat(earlier.Hold, d.Hold)
 	d.Due, d.ReplacedBy = merged(earlier.Due, d.Due), merged(earlier.ReplacedBy, d.ReplacedBy)
 	d.Accepts, d.Label = merged(earlier.Accepts, d.Accepts), merged(earlier.Label, d.Label)
@@ -67,7 +74,7 @@ func merged[V any](earlier, later map[string]V) map[string]V {
 
 // Apply returns the report as it stands after the decisions, which replace any applied before.
 func (r *Report) Apply(d Decisions) (*Report, error) {
-	c, err := r.decide(Decisions{}.over(d))
+	c, err := r.decide(Decisions{}.Over(d))
 	if err != nil {
 		return nil, err
 	}

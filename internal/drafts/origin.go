@@ -79,6 +79,6 @@ func (o *Origin) Renew(recalled review.Recalled, replaces bool) compose.Request 
 	if request.NoReview {
 		recalled.Decisions = verify.Decisions{}
 	}
-	request.Decisions = review.Overlay(recalled.Decisions, request.Decisions)
+	request.Decisions = request.Over(recalled.Decisions)
 	return request
 }

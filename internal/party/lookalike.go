@@ -130,6 +130,7 @@ func resembles(later, earlier *sighting) bool {
 
 // holdsName catches calder.co, calder-billing.example and calder.example.mailer.example for calder.
 func holdsName(host, name string) bool {
+	host = strings.TrimSuffix(host, "."+name) // Nobody chooses their top-level domain to imitate a name.
 	dotted := func(s string) string { return "." + strings.ReplaceAll(s, "-", ".") + "." }
 	return strings.Contains(dotted(host), dotted(name)) || len(name) >= 6 && strings.HasPrefix(host, name)
 }

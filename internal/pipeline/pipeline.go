@@ -148,7 +148,9 @@ type Summary struct {
 	Rows     []verify.Row    `json:"rows"`
 	Rejected []verify.Reject `json:"rejected"`
 	// Incomplete says that some message was not read or not judged.
-	Incomplete bool `json:"incomplete,omitempty"`
+	Incomplete bool              `json:"incomplete,omitempty"`
+	Questions  []verify.Question `json:"questions,omitempty"`
+	Parties    []verify.Party    `json:"parties,omitempty"`
 }
 
 // Summary returns the findings for a program.
@@ -157,7 +159,7 @@ func (f *Findings) Summary() Summary {
 		Thread: f.Thread.ID, Subject: f.Thread.Subject, Engine: f.Result.Engine,
 		Warnings: orEmpty(f.Warnings()), Problems: orEmpty(f.Report.Problems()),
 		Rows: orEmpty(f.Report.Rows()), Rejected: orEmpty(f.Report.Rejected()),
-		Incomplete: !f.Report.Complete(),
+		Incomplete: !f.Report.Complete(), Questions: f.Report.Questions(), Parties: f.Report.Parties(),
 	}
 }
 

@@ -5,8 +5,10 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"t2l/candidate"
+	"t2l/internal/lang/prose"
 	"t2l/verify"
 )
 
@@ -42,8 +44,8 @@ func (v *View) interpret(a Action) ([]Decision, error) {
 		return v.answer(a)
 	case Done:
 		return v.markDone(a)
-	case Tick, Untick, Release, SettleDate, Replace, Clear:
-		if a.Off || a.Kind == Clear || a.Kind == SettleDate && a.Value == "" {
+	case Tick, Untick, Release, SettleDate, Replace, Unlink, Answers, Hold, Label, Clear:
+		if a.Off || a.Kind == Clear || (a.Kind == SettleDate || a.Kind == Label) && strings.TrimSpace(a.Value) == "" {
 			return v.takeBack(a)
 		}
 		return v.decideRow(a)
@@ -53,39 +55,86 @@ func (v *View) interpret(a Action) ([]Decision, error) {
 
 // check asks package verify about a decision on top of those that stand.
 func (v *View) check(more verify.Decisions) error {
-	_, err := v.replay.found.Decided(Overlay(v.replay.decisions, more))
+	_, err := v.replay.found.Decided(more.Over(v.replay.decisions))
 	return err
 }
+
+const longestLabel = 80
 
 func (v *View) decideRow(a Action) ([]Decision, error) {
 	var more verify.Decisions
 	row, _ := v.Row(a.Row)
 	decision := Decision{Kind: a.Kind, Row: wordsOf(row.Row)}
+	// ended are the kinds of earlier decision on the row that this one contradicts.
+	var ended []Kind
 	switch a.Kind {
 	case Untick:
-		more.Drop = []string{a.Row}
+		more.Drop, ended = []string{a.Row}, []Kind{Hold}
 	case SettleDate:
 		more.Due, decision.Value = map[string]string{a.Row: a.Value}, a.Value
 	case Replace:
-		next, _ := v.Row(a.Value)
-		more.ReplacedBy, decision.Linked = map[string]string{a.Row: a.Value}, wordsOf(next.Row)
+		next, added, err := v.replacement(a)
+		if err != nil {
+			return nil, err
+		}
+		more.Add, more.ReplacedBy = added, map[string]string{a.Row: next.ID}
+		decision.Linked, ended = wordsOf(next), []Kind{Tick}
+	case Unlink:
+		more.Unlink, ended = []string{a.Row}, []Kind{Replace, Hold}
+		if v.replay.laterMessage(row.Row) == "" {
+			ended = append(ended, Answers)
+		}
+	case Answers:
+		ids := strings.Split(a.Value, ",")
+		more.Accepts = map[string][]string{a.Row: ids}
+		for _, id := range ids {
+			proposal, _ := v.Row(id)
+			decision.Accepted = append(decision.Accepted, wordsOf(proposal.Row))
+		}
+	case Hold:
+		more.Hold = []string{a.Row}
+		if row.Decision != nil && row.Decision.Kind == Untick {
+			ended = []Kind{Tick}
+		}
+	case Label:
+		decision.Value = prose.Collapse(a.Value)
+		more.Label = map[string]string{a.Row: decision.Value}
+		if utf8.RuneCountInString(decision.Value) > longestLabel {
+			return nil, fmt.Errorf("that heading is too long; keep it to %d characters", longestLabel)
+		}
 	default:
 		more.Keep, decision = []string{a.Row}, v.ticking(a.Kind, row)
 	}
 	if err := v.check(more); err != nil {
 		return nil, err
 	}
-	if decision.Row.ID == "" || decision.Linked != nil && decision.Linked.ID == "" {
+	if decision.Row.ID == "" || slices.ContainsFunc(decision.restsOn(), func(w *Words) bool { return w.ID == "" }) {
 		return nil, refusal("those words repeat an earlier row; decide on that row")
 	}
 	decisions := []Decision{decision}
+	for _, kind := range ended {
+		off, _ := v.takeBack(Action{Kind: kind, Row: a.Row}) // The row is known.
+		decisions = append(decisions, off...)
+	}
+	// Undoing a change leaves standing what the row accepts, which an Unlink alone would undo too.
+	if a.Kind == Unlink && row.Accepts != "" && !slices.Contains(ended, Answers) {
+		kept, err := v.decideRow(Action{Kind: Answers, Row: a.Row, Value: strings.Join(row.AcceptedIDs(), ",")})
+		return append(decisions, kept...), err
+	}
 	if len(more.Keep) > 0 {
 		decisions = append(decisions, v.reopen(a.Row)...)
 	}
-	if a.Kind == Replace && row.Decision != nil {
-		decisions = append(decisions, Decision{Kind: Tick, Row: row.Decision.Row, Off: true})
-	}
 	return append(decisions, v.endNothingAgreed(len(more.Keep) > 0)...), nil
+}
+
+// replacement returns the row that an action names, and the claim that makes it if the words are no row yet.
+func (v *View) replacement(a Action) (verify.Row, []candidate.Candidate, error) {
+	if a.Quote == "" {
+		next, _ := v.Row(a.Value)
+		next.ID = a.Value
+		return next.Row, nil, nil
+	}
+	return RowFor(v.replay.found, v.replay.decisions, a.MessageID, a.Quote)
 }
 
 // ticking keeps an acceptance together with what it accepts, without which it says nothing.
@@ -114,7 +163,7 @@ func (v *View) takeBack(a Action) ([]Decision, error) {
 		row, _ := stored.Row.in(v.replay.rows)
 		named := stored.Row.ID == a.Row || row.ID != "" && row.ID == a.Row || v.replay.ticks[a.Row].Row == stored.Row
 		taken := Decision{Kind: a.Kind, Row: stored.Row, Off: a.Kind != Clear}
-		same := func(d Decision) bool { return d.question() == taken.question() }
+		same := func(d Decision) bool { return d.topic() == taken.topic() }
 		if named && (a.Kind == Clear || same(stored)) && !slices.ContainsFunc(decisions, same) {
 			decisions = append(decisions, taken)
 		}
@@ -123,49 +172,6 @@ func (v *View) takeBack(a Action) ([]Decision, error) {
 		return nil, fmt.Errorf("no row has the id %q", a.Row)
 	}
 	return decisions, nil
-}
-
-func (v *View) add(messageID, quote string) ([]Decision, error) {
-	row, isNew, err := v.rowFor(messageID, quote)
-	if err != nil {
-		return nil, err
-	}
-	if !isNew {
-		return nil, refusal("some of those words are already in a row, or repeat one; decide on that row, or select only the rest")
-	}
-	return append([]Decision{{Kind: Add, Row: wordsOf(row)}}, v.endNothingAgreed(row.Ticked)...), nil
-}
-
-// rowFor returns the row that some words would make, or else the one that already holds them, if any does.
-func (v *View) rowFor(messageID, quote string) (row verify.Row, isNew bool, err error) {
-	claim := candidate.Candidate{MessageID: messageID, Status: candidate.Firm, Quote: strings.TrimSpace(quote)}
-	decisions := v.replay.decisions
-	decisions.Add = append(slices.Clone(decisions.Add), claim)
-	decisions.Keep, decisions.Drop, decisions.Due, decisions.NothingAgreed = nil, nil, nil, false
-	after, err := v.replay.found.Decided(decisions)
-	if err != nil {
-		return verify.Row{}, false, err
-	}
-	rows := after.Report.Rows()
-	at := slices.IndexFunc(rows, func(made verify.Row) bool { _, known := v.Row(made.ID); return !known })
-	for _, old := range v.replay.rows {
-		// A longer row must not bring back words that are superseded or unticked.
-		claimed := Words{MessageID: messageID, From: old.From, Quote: claim.Quote}
-		if at < 0 && claimed.overlaps(old) || at >= 0 && shareWords(old.Place, rows[at].Place) {
-			return old, false, nil
-		}
-	}
-	if at < 0 {
-		return verify.Row{}, false, nil
-	}
-	if rows[at].Status == candidate.SecondHand {
-		rows[at].Status = candidate.Firm // Forwarded words are only shown as second-hand.
-	}
-	return rows[at], true, nil
-}
-
-func shareWords(a, b verify.Place) bool {
-	return a.Turn == b.Turn && a.Passage == b.Passage && a.Start < b.End && b.Start < a.End
 }
 
 func (v *View) writeAs(a Action) ([]Decision, error) {

@@ -24,13 +24,21 @@ const (
 	Add Kind = "add"
 	// SettleDate takes YYYY-MM-DD as its Value, or nothing to go back to the words.
 	SettleDate Kind = "date"
-	// Replace takes the id of the row that changed this one as its Value.
+	// Replace takes the id of the row that changed this one as its Value, or else any later words as its Quote.
 	Replace Kind = "replace"
+	// Unlink undoes the replacement, withdrawal or acceptance that the row was given.
+	Unlink Kind = "unlink"
+	// Answers says what a yes accepts. Its Value holds the ids of those rows, with commas between.
+	Answers Kind = "answers"
+	// Hold keeps a party to the row, whatever they wrote later.
+	Hold Kind = "hold"
+	// Label takes the heading of the row's term as its Value, or nothing to go back to the letter's own.
+	Label Kind = "label"
 	// Done says that a ticked row has been carried out, which keeps it out of later letters.
 	Done Kind = "done"
 	// Clear takes back every decision about the row.
 	Clear Kind = "clear"
-	// Accept and Decline answer a proposal, which is named by its Row.
+	// Accept and Decline answer a proposal, which is named by its Row and, unless it is for a tick, its kind as the Value.
 	Accept  Kind = "accept"
 	Decline Kind = "decline"
 )
@@ -72,8 +80,12 @@ type Decision struct {
 	Row *Words `json:"row,omitempty"`
 	// Linked is the row's replacement, or else the proposal that the row accepts.
 	Linked *Words `json:"linked,omitempty"`
-	Value  string `json:"value,omitempty"`
-	Off    bool   `json:"off,omitempty"`
+	// Accepted holds the rows that an Answers decision names.
+	Accepted []*Words `json:"accepted,omitempty"`
+	// Correction is what an agent proposed, where that is not a tick.
+	Correction *Action `json:"correction,omitempty"`
+	Value      string  `json:"value,omitempty"`
+	Off        bool    `json:"off,omitempty"`
 	// Through is the id of the last message that the person could see.
 	Through string `json:"through"`
 	// Revoked marks a decision from before a reset, or before a version was restored.
@@ -128,14 +140,17 @@ func (w *Words) candidate() candidate.Candidate {
 	return candidate.Candidate{ID: "kept-" + w.ID, MessageID: w.MessageID, Status: w.Status, Quote: w.Quote}
 }
 
-// question names what a decision settles. Of two answers to one question, the later holds.
-type question struct {
-	kind Kind
-	row  string
+// topic names what a decision settles. Of two decisions on one topic, the later holds.
+type topic struct {
+	kind, correction Kind
+	row              string
 }
 
-func (d Decision) question() question {
-	q := question{kind: d.Kind}
+func (d Decision) topic() topic {
+	q := topic{kind: d.Kind}
+	if d.Correction != nil {
+		q.correction = d.Correction.Kind
+	}
 	if d.Row != nil {
 		q.row = d.Row.ID
 	}
@@ -150,12 +165,25 @@ func (d Decision) question() question {
 
 func (d Decision) ticks() bool { return d.Kind == Tick || d.Kind == Release || d.Kind == confirmed }
 
+// restsOn returns the words that must be rows for the decision to hold, whether or not an engine finds them.
+func (d Decision) restsOn() []*Words {
+	switch {
+	case d.Kind == Replace:
+		return []*Words{d.Linked}
+	case d.Kind == Answers:
+		return append([]*Words{d.Row}, d.Accepted...)
+	case d.Kind == Add, d.Kind == Done, d.Kind == Hold, d.ticks():
+		return []*Words{d.Row}
+	}
+	return nil
+}
+
 // inForce returns the decisions of a log that nothing later overrides, oldest first.
 func inForce(log []Decision) []Decision {
 	var current []Decision
-	answered, cleared := map[question]bool{}, map[string]bool{}
+	answered, cleared := map[topic]bool{}, map[string]bool{}
 	for _, d := range slices.Backward(log) {
-		q := d.question()
+		q := d.topic()
 		if d.Revoked || answered[q] || cleared[q.row] && q.kind != proposed {
 			continue
 		}

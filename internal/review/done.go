@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"t2l/internal/review/commitments"
 	"t2l/verify"
 )
 
@@ -24,35 +25,52 @@ func (r *Reviews) MarkDone(ctx context.Context, threadID, by, rowID string, off 
 
 func (v *View) markDone(a Action) ([]Decision, error) {
 	row, ok := v.Row(a.Row)
+	c, listed := v.commitmentOf(a.Row)
 	switch {
 	case !ok:
 		return nil, fmt.Errorf("no row has the id %q", a.Row)
 	case a.Off:
 		return v.reopen(a.Row), nil
-	case row.Done != nil:
+	case !listed:
+		return nil, refusal(fmt.Sprintf("row %s is not ticked, so nobody is known to owe it; only a row of the list can be marked done", row.ID))
+	case c.Done != nil:
 		return nil, nil
-	case !row.Ticked:
-		return nil, refusal(fmt.Sprintf("row %s is not ticked, so nobody is known to owe it; only a ticked row can be marked done", row.ID))
 	}
+	row, _ = v.Row(c.ID)
 	return []Decision{{Kind: Done, Row: wordsOf(row.Row)}}, nil
 }
 
-// reopen takes back the mark on a row that is done.
-func (v *View) reopen(id string) []Decision {
-	if d, ok := v.replay.done[id]; ok {
-		return []Decision{{Kind: Done, Row: d.Row, Off: true}}
+// commitmentOf returns the one with that id, or else the one that a ticked row is part of.
+func (v *View) commitmentOf(rowID string) (commitments.Commitment, bool) {
+	i := slices.IndexFunc(v.commitments, func(c commitments.Commitment) bool { return c.ID == rowID })
+	if row, _ := v.Row(rowID); i < 0 && (row.Ticked || slices.Contains(v.replay.retired, rowID)) {
+		i = slices.IndexFunc(v.commitments, func(c commitments.Commitment) bool { return slices.Contains(c.RowIDs, rowID) })
 	}
-	return nil
+	if i < 0 {
+		return commitments.Commitment{}, false
+	}
+	return v.commitments[i], true
+}
+
+// reopen takes back the marks on a row that is done, and on its term.
+func (v *View) reopen(id string) []Decision {
+	c, _ := v.commitmentOf(id)
+	var decisions []Decision
+	for marked, d := range v.replay.done {
+		if marked == id || marked == c.ID {
+			decisions = append(decisions, Decision{Kind: Done, Row: d.Row, Off: true})
+		}
+	}
+	return decisions
 }
 
 // outlastsLetters reports a decision that is no part of a letter's version, so that restoring one leaves it alone.
 func (d Decision) outlastsLetters() bool { return d.Kind == proposed || d.Kind == Done }
 
-// retireDone unticks the rows that are done. One that is not ticked anyway is left alone, since dropping
-// a superseded row would settle it, and take it out of its replacement's history.
+// retireDone unticks the rows of the terms that are done, but for a yes that another term still needs.
+// A superseded row is left alone, since dropping it would take it out of its replacement's history.
 func (s *replay) retireDone() error {
-	s.done = map[string]Decision{}
-	var retired []string
+	s.done, s.terms = map[string]Decision{}, s.decided.Report.Terms()
 	for _, d := range s.stored {
 		if d.Kind != Done {
 			continue
@@ -62,14 +80,35 @@ func (s *replay) retireDone() error {
 			// A longer quote may hold a second promise, which nobody has called done.
 			if found && row.ID == same.ID || !found && d.Row.overlaps(row) && len(row.Quote) <= len(d.Row.Quote) {
 				s.done[row.ID] = d
-				if row.Ticked {
-					retired = append(retired, row.ID)
-				}
 			}
 		}
 	}
-	if len(retired) == 0 {
+	if len(s.done) == 0 {
 		return nil
 	}
-	return s.try(func(d *verify.Decisions) { d.Keep, d.Drop = without(d.Keep, retired), slices.Concat(d.Drop, retired) })
+	finished, open := map[string]bool{}, map[string]bool{}
+	for _, c := range s.tracked(nil).Commitments() {
+		for _, id := range c.RowIDs {
+			finished[id], open[id] = finished[id] || c.Done != nil, open[id] || c.Done == nil
+		}
+	}
+	for _, row := range s.rows {
+		_, marked := s.done[row.ID]
+		states := row.Ticked || marked && slices.ContainsFunc(s.terms, func(t verify.Term) bool { return t.ID == row.ID && t.InDoubt })
+		if finished[row.ID] && !open[row.ID] && states {
+			s.retired = append(s.retired, row.ID)
+		}
+	}
+	return s.try(verify.Decisions{Drop: s.retired})
 }
+
+func (s *replay) tracked(me []string) commitments.Thread {
+	t := commitments.Thread{Mail: s.found.Thread, Rows: s.rows, Terms: s.terms, Me: me, Done: map[string]commitments.Mark{}}
+	for id, d := range s.done {
+		t.Done[id] = commitments.Mark{By: d.By, At: d.At}
+	}
+	return t
+}
+
+// Tracked returns the view's rows and terms, with the marks on those that are done.
+func (v *View) Tracked() commitments.Thread { return v.replay.tracked(v.Me) }

@@ -1,29 +1,30 @@
 package review
 
 import (
+	"errors"
 	"regexp"
 	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"t2l/verify"
 )
 
 var (
 	quotation = regexp.MustCompile(`“[^“”]*”`)
-	// flagCure is a closing clause or sentence that tells the user what to type.
-	flagCure = regexp.MustCompile(`(?m)(?:;|\.) (?:[^.;\n]|\.\S)*?(?:--[a-z]|t2l extract).*$`)
-	rowName  = regexp.MustCompile(`\b([Rr]ow) ([0-9a-f]{8})\b`)
+	rowName   = regexp.MustCompile(`\b([Rr]ow) ([0-9a-f]{8})\b`)
 )
 
-// Explain rewords a message of the checks for a screen, where rows have numbers and there are no flags to type.
+// Explain rewords a message of the checks for a screen, where rows have numbers.
 func (v *View) Explain(message string) string {
-	// The mail's own words are set aside, so that nothing in them is cut or renumbered.
+	// The mail's own words are set aside, so that nothing in them is renumbered.
 	var quotes []string
 	text := quotation.ReplaceAllStringFunc(strings.ReplaceAll(message, "\x00", ""), func(quote string) string {
 		quotes = append(quotes, quote)
 		return "\x00" + strconv.Itoa(len(quotes)-1) + "\x00"
 	})
-	text = rowName.ReplaceAllStringFunc(flagCure.ReplaceAllString(text, "."), func(name string) string {
+	text = rowName.ReplaceAllStringFunc(text, func(name string) string {
 		word, id, _ := strings.Cut(name, " ")
 		if row, ok := v.Row(id); ok {
 			return word + " " + strconv.Itoa(row.Number)
@@ -49,4 +50,12 @@ func asSentence(text string) string {
 		text += "."
 	}
 	return text
+}
+
+// FaultCode returns the code of verify's fault, by which each surface finds its own cure, or else "".
+func FaultCode(err error) string {
+	if fault, ok := errors.AsType[*verify.Fault](err); ok {
+		return fault.Code
+	}
+	return ""
 }

@@ -13,9 +13,13 @@ import (
 type Form struct {
 	Memo       bool `json:"memo,omitempty"`
 	OpenPoints bool `json:"open_points,omitempty"`
-	// To replaces the recipients.
+	// Party chooses the other side, where there are several, and To replaces the recipients.
+	Party     string   `json:"party,omitempty"`
 	To        []string `json:"to,omitempty"`
 	Reference string   `json:"reference,omitempty"`
+	Schedule  bool     `json:"schedule,omitempty"`
+	// ReplyBy is the day by which corrections are asked for, as YYYY-MM-DD.
+	ReplyBy string `json:"reply_by,omitempty"`
 }
 
 // Version is a letter that was written, and is kept in every format that could hold it.

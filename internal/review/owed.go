@@ -167,12 +167,3 @@ func Relist(ctx context.Context, db *store.DB) error {
 		return v.Tracked(), nil
 	})
 }
-
-// Tracked returns the view's rows, with the marks on those that are done.
-func (v *View) Tracked() commitments.Thread {
-	t := commitments.Thread{Mail: v.Thread, Rows: v.replay.rows, Me: v.Me, Done: map[string]commitments.Mark{}}
-	for id, d := range v.replay.done {
-		t.Done[id] = commitments.Mark{By: d.By, At: d.At}
-	}
-	return t
-}

@@ -27,7 +27,7 @@ var byUrgency = []State{NeedsDecision, Ready, Unopened, NothingTicked, Written, 
 type Progress struct {
 	State  State `json:"state"`
 	Ticked int   `json:"ticked"`
-	// Questions counts rows in doubt, unsettled rows, notices and proposals.
+	// Questions counts those about rows, notices and proposals.
 	Questions int `json:"questions"`
 	// Unread says that some message could not be read or judged.
 	Unread bool `json:"unread,omitempty"`
@@ -42,8 +42,9 @@ func (v *View) progress() Progress {
 		if row.Ticked {
 			p.Ticked++
 		}
-		noticed := slices.ContainsFunc(v.Notices, func(n Notice) bool { return n.Row == row.ID })
-		if (row.InDoubt || row.Unsettled) && !noticed {
+	}
+	for _, q := range v.Asks {
+		if !slices.ContainsFunc(v.Notices, func(n Notice) bool { return n.Row == q.Row }) {
 			p.Questions++
 		}
 	}

@@ -2,7 +2,6 @@ package review
 
 import (
 	"context"
-	"maps"
 	"slices"
 
 	"t2l/internal/pipeline"
@@ -36,32 +35,6 @@ func Recall(ctx context.Context, db store.Querier, p *pipeline.Pipeline, found *
 		return Recalled{}, err
 	}
 	return s.recalled(), nil
-}
-
-// Overlay returns the decisions below with those on top, which win where the two disagree.
-func Overlay(below, top verify.Decisions) verify.Decisions {
-	return verify.Decisions{
-		Keep:          append(without(below.Keep, slices.Concat(top.Drop, slices.Collect(maps.Keys(top.ReplacedBy)))), top.Keep...),
-		Drop:          append(without(below.Drop, top.Keep), top.Drop...),
-		TrustHistory:  below.TrustHistory || top.TrustHistory,
-		NothingAgreed: top.NothingAgreed || below.NothingAgreed && len(top.Keep) == 0,
-		Add:           slices.Concat(below.Add, top.Add),
-		Due:           merged(below.Due, top.Due),
-		ReplacedBy:    merged(below.ReplacedBy, top.ReplacedBy),
-		To:            top.To,
-		OpenPoints:    top.OpenPoints,
-	}
-}
-
-func without(ids, unwanted []string) []string {
-	return slices.DeleteFunc(slices.Clone(ids), func(id string) bool { return slices.Contains(unwanted, id) })
-}
-
-func merged(below, top map[string]string) map[string]string {
-	both := map[string]string{}
-	maps.Copy(both, below)
-	maps.Copy(both, top)
-	return both
 }
 
 // Recalled returns what a letter is written from: the pipeline of whoever writes it, and the findings with their decisions.

@@ -2,7 +2,6 @@ package review
 
 import (
 	"fmt"
-	"maps"
 	"slices"
 
 	"t2l/candidate"
@@ -34,11 +33,14 @@ type replay struct {
 	notices []Notice
 	// done holds, by the id of today's row, the decision that marks it done.
 	done map[string]Decision
+	// retired are the rows that were unticked for being done, and terms are those from before that.
+	retired []string
+	terms   []verify.Term
 }
 
 func newReplay(found *pipeline.Findings, log []Decision) (*replay, error) {
 	s := &replay{found: found, stored: inForce(log), decided: found, rows: found.Report.Rows(), ticks: map[string]Decision{}}
-	for _, step := range []func() error{s.trustHistory, s.addRows, s.linkReplacements, s.tickRows, s.retireDone, s.declareNothingAgreed} {
+	for _, step := range []func() error{s.trustHistory, s.addRows, s.correctLinks, s.holdAndLabel, s.tickRows, s.retireDone, s.declareNothingAgreed} {
 		if err := step(); err != nil {
 			return nil, err
 		}
@@ -46,10 +48,9 @@ func newReplay(found *pipeline.Findings, log []Decision) (*replay, error) {
 	return s, nil
 }
 
-// try adopts changed decisions if the checks accept them.
-func (s *replay) try(change func(*verify.Decisions)) error {
-	d := s.decisions
-	change(&d)
+// try adopts further decisions if the checks accept them.
+func (s *replay) try(more verify.Decisions) error {
+	d := more.Over(s.decisions)
 	decided, err := s.found.Decided(d)
 	if err == nil {
 		s.decisions, s.decided, s.rows = d, decided, decided.Report.Rows()
@@ -77,6 +78,10 @@ func (s *replay) since(d Decision) []thread.Message {
 	return messages[1+slices.IndexFunc(messages, func(m thread.Message) bool { return m.ID == d.Through }):]
 }
 
+func (s *replay) cameSince(d Decision, messageID string) bool {
+	return slices.ContainsFunc(s.since(d), func(m thread.Message) bool { return m.ID == messageID })
+}
+
 func (s *replay) trustHistory() error {
 	d, ok := s.find(TrustHistory)
 	if !ok {
@@ -86,73 +91,7 @@ func (s *replay) trustHistory() error {
 		s.notice("", Action{Kind: TrustHistory, Off: true}, "Quoted history was trusted %s, but more of it has come since. Read it, and decide again.", d.stamp())
 		return nil
 	}
-	return s.try(func(d *verify.Decisions) { d.TrustHistory = true })
-}
-
-// addRows claims each row that a person added, confirmed, marked done or pointed at, and that the engine did not find.
-func (s *replay) addRows() error {
-	var wanted []*Words
-	accepts := map[string]*Words{}
-	for _, d := range s.stored {
-		words := d.Row
-		if d.Kind == Replace {
-			words = d.Linked
-		} else if d.Kind != Add && d.Kind != Done && !d.ticks() {
-			continue
-		}
-		if _, ok := words.in(s.rows); ok {
-			continue
-		}
-		wanted = append(wanted, words)
-		if d.ticks() && d.Linked != nil {
-			accepts[words.ID] = d.Linked
-		}
-	}
-	// Words that come out as another row are taken out again, since nobody has seen that row.
-	for len(wanted) > 0 {
-		claims := claimsFor(wanted, accepts)
-		all := slices.Concat(s.found.Result.Candidates, claims)
-		rows := verify.Check(s.found.Thread, all, verify.Options{}).Rows()
-		before := len(wanted)
-		wanted = slices.DeleteFunc(wanted, func(w *Words) bool { _, ok := w.in(rows); return !ok })
-		maps.DeleteFunc(accepts, func(_ string, w *Words) bool { _, ok := w.in(rows); return !ok })
-		if len(wanted) == before {
-			return s.try(func(d *verify.Decisions) { d.Add = claimsFor(wanted, accepts) })
-		}
-	}
-	return nil
-}
-
-func claimsFor(wanted []*Words, accepts map[string]*Words) []candidate.Candidate {
-	var claims []candidate.Candidate
-	for _, words := range wanted {
-		claim := words.candidate()
-		if proposal := accepts[words.ID]; proposal != nil {
-			claims = append(claims, proposal.candidate())
-			claim.Accepts = proposal.candidate().ID
-		}
-		claims = append(claims, claim)
-	}
-	return claims
-}
-
-func (s *replay) linkReplacements() error {
-	for _, d := range s.stored {
-		if d.Kind != Replace {
-			continue
-		}
-		old, ok := d.Row.in(s.rows)
-		if !ok {
-			continue
-		}
-		next, ok := d.Linked.in(s.rows)
-		link := map[string]string{old.ID: next.ID}
-		if !ok || s.try(func(d *verify.Decisions) { d.ReplacedBy = merged(d.ReplacedBy, link) }) != nil {
-			s.notice(old.ID, Action{Kind: Replace, Row: d.Row.ID, Off: true},
-				"“%s” was marked %s as replaced by “%s”, and the mail no longer bears that out.", d.Row.Quote, d.stamp(), d.Linked.Quote)
-		}
-	}
-	return nil
+	return s.try(verify.Decisions{TrustHistory: true})
 }
 
 func (s *replay) tickRows() error {
@@ -166,7 +105,7 @@ func (s *replay) tickRows() error {
 		case !ok:
 		case d.Kind == Untick:
 			drop = append(drop, row.ID)
-		case s.hasLapsed(d, row):
+		case row.SetAside == verify.Done && s.cameSince(d, row.Done.MessageID), s.hasLapsed(d, row):
 			delete(s.ticks, row.ID)
 		// Keeping a row also lets it go to those who never got its message, so it is asked for only where needed.
 		case !row.Ticked, d.Kind == Release:
@@ -176,7 +115,7 @@ func (s *replay) tickRows() error {
 	if len(keep)+len(drop)+len(due) == 0 {
 		return nil
 	}
-	return s.try(func(d *verify.Decisions) { d.Keep, d.Drop, d.Due = keep, drop, due })
+	return s.try(verify.Decisions{Keep: keep, Drop: drop, Due: due})
 }
 
 // match files a decision under the row that it concerns today.
@@ -188,7 +127,7 @@ func (s *replay) match(d Decision, due map[string]string) {
 	switch {
 	case found && d.Kind == SettleDate:
 		due[row.ID] = d.Value
-	case found && d.question().kind == Tick:
+	case found && d.topic().kind == Tick:
 		s.ticks[row.ID] = d
 	case !found && d.Kind == Untick:
 		for _, row := range s.rows {
@@ -225,7 +164,7 @@ func (s *replay) hasLapsed(d Decision, row verify.Row) bool {
 }
 
 func (s *replay) declareNothingAgreed() error {
-	if d, ok := s.find(NothingAgreed); ok && s.try(func(d *verify.Decisions) { d.NothingAgreed = true }) != nil {
+	if d, ok := s.find(NothingAgreed); ok && s.try(verify.Decisions{NothingAgreed: true}) != nil {
 		s.notice("", Action{Kind: NothingAgreed, Off: true}, "It was declared %s that nothing was agreed, but commitments have been found since.", d.stamp())
 	}
 	return nil

@@ -22,7 +22,11 @@ type View struct {
 	// Asked says that the rows come from a model's stored answer.
 	Asked bool `json:"asked"`
 	Progress
-	Rows      []Row           `json:"rows"`
+	Rows []Row `json:"rows"`
+	// Asks are the questions about rows, the weightiest first.
+	Asks []Question `json:"asks"`
+	// Parties are those whom a letter could go to. It goes to the first, unless its Form names another.
+	Parties   []verify.Party  `json:"parties"`
 	Rejected  []verify.Reject `json:"rejected"`
 	Warnings  []string        `json:"warnings"`
 	Notices   []Notice        `json:"notices"`
@@ -57,14 +61,37 @@ type Row struct {
 	Decision *Decision `json:"decision,omitempty"`
 	// Added marks a row that the engine did not find.
 	Added bool `json:"added,omitempty"`
-	// DueSettled and ReplacementSettled mark what a person chose.
+	// ArrivedAside marks a row that was set aside before any decision.
+	ArrivedAside bool `json:"arrived_aside,omitempty"`
+	// These mark what a person chose.
 	DueSettled         bool `json:"due_settled,omitempty"`
 	ReplacementSettled bool `json:"replacement_settled,omitempty"`
-	// InDoubt marks a firm row that did not arrive ticked, and that nobody has decided on.
+	AcceptsSettled     bool `json:"accepts_settled,omitempty"`
+	Unlinked           bool `json:"unlinked,omitempty"`
+	HoldSettled        bool `json:"hold_settled,omitempty"`
+	// Held marks the promise that the user keeps to, on request or by refusing its change.
+	Held bool `json:"held,omitempty"`
+	// Label is the heading that a person gave it, and Answer is what a reply to a letter made of its item.
+	Label  string `json:"label,omitempty"`
+	Answer string `json:"answer,omitempty"`
+	// InDoubt marks a firm row that arrived neither ticked nor set aside, and that nobody has decided on.
 	InDoubt bool `json:"in_doubt,omitempty"`
-	// Done is set on a row that a person marked done, which is then not ticked. SeemsDone only suggests that.
+	// Done is set on a row that a person marked done, which is then not ticked. SeemsDone is the mail's word for that.
 	Done      *commitments.Mark  `json:"done,omitempty"`
 	SeemsDone *commitments.Words `json:"seems_done,omitempty"`
+}
+
+// AcceptedIDs returns those of every row that this one accepts.
+func (r Row) AcceptedIDs() []string {
+	if r.Accepts == "" {
+		return nil
+	}
+	return append([]string{r.Accepts}, r.AlsoAccepts...)
+}
+
+// IsCorrected reports whether Clear would take anything back.
+func (r Row) IsCorrected() bool {
+	return r.Decision != nil || r.Added || r.DueSettled || r.ReplacementSettled || r.AcceptsSettled || r.Unlinked || r.HoldSettled || r.Label != ""
 }
 
 // Row returns the row with that id.
@@ -96,6 +123,7 @@ func newView(p *pipeline.Pipeline, found *pipeline.Findings, log []Decision, let
 		Me: p.Settings.Me, MayChooseMe: mayChooseMe, replay: s, pipeline: p, rowIndex: map[string]int{},
 	}
 	v.listRows()
+	v.Asks, v.Parties = v.questions(), s.decided.Report.Parties()
 	v.Revision = v.revision()
 	for i := range v.Letters {
 		v.Letters[i].Current = !v.Letters[i].Discarded && v.Letters[i].ContentHash == v.contentHash()
@@ -135,24 +163,28 @@ func Correspondents(t *thread.Thread) []thread.Address {
 
 func (v *View) listRows() {
 	s := v.replay
-	engines := map[string]bool{}
+	arrived := map[string]verify.Row{}
 	for _, row := range s.found.Report.Rows() {
-		engines[row.ID] = true
+		arrived[row.ID] = row
 	}
-	followed := map[string]commitments.Commitment{}
+	listed := map[string]commitments.Commitment{}
 	v.commitments = v.Tracked().Commitments()
 	for _, c := range v.commitments {
-		followed[c.ID] = c
+		listed[c.ID] = c
 	}
 	for i, verified := range s.rows {
-		row := Row{Row: verified, Number: i + 1, Added: !engines[verified.ID]}
+		row := Row{Row: verified, Number: i + 1, Added: arrived[verified.ID].ID == "", ArrivedAside: arrived[verified.ID].SetAside != ""}
 		if d, ok := s.ticks[row.ID]; ok {
 			row.Decision = &d
 		}
 		_, row.DueSettled = s.decisions.Due[row.ID]
 		_, row.ReplacementSettled = s.decisions.ReplacedBy[row.ID]
-		row.Done, row.SeemsDone = followed[row.ID].Done, followed[row.ID].SeemsDone
-		row.InDoubt = row.Status == candidate.Firm && !row.Ticked && row.Decision == nil && row.Done == nil
+		_, row.AcceptsSettled = s.decisions.Accepts[row.ID]
+		row.Unlinked, row.HoldSettled = slices.Contains(s.decisions.Unlink, row.ID), slices.Contains(s.decisions.Hold, row.ID)
+		c := listed[row.ID]
+		row.Done, row.SeemsDone, row.Held, row.Label, row.Answer = c.Done, c.SeemsDone, c.Held, s.decisions.Label[row.ID], c.Answer
+		row.InDoubt = row.Status == candidate.Firm && !row.Ticked && row.SetAside == "" && row.Decision == nil && !row.Held &&
+			row.Done == nil && !slices.Contains(s.retired, row.ID)
 		v.Rows, v.rowIndex[row.ID] = append(v.Rows, row), i
 	}
 }
@@ -164,6 +196,18 @@ func (v *View) contentHash() string {
 		released := row.Decision != nil && row.Decision.Kind == Release
 		if row.Ticked || row.Status == candidate.Superseded {
 			parts = append(parts, row.ID, row.Ticked, row.Due, row.Accepts, row.ReplacedBy, row.Unsettled, released)
+		}
+	}
+	// What follows is added only where there is any, so that the hash of a letter from before terms still matches.
+	for _, row := range v.Rows {
+		leftOut := row.Decision != nil && row.Decision.Kind == Untick && row.Status != candidate.Firm && row.Status != candidate.Superseded
+		if leftOut || row.Label != "" || row.HoldSettled || row.AcceptsSettled || row.Unlinked {
+			parts = append(parts, row.ID, leftOut, row.Label, row.HoldSettled, row.AcceptedIDs(), row.Unlinked)
+		}
+	}
+	for _, term := range v.Findings.Report.Terms() {
+		if term.InDoubt {
+			parts = append(parts, term.ID, term.Due)
 		}
 	}
 	return store.Digest(lastMessage(v.Thread), len(v.Thread.Messages), v.NothingAgreed, v.TrustHistory, v.sender(), parts)

@@ -26,6 +26,8 @@ type Request struct {
 	// Date defaults to now.
 	Date      time.Time
 	Reference string
+	Schedule  bool      `json:",omitempty"`
+	ReplyBy   time.Time `json:",omitzero"`
 	// Ask makes the covering note ask for a missing who or when.
 	Ask bool
 	// Plain keeps the template's wording, and so costs no call to a model.
@@ -80,6 +82,7 @@ func letterOptions(p *pipeline.Pipeline, request Request) (letter.Options, error
 	s.Template, s.Paper, s.Dates = cmp.Or(request.Template, s.Template), cmp.Or(request.Paper, s.Paper), cmp.Or(request.Dates, s.Dates)
 	options := letter.Options{
 		Memo: request.Memo, Date: cmp.Or(request.Date, time.Now()), Reference: request.Reference, Ask: request.Ask,
+		Schedule: request.Schedule, ReplyBy: request.ReplyBy,
 		Sender: letter.Sender{Name: s.Name, Title: s.Title, Firm: s.Firm, Address: s.Address},
 		Paper:  s.Paper, DateStyle: s.Dates,
 		Wording: letter.Wording{Salutation: s.Salutation, Opening: s.Opening, Invitation: s.Invitation, Closing: s.Closing},

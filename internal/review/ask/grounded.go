@@ -26,7 +26,7 @@ func groundedAnswer(q Question, wording string, cited []hit) (Answer, error) {
 		return Answer{}, fmt.Errorf("the model’s was refused: %w", err)
 	}
 	answer := answerWith(q, ByModel, cited)
-	if !slices.ContainsFunc(cited, hit.isUnsettled) && keepsToTheirWords(wording, sources) {
+	if !slices.ContainsFunc(cited, hit.mayMislead) && keepsToTheirWords(wording, sources) {
 		answer.Text = wording
 	}
 	return answer, nil
@@ -46,12 +46,13 @@ func (h hit) source() grounding.Source {
 	return source
 }
 
-// isUnsettled reports a row that a plain sentence would make sound like a standing promise, though it is none.
-func (h hit) isUnsettled() bool {
+// mayMislead reports a row that a plain sentence would make sound like a standing promise, though it is none.
+func (h hit) mayMislead() bool {
 	row := h.thread.latest(h.row)
 	_, done := h.thread.Done[row.ID]
-	return h.row.Status == candidate.Superseded || row.Status != candidate.Firm || !row.Ticked && !done || row.QuotedBy != "" ||
-		h.row.ID != row.ID && row.Accepts != h.row.ID
+	return h.row.Status == candidate.Superseded || row.Status != candidate.Firm || !row.Ticked && row.SetAside == "" && !done || len(row.Objections) > 0 ||
+		row.QuotedBy != "" ||
+		h.row.ID != row.ID && !accepts(row, h.row)
 }
 
 var reporting = stemsOf(english.Text("reporting words"))

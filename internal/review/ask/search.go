@@ -242,7 +242,7 @@ func (in inquiry) byStatus(q quotation) float64 {
 	switch row := in.latest(q.row); {
 	case row.Ticked && in.agreed && row.Accepts == "":
 		return 0.88
-	case row.Ticked:
+	case row.Ticked, row.SetAside != "":
 		return 1
 	case row.Status == candidate.Firm, row.Status == candidate.Superseded:
 		return 0.95

@@ -112,12 +112,16 @@ func paragraph(text string, span prose.Span) string {
 	return text[max(strings.LastIndex(text[:span.Start], gap), 0) : span.End+len(after)]
 }
 
+func accepts(yes, proposal verify.Row) bool {
+	return yes.Accepts == proposal.ID || slices.Contains(yes.AlsoAccepts, proposal.ID)
+}
+
 // latest follows a row to the words that accepted it, and on to those that replaced them.
 func (r *readThread) latest(row verify.Row) verify.Row {
 	for range r.Rows {
 		if next, ok := r.byID[row.ReplacedBy]; ok {
 			row = next
-		} else if i := slices.IndexFunc(r.Rows, func(other verify.Row) bool { return other.Accepts == row.ID }); i >= 0 && !row.Ticked {
+		} else if i := slices.IndexFunc(r.Rows, func(other verify.Row) bool { return accepts(other, row) }); i >= 0 && !row.Ticked {
 			row = r.Rows[i]
 		} else {
 			break
@@ -130,7 +134,7 @@ func (r *readThread) latest(row verify.Row) verify.Row {
 func (r *readThread) story(row verify.Row) []Row {
 	story := []Row{r.public(r.latest(row), false)}
 	for _, earlier := range slices.Backward(r.Rows) {
-		leadsOn := func(later Row) bool { return earlier.ReplacedBy == later.ID || later.Accepts == earlier.ID }
+		leadsOn := func(later Row) bool { return earlier.ReplacedBy == later.ID || accepts(later.Row, earlier) }
 		if slices.ContainsFunc(story, leadsOn) {
 			story = append(story, r.public(earlier, true))
 		}

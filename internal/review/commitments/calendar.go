@@ -39,6 +39,8 @@ func (out contentLines) event(c *Commitment, due, now time.Time) {
 	summary := c.Who() + ": " + quote
 	if c.Done != nil {
 		summary = "Done: " + summary
+	} else if c.SeemsDone != nil {
+		summary = "Seems done: " + summary
 	}
 	description := []string{quote, c.Origin()}
 	for _, note := range c.Notes() {

@@ -1,32 +1,30 @@
-// Package commitments turns ticked rows into a list of who owes what to whom, and by when.
+// Package commitments turns the terms of threads into a list of who owes what to whom, and by when.
 //
-// It names a debtor only where the words show one. Later mail can suggest that a row is done,
+// It names a debtor only where the words show one. Later mail can set a term aside as done,
 // but only a person's mark, which package review keeps, takes it off the list.
 package commitments
 
 import (
 	"cmp"
-	"crypto/sha256"
-	"encoding/hex"
-	"slices"
 	"time"
 
-	"t2l/candidate"
 	"t2l/mailbox/thread"
 	"t2l/verify"
 )
 
-// Thread is a thread's rows after a person's decisions.
+// Thread is a thread's rows and terms after a person's decisions.
 type Thread struct {
 	Mail *thread.Thread
 	Rows []verify.Row
+	// Terms include those that a person has marked done.
+	Terms []verify.Term
 	// Me holds the user's addresses, and may be empty.
 	Me []string
 	// Done holds the marks, by row id.
 	Done map[string]Mark
 }
 
-// Commitment is a row that is ticked, or was until a person marked it done.
+// Commitment is a term, as the row that states it. Where the user holds to an earlier promise, that is the row.
 type Commitment struct {
 	verify.Row
 	Thread  string `json:"thread"`
@@ -46,8 +44,18 @@ type Commitment struct {
 	// Overdue is set by a list, which knows what day it is.
 	Overdue bool  `json:"overdue,omitempty"`
 	Done    *Mark `json:"done,omitempty"`
-	// SeemsDone is later words that suggest that the row has been carried out.
+	// SeemsDone is later words that show the row carried out.
 	SeemsDone *Words `json:"seems_done,omitempty"`
+
+	// These are the term's. Answer is what a reply to a letter made of its item.
+	Label   string `json:"label,omitempty"`
+	Held    bool   `json:"held,omitempty"`
+	InDoubt bool   `json:"in_doubt,omitempty"`
+	Answer  string `json:"answer,omitempty"`
+	// Beside holds the other words that a letter would print with it, in the order written.
+	Beside []Step `json:"beside,omitempty"`
+	// RowIDs are those of every row in the term. They are not stored.
+	RowIDs []string `json:"-"`
 }
 
 // Side says where the user stands. It is empty if the user's address is not known.
@@ -85,65 +93,14 @@ type Words struct {
 	Written   time.Time `json:"date,omitzero"`
 }
 
+// Step is words that bear on a commitment.
+type Step struct {
+	Kind verify.StepKind `json:"kind"`
+	Words
+}
+
 // Mark says who marked a row done, and when.
 type Mark struct {
 	By string    `json:"by"`
 	At time.Time `json:"at"`
-}
-
-// Commitments returns the rows that are ticked or done, in the order written.
-func (t Thread) Commitments() []Commitment {
-	var r *reader
-	var list []Commitment
-	for _, row := range t.Rows {
-		mark, done := t.Done[row.ID]
-		if !row.Ticked && !done || row.Status == candidate.Superseded {
-			continue
-		}
-		if r == nil {
-			r = newReader(t)
-		}
-		c := Commitment{Row: row, Thread: t.Mail.ID, Subject: t.Mail.Subject}
-		if proposal, ok := r.byID[row.Accepts]; ok {
-			c.Proposal = &Words{Quote: proposal.Quote, MessageID: proposal.MessageID, From: proposal.From, Written: proposal.Written}
-		}
-		r.traceHistory(&c)
-		debt := r.debt(row)
-		r.describe(&c, debt)
-		if done {
-			c.Done = &mark
-		} else {
-			c.SeemsDone = r.fulfilment(row, debt)
-		}
-		list = append(list, c)
-	}
-	return list
-}
-
-// traceHistory names a commitment after the first words that made it, so that a calendar moves
-// its entry when the date moves. A row's own id is too short to be unique across an archive.
-func (r *reader) traceHistory(c *Commitment) {
-	first := c.Row
-	for _, old := range r.Rows {
-		if !r.leadsTo(old, c.ID) {
-			continue
-		}
-		c.Changes++
-		if c.Changes == 1 {
-			first = old
-		}
-		if old.Due != "" && old.Due != c.Due && !slices.Contains(c.WasDue, old.Due) {
-			c.WasDue = append(c.WasDue, old.Due)
-		}
-	}
-	sum := sha256.Sum256([]byte(first.MessageID + "\x00" + first.ID))
-	c.UID = hex.EncodeToString(sum[:16])
-}
-
-// leadsTo ends because a replacement is always strictly later than what it replaces.
-func (r *reader) leadsTo(row verify.Row, id string) bool {
-	for row.ReplacedBy != "" && row.ReplacedBy != id {
-		row = r.byID[row.ReplacedBy]
-	}
-	return row.ReplacedBy == id
 }

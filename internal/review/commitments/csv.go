@@ -37,6 +37,16 @@ var csvColumns = []struct {
 	{"subject", func(c *Commitment) string { return c.Subject }},
 	{"thread", func(c *Commitment) string { return c.Thread }},
 	{"message_id", func(c *Commitment) string { return c.MessageID }},
+	{"label", func(c *Commitment) string { return c.Label }},
+	{"set_aside", func(c *Commitment) string { return c.SetAside }},
+	{"answer", func(c *Commitment) string { return c.Answer }},
+	{"beside", func(c *Commitment) string {
+		var steps []string
+		for _, step := range c.Beside {
+			steps = append(steps, string(step.Kind)+": "+step.cited())
+		}
+		return strings.Join(steps, " | ")
+	}},
 }
 
 // ByteOrderMark starts a CSV file that Excel is to read as UTF-8.

@@ -1,11 +1,14 @@
 package commitments
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
 	"t2l/candidate"
+	"t2l/verify"
 )
 
 // Names joins people as a sentence would.
@@ -52,9 +55,24 @@ type Note struct {
 	Caution bool `json:"caution,omitempty"`
 }
 
+// stepNames label the words beside a commitment. Any other kind is only "later".
+var stepNames = map[verify.StepKind]struct {
+	label    string
+	harmless bool
+}{
+	verify.StepScope: {"for", true}, verify.StepAcceptance: {"accepted", true}, verify.StepRequest: {"asked", false},
+	verify.StepObjection: {"objection", false}, verify.StepWithdrawal: {"withdrawn", false},
+}
+
 // Notes returns what a reader must know besides the quote.
 func (c *Commitment) Notes() []Note {
 	var notes []Note
+	if c.Answer != "" {
+		notes = append(notes, Note{"letter", c.Answer + " in the reply to it", c.Answer == verify.Disputed})
+	}
+	if c.Held {
+		notes = append(notes, Note{Label: "held", Text: "you keep them to this, whatever they wrote later"})
+	}
 	if c.Proposal != nil {
 		notes = append(notes, Note{Label: "accepts", Text: c.Proposal.cited()})
 	}
@@ -65,17 +83,24 @@ func (c *Commitment) Notes() []Note {
 		}
 		notes = append(notes, Note{Label: "was due", Text: strings.Join(days, ", then ")})
 	}
-	if c.Status != candidate.Firm {
+	for _, step := range c.Beside {
+		name := stepNames[step.Kind]
+		notes = append(notes, Note{cmp.Or(name.label, "later"), step.cited(), !name.harmless})
+	}
+	if c.Status != candidate.Firm && c.Status != candidate.Superseded {
 		notes = append(notes, Note{"status", string(c.Status) + ", and ticked by a person", true})
 	}
 	if c.QuotedBy != "" {
 		notes = append(notes, Note{"source", "only as quoted by " + c.QuotedBy, true})
 	}
 	for _, flag := range c.Flags {
-		notes = append(notes, Note{"doubt", flag, true})
+		// The later words that cast the doubt are already among the notes.
+		if !slices.ContainsFunc(c.Beside, func(s Step) bool { return strings.Contains(flag, s.Quote) }) {
+			notes = append(notes, Note{"doubt", flag, true})
+		}
 	}
 	if c.SeemsDone != nil {
-		notes = append(notes, Note{"may be done", c.SeemsDone.cited(), true})
+		notes = append(notes, Note{Label: "seems done", Text: c.SeemsDone.cited()})
 	}
 	if c.Done != nil {
 		notes = append(notes, Note{Label: "done", Text: "marked by " + c.Done.By + c.Done.At.Local().Format(" on 2 Jan 2006")})

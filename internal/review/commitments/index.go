@@ -71,7 +71,7 @@ func insert(ctx context.Context, tx *store.Tx, key threadKey, list []Commitment)
 		var serial int64
 		if err := tx.QueryRow(ctx, `INSERT INTO commitments (done, side, due, written, people, words, account, thread_id)
 			VALUES ($1, $2, $3, $4, $5, $6, $7, $8) RETURNING serial`,
-			c.Done != nil, string(c.Side), dayNumber(c.Due), store.Time(c.Written), condensed(c.people()), condensed(c.words()), key.account, key.id).Scan(&serial); err != nil {
+			c.Done != nil, string(c.Side), c.rank(), store.Time(c.Written), condensed(c.people()), condensed(c.words()), key.account, key.id).Scan(&serial); err != nil {
 			return err
 		}
 		if _, err := tx.Exec(ctx, `INSERT INTO commitment_contents (serial, row_id, content) VALUES ($1, $2, $3)`, serial, c.ID, content); err != nil {

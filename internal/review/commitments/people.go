@@ -24,7 +24,6 @@ type reader struct {
 	// mySides holds the side of each of the user's addresses.
 	mySides prose.Set
 	parties map[string]string
-	reports []report
 }
 
 func newReader(t Thread) *reader {
@@ -50,7 +49,6 @@ func newReader(t Thread) *reader {
 	for _, email := range t.Me {
 		r.mySides[r.sideOf(thread.Address{Email: email})] = true
 	}
-	r.reports = r.findReports()
 	return r
 }
 

@@ -11,6 +11,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"t2l/internal/lang/prose"
+	"t2l/verify"
 )
 
 // State chooses between the rows that are open and those that are done.
@@ -39,7 +40,7 @@ type Query struct {
 	Offset, Limit int
 }
 
-// Listing is the rows that a query chooses: the soonest due first, and those with no date last.
+// Listing is the rows that a query chooses: the soonest due first, then those with no date, and last those set aside.
 type Listing struct {
 	Commitments []Commitment
 	// Total counts them all, whatever the limit.
@@ -55,7 +56,7 @@ func Choose(all []Commitment, q Query) Listing {
 			len(party) > 0 && !holdsAll(c.people(), party) || len(words) > 0 && !holdsAll(c.words()+c.people(), words)
 	})
 	slices.SortStableFunc(chosen, func(a, b Commitment) int {
-		return cmp.Or(cmp.Compare(dayNumber(a.Due), dayNumber(b.Due)), a.Written.Compare(b.Written))
+		return cmp.Or(cmp.Compare(a.rank(), b.rank()), a.Written.Compare(b.Written))
 	})
 	listing := Listing{Commitments: chosen[min(max(q.Offset, 0), len(chosen)):], Total: len(chosen)}
 	if q.Limit > 0 {
@@ -65,7 +66,7 @@ func Choose(all []Commitment, q Query) Listing {
 	return listing
 }
 
-func (q Query) isOverdue(c *Commitment) bool { return c.Done == nil && dayNumber(c.Due) < q.today() }
+func (q Query) isOverdue(c *Commitment) bool { return c.Done == nil && c.rank() < q.today() }
 
 func (q Query) today() int { return dayNumber(q.Today.Format(time.DateOnly)) }
 
@@ -105,7 +106,10 @@ func (c *Commitment) people() string {
 }
 
 func (c *Commitment) words() string {
-	text := c.ID + " " + c.Quote + " " + c.Subject
+	text := c.ID + " " + c.Quote + " " + c.Subject + " " + c.Label
+	for _, step := range c.Beside {
+		text += " " + step.Quote
+	}
 	if c.Proposal != nil {
 		text += " " + c.Proposal.Quote
 	}
@@ -127,6 +131,11 @@ func Fold(text string) string {
 
 // undated sorts after every day.
 const undated = 99999999
+
+// rank is the day by which a commitment is sorted and falls due. One that is set aside ranks after every day, and so is never overdue.
+func (c *Commitment) rank() int {
+	return (undated+1)*slices.Index([]string{"", verify.Minor, verify.Done}, c.SetAside) + dayNumber(c.Due)
+}
 
 // dayNumber returns 20260314 for "2026-03-14".
 func dayNumber(day string) int {

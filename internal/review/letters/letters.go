@@ -5,8 +5,10 @@ package letters
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"t2l/internal/account"
 	"t2l/internal/drafts"
@@ -65,9 +67,13 @@ func (p Preview) Page(ctx context.Context, reviews *review.Reviews) ([]byte, err
 
 func draft(ctx context.Context, v *review.View, form review.Form, reword bool) (*compose.Draft, []string, error) {
 	p, recalled := v.Recalled()
-	flags := verify.Decisions{To: form.To, OpenPoints: form.OpenPoints}
+	replyBy, err := time.Parse(time.DateOnly, form.ReplyBy)
+	if err != nil && form.ReplyBy != "" {
+		return nil, nil, fmt.Errorf("the day for corrections, %q, is not a date; write it as YYYY-MM-DD", form.ReplyBy)
+	}
+	flags := verify.Decisions{Party: form.Party, To: form.To, OpenPoints: form.OpenPoints}
 	written, warnings, err := compose.Letter(ctx, p, recalled.Findings, compose.Request{
-		Decisions: review.Overlay(recalled.Decisions, flags), Memo: form.Memo, Reference: form.Reference, Plain: !reword,
+		Decisions: flags.Over(recalled.Decisions), Memo: form.Memo, Reference: form.Reference, Schedule: form.Schedule, ReplyBy: replyBy, Plain: !reword,
 	})
 	if err == nil {
 		written.Request.Decisions = flags

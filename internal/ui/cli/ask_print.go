@@ -48,7 +48,7 @@ func printAnswer(out *display.Printer, answer ask.Answer, model string) {
 
 func printAnswerRow(out *display.Printer, row ask.Row) {
 	indent := 2
-	status, style := standing(row)
+	status, style := reliability(row)
 	switch {
 	case !row.Linked:
 		out.Paragraph(display.Bold, 0, quoted(row.Quote))
@@ -69,6 +69,9 @@ func printAnswerRow(out *display.Printer, row ask.Row) {
 	if row.Withdrawn != nil {
 		note("withdrawn", quoted(row.Withdrawn.Quote))
 	}
+	for _, objection := range row.Objections {
+		note("objection", quoted(objection.Quote)+" ("+objection.From+")")
+	}
 	if row.QuotedBy != "" {
 		note("source", "only as quoted by "+row.QuotedBy)
 	}
@@ -83,8 +86,8 @@ func printAnswerRow(out *display.Printer, row ask.Row) {
 	out.Paragraph(display.Dim, indent, "in: "+subjectLine(row.Subject))
 }
 
-// standing says how far a row can be relied on.
-func standing(row ask.Row) (string, display.Style) {
+// reliability says how far a row can be relied on.
+func reliability(row ask.Row) (string, display.Style) {
 	switch {
 	case row.Status == candidate.Superseded && row.Withdrawn != nil:
 		return "superseded: withdrawn later", display.Red
@@ -92,7 +95,9 @@ func standing(row ask.Row) (string, display.Style) {
 		return "superseded: changed later, by words that were not found", display.Red
 	case row.Done != nil:
 		return string(row.Status) + ", and marked done by " + row.Done.By, display.Green
-	case row.Status == candidate.Firm && row.Ticked:
+	case row.SetAside == verify.Done:
+		return "firm, and done: " + quoted(row.Row.Done.Quote), display.Green
+	case row.Status == candidate.Firm && (row.Ticked || row.SetAside != ""):
 		return "firm", display.Green
 	}
 	return map[candidate.Status]string{

@@ -110,7 +110,7 @@ func (c *doneCommand) find(ctx context.Context, reviews *openReviews, id string,
 		return row.ID != id || row.Thread != words && !strings.Contains(commitments.Fold(row.Subject), commitments.Fold(words))
 	})
 	if len(rows) == 0 {
-		return commitments.Commitment{}, fmt.Errorf("nothing was marked, because no ticked or done row has the id %s in %s", id, where)
+		return commitments.Commitment{}, fmt.Errorf("nothing was marked, because no row of the list has the id %s in %s", id, where)
 	}
 	if i := slices.IndexFunc(rows, func(other commitments.Commitment) bool { return other.MessageID != rows[0].MessageID }); i >= 0 {
 		return rows[0], fmt.Errorf("nothing was marked, because rows of both “%s” and “%s” have the id %s; choose one with --thread", rows[0].Subject, rows[i].Subject, id)

@@ -38,7 +38,7 @@ func (a *app) exitStatus(command *cobra.Command, err error) int {
 	if errors.Is(err, context.Canceled) {
 		err = errors.New("stopped before the work was done")
 	}
-	a.log.Notice(display.Red, "t2l: ", account.Redact(err.Error()))
+	a.log.Notice(display.Red, "t2l: ", account.Redact(withCure(err).Error()))
 	switch {
 	case errors.As(err, new(usageError)):
 		a.log.Line(display.Plain, "Run '"+command.CommandPath()+" --help' for examples.")

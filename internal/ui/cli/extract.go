@@ -90,7 +90,7 @@ func (c *extractCommand) run(cmd *cobra.Command, args []string) error {
 		}
 	}
 	if blocked > 0 {
-		return refusedError{fmt.Errorf("in %s, a superseded row lacks its replacement; no letter is written until you settle it with --drop", display.Count(blocked, "thread"))}
+		return refusedError{fmt.Errorf("in %s, a superseded row lacks its replacement; no letter is written until you settle it with --replaced, --unlink or --drop", display.Count(blocked, "thread"))}
 	}
 	return nil
 }

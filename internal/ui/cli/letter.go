@@ -10,6 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"t2l/candidate"
 	"t2l/internal/account"
 	"t2l/internal/drafts"
 	"t2l/internal/files/atomicfile"
@@ -23,13 +24,14 @@ import (
 
 type letterCommand struct {
 	*app
-	source  sourceFlags
-	engine  candidateFlags
-	stored  storedFlags
-	request compose.Request
+	source      sourceFlags
+	engine      candidateFlags
+	stored      storedFlags
+	request     compose.Request
+	corrections correctionFlags
 
-	output, eml, date string
-	asJSON, toDrafts  bool
+	output, eml, date, replyBy string
+	asJSON, toDrafts           bool
 	// account is the one whose Drafts gets the reply, and saved is what came of that.
 	account *account.Account
 	saved   drafts.Saved
@@ -47,6 +49,7 @@ Exits with 3, and writes nothing, if no row is ticked or a check refuses.`,
 		Example: `  t2l letter thread.mbox --me you@example.com -o letter.docx --eml reply.eml
   t2l letter thread.mbox --me you@example.com -o memo.pdf --memo
   t2l letter thread.mbox -o letter.docx --keep 3fa9c1d2 --drop 77b0e415
+  t2l letter thread.mbox -o letter.docx --unlink 3fa9c1d2 --label 3fa9c1d2=Deposit
   t2l letter imap: --thread "pump delivery" --draft
   t2l letter last-message.eml -o letter.docx --trust-history`,
 		RunE: c.run,
@@ -57,14 +60,12 @@ Exits with 3, and writes nothing, if no row is ticked or a check refuses.`,
 	flags.StringVar(&c.eml, "eml", "", "write the reply, with the letter attached, to this `FILE`")
 	flags.BoolVar(&c.toDrafts, "draft", false, "leave the reply, with the letter attached, in your Drafts folder")
 	flags.BoolVar(&c.request.Memo, "memo", false, "write a memo in place of a letter")
-	flags.StringSliceVar(&c.request.Keep, "keep", nil, "tick the rows with these `IDS`")
-	flags.StringSliceVar(&c.request.Drop, "drop", nil, "untick, or settle, the rows with these `IDS`")
-	flags.BoolVar(&c.request.TrustHistory, "trust-history", false, trustHistoryUsage)
-	flags.BoolVar(&c.request.NothingAgreed, "nothing-agreed", false, "declare that nothing was agreed, and write to say so")
-	flags.StringToStringVar(&c.request.Due, "due", nil, "settle a row's date, as `ID=YYYY-MM-DD`")
-	flags.StringToStringVar(&c.request.ReplacedBy, "replaced", nil, "say which row replaced another, as `OLD=NEW`")
+	c.corrections.register(flags, &c.request.Decisions)
+	flags.StringVar(&c.request.Party, "party", "", "write to the other side with this `NAME`, where there are several")
 	flags.StringArrayVar(&c.request.To, "to", nil, "address the letter to these `ADDRESSES`")
 	flags.BoolVar(&c.request.OpenPoints, "open-points", false, "add a section on the points that are still open")
+	flags.BoolVar(&c.request.Schedule, "schedule", false, "add a schedule of every quotation")
+	flags.StringVar(&c.replyBy, "reply-by", "", "ask for corrections by this day, `YYYY-MM-DD`")
 	flags.BoolVar(&c.request.Ask, "ask", false, "ask in the reply for a missing who or when")
 	flags.BoolVar(&c.request.Plain, "plain", false, "keep the template's wording even if a model is set")
 	flags.StringVar(&c.request.Reference, "reference", "", "your own reference, as `TEXT`")
@@ -115,6 +116,9 @@ func (c *letterCommand) run(cmd *cobra.Command, args []string) error {
 	defer c.stored.close()
 	p.ReadOnly = true
 	findings, err := p.Examine(cmd.Context(), t)
+	if err == nil {
+		err = findReplacements(findings, &c.request.Decisions)
+	}
 	var decisions verify.Decisions
 	if err == nil {
 		findings, decisions, err = c.stored.apply(cmd.Context(), c.app, p, findings, c.request.Decisions)
@@ -125,7 +129,7 @@ func (c *letterCommand) run(cmd *cobra.Command, args []string) error {
 	result, err := c.write(cmd.Context(), p, findings, decisions)
 	if c.asJSON && (err == nil || isRefusal(err)) {
 		if err != nil && len(result.Problems) == 0 {
-			result.Problems = []string{err.Error()}
+			result.Problems = []string{withCure(err).Error()}
 		}
 		return cmp.Or(c.out.JSON(result), err)
 	}
@@ -143,16 +147,24 @@ func (c *letterCommand) checkFlags(args []string) (err error) {
 		c.request.File = filepath.Base(c.output)
 	}
 	c.request.NoReview = c.stored.ignore
-	if c.date != "" {
-		c.request.Date, err = time.Parse(time.DateOnly, c.date)
-		if err != nil {
-			return usagef("--date %q is not a date; write it as 2026-03-14", c.date)
-		}
+	c.request.Date, err = parseDay("--date", c.date)
+	if err != nil {
+		return err
 	}
-	for _, ids := range []*[]string{&c.request.Keep, &c.request.Drop} {
-		*ids = strings.Fields(strings.ToLower(strings.Join(*ids, " ")))
+	c.request.ReplyBy, err = parseDay("--reply-by", c.replyBy)
+	if err != nil {
+		return err
 	}
-	return nil
+	return c.corrections.parse(&c.request.Decisions)
+}
+
+// parseDay returns the zero time for no text.
+func parseDay(flag, text string) (time.Time, error) {
+	day, err := time.Parse(time.DateOnly, text)
+	if err != nil && text != "" {
+		return day, usagef("%s %q is not a date; write it as 2026-03-14", flag, text)
+	}
+	return day, nil
 }
 
 // chooseAccount runs before any work is spent.
@@ -242,17 +254,25 @@ func (c *letterCommand) report(draft *compose.Draft, result letterJSON) {
 	}
 	say(display.Bold, "Wrote "+cmp.Or(c.output, c.eml, "the draft")+": a "+c.request.Kind()+" "+contents+".")
 	say(display.Dim, "engine: "+result.Engine+", wording: "+result.Wording)
-	inDoubt := 0
+	var inDoubt, setAside int
 	for _, item := range draft.Brief.Items() {
 		c.out.Hanging(display.Green, "  [x] ", cmp.Or(item.Author.Name, item.Author.Email)+": "+quoted(item.Text))
 	}
 	for _, row := range result.Rows {
-		if !row.Ticked && row.Status == "firm" {
+		if row.SetAside != "" {
+			setAside++
+		} else if !row.Ticked && row.Status == candidate.Firm {
 			inDoubt++
 		}
 	}
 	if inDoubt > 0 {
 		say(display.Yellow, "Left out: "+display.Count(inDoubt, "firm row")+" not ticked. 't2l extract' says why.")
+	}
+	if setAside > 0 {
+		say(display.Dim, "Set aside: "+display.Count(setAside, "row")+", as an errand or as done. --keep ID puts one in.")
+	}
+	if len(result.Questions) > 0 {
+		say(display.Yellow, "Before you send it: 't2l extract' has "+display.Count(len(result.Questions), "question")+" for you.")
 	}
 	if c.eml != "" {
 		var emails []string

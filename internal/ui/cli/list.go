@@ -30,12 +30,13 @@ func newListCommand(a *app) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "list [SOURCE...]",
 		Short: "List who owes what to whom, and by when",
-		Long: `Lists the ticked rows of every thread in the sources, or without a source those
-that 't2l watch' has stored, the soonest due first. A review's decisions apply.
+		Long: `Lists the terms of every thread in the sources, or without a source those that
+'t2l watch' has stored, the soonest due first. A review's decisions apply.
 
-A debtor is named only where the words show who has to act. Any other row is
-shown as agreed or stated, and counts for both --mine and --theirs. Later mail
-may suggest that a row is done, but only 't2l done' takes it off the list.`,
+A debtor is named only where the words show who has to act. Any other term is
+shown as agreed or stated, and counts for both --mine and --theirs. Errands, and
+what later mail shows to be done, come last and are never overdue. Only
+'t2l done' takes a term off the list.`,
 		Example: `  t2l list archive.mbox --me you@example.com --theirs --overdue
   t2l list --party calder --search pumps
   t2l list --mine -o promises.ics

@@ -7,6 +7,7 @@ import (
 
 	"t2l/internal/review/commitments"
 	"t2l/internal/ui/display"
+	"t2l/verify"
 )
 
 const listIndent = 4
@@ -56,11 +57,15 @@ func (c *listCommand) whyEmpty() string {
 	case c.done:
 		return "No row is marked done."
 	}
-	return "No ticked row is open. That does not show that nothing is owed: 't2l extract' also shows the rows that are in doubt."
+	return "Nothing is open. That does not show that nothing is owed: 't2l extract' also shows the rows that are in doubt."
 }
 
 func dueHeading(c *commitments.Commitment) (display.Style, string) {
 	switch {
+	case c.SetAside == verify.Minor:
+		return display.Dim, "Set aside: errands"
+	case c.SetAside == verify.Done:
+		return display.Dim, "Set aside: the mail shows them done"
 	case c.Due == "":
 		return display.Bold, "No fixed date"
 	case c.Overdue:
@@ -70,8 +75,11 @@ func dueHeading(c *commitments.Commitment) (display.Style, string) {
 }
 
 func printCommitment(out *display.Printer, c *commitments.Commitment) {
-	out.Paragraph(display.Plain, 2, c.Who())
+	out.Paragraph(display.Plain, 2, strings.TrimPrefix(c.Label+": "+c.Who(), ": "))
 	out.Paragraph(display.Green, listIndent, quoted(c.Quote))
+	if c.SetAside != "" && c.Due != "" {
+		out.Paragraph(display.Dim, listIndent, "due "+commitments.Day(c.Due))
+	}
 	for _, note := range c.Notes() {
 		style := display.Dim
 		if note.Caution {

@@ -43,6 +43,8 @@ func (n nextLetter) print(out *display.Printer, f *pipeline.Findings) {
 	case trustable:
 		say("Nothing is ticked, because the commitments are known only from quoted history. If you trust that history:")
 		extra = []string{"--trust-history"}
+	case slices.ContainsFunc(f.Report.Terms(), func(term verify.Term) bool { return term.Held }):
+		say("Nothing is ticked, but the letter holds them to an earlier promise. To write it:")
 	case len(rows) == 0:
 		say("No commitment was found. That does not show that nothing was agreed.")
 		return

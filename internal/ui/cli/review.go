@@ -41,6 +41,8 @@ you press a key for it. Nothing is sent.`,
 	flags.StringVar(&c.options.Reply, "eml", "", "also write the reply, with the letter attached, to this `FILE`")
 	flags.BoolVar(&form.Memo, "memo", false, "start with a memo in place of a letter")
 	flags.StringArrayVar(&form.To, "to", nil, "address the letter to these `ADDRESSES`")
+	flags.StringVar(&form.Party, "party", "", "start with the letter to the other side with this `NAME`")
+	flags.BoolVar(&form.Schedule, "schedule", false, "start with a schedule of every quotation")
 	flags.BoolVar(&form.OpenPoints, "open-points", false, "start with a section on the points that are still open")
 	flags.StringVar(&form.Reference, "reference", "", "your own reference, as `TEXT`")
 	c.mail.register(cmd)
@@ -83,7 +85,7 @@ func (c *reviewCommand) findTerminal(args []string) error {
 	}
 	if !c.out.Terminal || c.Getenv("TERM") == "dumb" || c.options.Input == nil && !slices.Contains(args, "-") {
 		return usagef("review needs a terminal. Without one, list the rows with 't2l extract SOURCE', and write with " +
-			"'t2l letter SOURCE -o letter.docx': --keep IDS ticks rows, --drop IDS unticks them, and --due, --replaced, " +
+			"'t2l letter SOURCE -o letter.docx': --keep IDS ticks rows, --drop IDS unticks them, and --unlink, --accepts, --replaced, --hold, --due, " +
 			"--trust-history and --nothing-agreed make the other decisions")
 	}
 	c.options.Output, c.options.Colour = c.Stdout, c.Getenv("NO_COLOR") == ""

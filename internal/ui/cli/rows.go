@@ -9,21 +9,27 @@ import (
 
 	"t2l/candidate"
 	"t2l/internal/pipeline"
+	"t2l/internal/review"
 	"t2l/internal/ui/display"
 	"t2l/verify"
 )
 
+// rowGroups are in the order printed. A row is in the first that holds it.
 var rowGroups = []struct {
-	status  candidate.Status
-	ticked  bool
 	heading string
+	holds   func(verify.Row) bool
 }{
-	{candidate.Firm, true, "Firm: ticked for the letter"},
-	{candidate.Firm, false, "Firm, but in doubt: not ticked"},
-	{candidate.Superseded, false, "Superseded: changed or withdrawn later"},
-	{candidate.Hedged, false, "Hedged: said with a reservation"},
-	{candidate.SecondHand, false, "Second-hand: said of somebody else"},
-	{candidate.Proposed, false, "Proposed: asked for or offered"},
+	{"Firm: ticked for the letter", func(row verify.Row) bool { return row.Status == candidate.Firm && row.Ticked }},
+	{"Firm, but in doubt: not ticked", func(row verify.Row) bool { return row.Status == candidate.Firm && row.SetAside == "" }},
+	{"Set aside: errands, and what is done", hasStatus(candidate.Firm)},
+	{"Superseded: changed or withdrawn later", hasStatus(candidate.Superseded)},
+	{"Hedged: said with a reservation", hasStatus(candidate.Hedged)},
+	{"Second-hand: said of somebody else", hasStatus(candidate.SecondHand)},
+	{"Proposed: asked for or offered", hasStatus(candidate.Proposed)},
+}
+
+func hasStatus(status candidate.Status) func(verify.Row) bool {
+	return func(row verify.Row) bool { return row.Status == status }
 }
 
 const rowIndent = 6
@@ -37,9 +43,8 @@ func printFindings(out *display.Printer, f *pipeline.Findings) {
 		byID[row.ID] = row
 	}
 	for _, group := range rowGroups {
-		members := slices.DeleteFunc(slices.Clone(rows), func(row verify.Row) bool {
-			return row.Status != group.status || row.Status == candidate.Firm && row.Ticked != group.ticked
-		})
+		members := slices.DeleteFunc(slices.Clone(rows), func(row verify.Row) bool { return !group.holds(row) })
+		rows = slices.DeleteFunc(rows, group.holds)
 		printHeading(out, display.Bold, group.heading, len(members))
 		for _, row := range members {
 			printRow(out, row, byID)
@@ -54,7 +59,29 @@ func printFindings(out *display.Printer, f *pipeline.Findings) {
 	for _, problem := range f.Report.Problems() {
 		out.Hanging(display.Red, "   !  ", problem)
 	}
+	printHeading(out, display.Yellow, "Questions, the weightiest first", len(f.Report.Questions()))
+	for _, q := range f.Report.Questions() {
+		out.Hanging(display.Yellow, "   ?  ", q.Text)
+		for _, answer := range review.AnswersTo(q, byID[q.Row]) {
+			out.Paragraph(display.Dim, rowIndent, answer.Text+": "+flagFor(answer.Action))
+		}
+	}
+	if parties := f.Report.Parties(); len(parties) > 1 {
+		printHeading(out, display.Bold, "Parties: the letter goes to the first, unless --party names another", len(parties))
+		for _, party := range parties {
+			out.Paragraph(display.Plain, rowIndent, party.Name+": --party "+shellQuoted(party.Key))
+		}
+	}
 	out.Blank()
+}
+
+// flagFor returns the flag of t2l letter that makes the same decision.
+func flagFor(a review.Action) string {
+	flag := map[review.Kind]string{review.Tick: "--keep", review.Untick: "--drop", review.Unlink: "--unlink", review.Replace: "--replaced", review.Answers: "--accepts"}[a.Kind]
+	if a.Kind == review.Replace || a.Kind == review.Answers {
+		return flag + " " + a.Row + "=" + cmp.Or(a.Value, "ID")
+	}
+	return flag + " " + a.Row
 }
 
 func printHeading(out *display.Printer, style display.Style, heading string, count int) {
@@ -85,8 +112,17 @@ func printRow(out *display.Printer, row verify.Row, byID map[string]verify.Row) 
 	note := func(style display.Style, label, text string) {
 		out.Hanging(style, strings.Repeat(" ", rowIndent)+label+": ", text)
 	}
-	if proposal, ok := byID[row.Accepts]; ok {
-		note(display.Dim, "accepts", quoted(proposal.Quote))
+	for _, id := range (review.Row{Row: row}).AcceptedIDs() {
+		note(display.Dim, "accepts", quoted(byID[id].Quote))
+	}
+	if row.SetAside == verify.Minor {
+		note(display.Dim, "set aside", "an errand, which no letter needs")
+	}
+	if row.Done != nil {
+		note(display.Dim, "done", quoted(row.Done.Quote))
+	}
+	for _, objection := range row.Objections {
+		note(display.Yellow, "objection", quoted(objection.Quote)+" ("+objection.From+")")
 	}
 	if next, ok := byID[row.ReplacedBy]; ok {
 		note(display.Dim, "now", quoted(next.Quote))

@@ -76,5 +76,5 @@ func (f *storedFlags) apply(ctx context.Context, a *app, p *pipeline.Pipeline, f
 	for _, notice := range recalled.Notices {
 		noticed.Result.Warnings = append(noticed.Result.Warnings, notice.Text)
 	}
-	return &noticed, review.Overlay(recalled.Decisions, flags), nil
+	return &noticed, flags.Over(recalled.Decisions), nil
 }

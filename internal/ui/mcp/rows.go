@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"t2l/candidate"
+	"t2l/extract"
 	"t2l/internal/pipeline"
 	"t2l/internal/review"
 	"t2l/internal/review/commitments"
@@ -24,7 +25,17 @@ func (t tools) getRows(ctx context.Context, in InThread) (rowsOutput, error) {
 	if err != nil {
 		return rowsOutput{}, err
 	}
-	return rowsOutput{view.Findings.Summary(), view.Proposals}, nil
+	summary := view.Findings.Summary()
+	summary.Questions = questionsOf(view)
+	return rowsOutput{summary, view.Proposals}, nil
+}
+
+func questionsOf(view *review.View) []verify.Question {
+	var questions []verify.Question
+	for _, q := range view.Asks {
+		questions = append(questions, q.Question)
+	}
+	return questions
 }
 
 type listInput struct {
@@ -67,6 +78,7 @@ type pendingOutput struct {
 type pendingThread struct {
 	review.Entry
 	Rows      []review.Row      `json:"rows"`
+	Asks      []verify.Question `json:"asks,omitempty"`
 	Proposals []review.Proposal `json:"proposals,omitempty"`
 }
 
@@ -84,8 +96,8 @@ func (t tools) listPending(ctx context.Context, in Paging) (pendingOutput, error
 		if err != nil {
 			return pendingOutput{}, err
 		}
-		rows := slices.DeleteFunc(append([]review.Row{}, view.Rows...), func(row review.Row) bool { return !row.InDoubt && !row.Unsettled })
-		out.Threads = append(out.Threads, pendingThread{entry, rows, view.Proposals})
+		rows := slices.DeleteFunc(append([]review.Row{}, view.Rows...), func(row review.Row) bool { return !row.InDoubt && view.QuestionAbout(row.ID) == nil })
+		out.Threads = append(out.Threads, pendingThread{entry, rows, questionsOf(view), view.Proposals})
 	}
 	return out, nil
 }
@@ -103,6 +115,9 @@ type claim struct {
 	Accepts    string           `json:"accepts,omitempty" jsonschema:"the id of the other side's proposal that these words accept"`
 	ReplacedBy string           `json:"replaced_by,omitempty" jsonschema:"the id of the same party's later words that changed these"`
 	Withdrawn  *candidate.Words `json:"withdrawn,omitempty" jsonschema:"the later words that dropped it with nothing in its place"`
+	Minor      bool             `json:"minor,omitempty" jsonschema:"an errand that nobody would put in a confirming letter"`
+	Done       *candidate.Words `json:"done,omitempty" jsonschema:"the later words that show it carried out"`
+	Objected   *candidate.Words `json:"objected,omitempty" jsonschema:"the later words that refuse it, dispute it or reserve a right against it"`
 }
 
 func (t tools) verifyCandidates(ctx context.Context, in verifyInput) (pipeline.Summary, error) {
@@ -110,35 +125,13 @@ func (t tools) verifyCandidates(ctx context.Context, in verifyInput) (pipeline.S
 	if err != nil {
 		return pipeline.Summary{}, err
 	}
-	findings := pipeline.Findings{Thread: view.Thread}
-	findings.Result.Engine = "your candidates"
+	result := extract.Result{Engine: "your candidates"}
 	for _, c := range in.Candidates {
-		findings.Result.Candidates = append(findings.Result.Candidates, candidate.Candidate{
+		result.Candidates = append(result.Candidates, candidate.Candidate{
 			ID: c.ID, MessageID: c.MessageID, Status: c.Status, Quote: c.Quote, Accepts: c.Accepts, ReplacedBy: c.ReplacedBy, Withdrawn: c.Withdrawn,
+			Minor: c.Minor, Done: c.Done, Objected: c.Objected,
 		})
 	}
-	findings.Report = verify.Check(view.Thread, findings.Result.Candidates, verify.Options{Me: view.Me})
-	return findings.Summary(), nil
-}
-
-type proposeInput struct {
-	InThread
-	Row       string `json:"row,omitempty" jsonschema:"the id of an unticked row; or give message_id and quote instead"`
-	MessageID string `json:"message_id,omitempty"`
-	Quote     string `json:"quote,omitempty" jsonschema:"the sender's exact words"`
-	Reason    string `json:"reason,omitempty" jsonschema:"why, for the person who decides; at most 500 characters"`
-}
-
-type proposeOutput struct {
-	Proposal review.Proposal `json:"proposal"`
-	Status   string          `json:"status"`
-}
-
-func (t tools) proposeTick(ctx context.Context, in proposeInput) (proposeOutput, error) {
-	if (in.Row == "") == (in.Quote == "") {
-		return proposeOutput{}, errors.New("give either row, or message_id and quote")
-	}
-	agent, _ := ctx.Value(agentKey{}).(string)
-	proposal, err := t.reviews.Propose(ctx, in.Thread, agent, review.Suggestion{Row: in.Row, MessageID: in.MessageID, Quote: in.Quote, Reason: in.Reason})
-	return proposeOutput{proposal, "waiting for a person; nothing is ticked yet"}, err
+	p, _ := view.Recalled()
+	return p.Verify(view.Thread, result).Summary(), nil
 }

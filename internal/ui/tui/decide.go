@@ -21,7 +21,7 @@ func tickHint(row review.Row) string {
 func (s *session) entryKeys(e entry) []binding {
 	yes := binding{keys: "space", hint: "tick", usual: true, help: "Tick or untick a row, or accept an agent's proposal", do: s.onRow(e, s.toggle)}
 	no := binding{
-		keys: "x", hint: textIf(e.asks(), "leave out"), help: "Leave a row out, decline a proposal, or take note of a notice",
+		keys: "x", hint: textIf(e.isRow() && e.row.InDoubt && e.question == nil, "leave out"), help: "Leave a row out, decline a proposal, or take note of a notice",
 		do: s.onRow(e, func(row review.Row) { s.decideOn(row, review.Untick) }),
 	}
 	answer := func(action *review.Action, said string) func() {
@@ -43,13 +43,11 @@ func (s *session) rowKeys(e entry) []binding {
 	if e.isRow() {
 		row = *e.row
 	}
-	decided := row.Decision != nil || row.Added || row.DueSettled || row.ReplacementSettled
 	return []binding{
-		{keys: "s", hint: textIf(row.Unsettled, "its replacement"), help: "Point a row at the later row that supersedes it", do: s.onRow(e, s.chooseReplacement)},
 		{keys: "K", hint: textIf(s.isHeldBack(row), "keep it in"), help: "Keep a row in, although a recipient never got its message",
 			do: s.onRow(e, func(row review.Row) { s.decideOn(row, review.Release) })},
 		{keys: "d", hint: textIf(row.Ticked, "date"), help: "Settle a row's date", do: s.onRow(e, s.settleDate)},
-		{keys: "u", hint: textIf(decided, "undo"), help: "Take back your decisions on a row", do: s.onRow(e, func(row review.Row) {
+		{keys: "u", hint: textIf(row.IsCorrected(), "undo"), help: "Take back your decisions on a row", do: s.onRow(e, func(row review.Row) {
 			s.decide(review.Action{Kind: review.Clear, Row: row.ID}, func() { s.confirm("Your decisions on that row are taken back.") })
 		})},
 	}
@@ -90,6 +88,8 @@ func (s openThread) tickState(row review.Row) string {
 		return rowName(row) + " is ticked, but held back: a recipient never got its message."
 	case row.Ticked:
 		return rowName(row) + " is ticked."
+	case row.ReplacementSettled:
+		return rowName(row) + " is superseded."
 	case row.Status == candidate.Superseded:
 		return rowName(row) + " is left out."
 	}
@@ -118,36 +118,15 @@ func (s *session) settleDate(row review.Row) {
 	})
 }
 
-// chooseReplacement offers every other row, since only the checks say which may replace this one.
-func (s *session) chooseReplacement(row review.Row) {
-	others := slices.Delete(slices.Clone(s.view.Rows), row.Number-1, row.Number)
-	if len(others) == 0 {
-		s.tell("There is no other row. Add the replacement with a first.")
-		return
-	}
-	likeliest := slices.IndexFunc(others, func(r review.Row) bool { return r.Place.Turn > row.Place.Turn && r.From == row.From })
-	s.push(&chooser{
-		session: s, heading: "Which row replaces " + strings.ToLower(rowName(row)) + "?", text: cited(row),
-		list:     list{count: len(others), cursor: max(likeliest, 0)},
-		draw:     func(i, width int) line { return s.rowLine(others[i], width) },
-		describe: func(i, width int) []line { return wrap(width, plain(cited(others[i]))) },
-		choose: func(i int) {
-			s.decide(review.Action{Kind: review.Replace, Row: row.ID, Value: others[i].ID}, func() {
-				s.confirm(rowName(row) + " is superseded by " + strings.ToLower(rowName(others[i])) + ".")
-			})
-		},
-	})
-}
-
 // threadKeys decide about the thread as a whole.
 func (s *session) threadKeys() []binding {
 	v := s.view
 	hasHistory := slices.ContainsFunc(v.Rows, func(row review.Row) bool { return row.QuotedBy != "" })
 	return []binding{
 		{keys: "h", hint: textIf(hasHistory && !v.TrustHistory, "trust history"), help: "Trust quoted history, or stop: ticks clean rows that rest on a quotation",
-			do: s.flip(review.TrustHistory, v.TrustHistory, "Quoted history is trusted. The letter says whose quotation a row rests on.", "Quoted history is no longer trusted.")},
+			do: s.flip(review.Action{Kind: review.TrustHistory, Off: v.TrustHistory}, "Quoted history is trusted. The letter says whose quotation a row rests on.", "Quoted history is no longer trusted.")},
 		{keys: "N", hint: textIf(v.Ticked == 0 && !v.NothingAgreed, "nothing agreed"), help: "Declare that nothing was agreed, or take that back",
-			do: s.flip(review.NothingAgreed, v.NothingAgreed, "You have declared that nothing was agreed. The letter says so.", "The declaration that nothing was agreed is taken back.")},
+			do: s.flip(review.Action{Kind: review.NothingAgreed, Off: v.NothingAgreed}, "You have declared that nothing was agreed. The letter says so.", "The declaration that nothing was agreed is taken back.")},
 		{keys: "M", hint: textIf(s.reviews.Model() != "", "ask the model"), help: "Ask the model to find the rows; this sends it the thread", do: s.askModel},
 		{keys: "v", hint: textIf(len(v.Letters) > 0, "versions"), help: "See and restore the letters that were written", do: s.showVersions},
 		{keys: "r", help: "Look again, for proposals and decisions made elsewhere", do: func() { s.open(v.ID, func() { s.confirm("Up to date.") }) }},
@@ -155,13 +134,13 @@ func (s *session) threadKeys() []binding {
 	}
 }
 
-// flip makes a decision about the thread, or takes it back if it stands.
-func (s *session) flip(kind review.Kind, stands bool, made, takenBack string) func() {
+// flip makes a decision, or takes it back if the action is Off.
+func (s *session) flip(action review.Action, made, takenBack string) func() {
 	said := made
-	if stands {
+	if action.Off {
 		said = takenBack
 	}
-	return func() { s.decide(review.Action{Kind: kind, Off: stands}, func() { s.confirm(said) }) }
+	return func() { s.decide(action, func() { s.confirm(said) }) }
 }
 
 func (s *session) askModel() {

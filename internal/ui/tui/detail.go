@@ -2,10 +2,12 @@ package tui
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
 	"t2l/internal/review"
 	"t2l/internal/ui/display"
+	"t2l/verify"
 )
 
 const moreDetail = "… i shows the rest"
@@ -87,8 +89,19 @@ func (s openThread) facts(e entry, width int) []line {
 	add := func(label string, style display.Style, text string) {
 		lines = append(lines, fact(label, style, text, width)...)
 	}
-	if row.Unsettled {
-		add("Unsettled", display.Red, "Nothing is known to replace this. No letter is written until you point it at its replacement, or leave it out.")
+	if q := s.view.QuestionAbout(row.ID); q != nil {
+		add("Question", display.Yellow, q.Text+textIf(row.Unsettled, " No letter is written until you say."))
+		var answers []span
+		for i, answer := range q.Answers {
+			answers = append(answers, span{strconv.Itoa(i + 1), display.Bold}, plain(" "+answer.Text+"  "))
+		}
+		lines = append(lines, hanging(plain(pad("", 10)), width, answers...)...)
+	}
+	for _, objection := range row.Objections {
+		add("Objection", display.Yellow, quoted(objection.Quote)+" ("+objection.From+")")
+	}
+	if row.Held {
+		add("Held", display.Yellow, "The letter and the list keep to this promise, with the later words beside it.")
 	}
 	if s.isHeldBack(row) {
 		add("Held back", display.Yellow, "A recipient of the letter never got this message.")
@@ -99,12 +112,22 @@ func (s openThread) facts(e entry, width int) []line {
 	if row.QuotedBy != "" {
 		add("Source", display.Yellow, "Known only as quoted by "+row.QuotedBy+".")
 	}
-	if proposal, ok := s.view.Row(row.Accepts); ok {
+	for _, id := range row.AcceptedIDs() {
+		proposal, _ := s.view.Row(id)
 		add("Accepts", display.Dim, cited(proposal))
 	}
 	lines = append(lines, s.chain(row, width)...)
+	if row.SetAside == verify.Minor {
+		add("Set aside", display.Dim, "An errand, which no letter needs. Space puts it in.")
+	}
 	if later := row.SeemsDone; later != nil {
-		add("Done?", display.Dim, later.From+" wrote later: "+quoted(later.Quote)+" If so, t2l done marks it.")
+		add("Set aside", display.Dim, "It seems done, as "+later.From+" wrote later: "+quoted(later.Quote))
+	}
+	if row.Answer != "" {
+		add("Reply", display.Dim, "This item of your letter was "+row.Answer+".")
+	}
+	if row.Label != "" {
+		add("Heading", display.Dim, row.Label)
 	}
 	if row.Done != nil {
 		add("Done", display.Dim, "This is marked as carried out, so it stays out of the letter.")

@@ -15,6 +15,8 @@ type entry struct {
 	// row is the entry itself, or the row that a remark is about. It may be nil.
 	row    *review.Row
 	remark *remark
+	// question is the one about a row's own entry, or nil.
+	question *review.Question
 }
 
 // remark is a notice, a proposal, a warning or a reject.
@@ -36,7 +38,7 @@ func (e entry) asks() bool {
 	if e.remark != nil {
 		return e.remark.dismiss != nil
 	}
-	return e.row != nil && (e.row.InDoubt || e.row.Unsettled)
+	return e.question != nil
 }
 
 func (s *session) listEntries() []entry {
@@ -61,7 +63,7 @@ func (s *session) listEntries() []entry {
 		add(proposal.Row.ID, proposalRemark(v, proposal))
 	}
 	for i := range v.Rows {
-		entries = append(entries, entry{id: v.Rows[i].ID, row: &v.Rows[i]})
+		entries = append(entries, entry{id: v.Rows[i].ID, row: &v.Rows[i], question: v.QuestionAbout(v.Rows[i].ID)})
 	}
 	for _, reject := range v.Rejected {
 		add("", rejectRemark(reject))
@@ -70,7 +72,10 @@ func (s *session) listEntries() []entry {
 }
 
 func proposalRemark(v *review.View, p review.Proposal) remark {
-	text := p.By + " proposes a tick for " + quoted(p.Row.Quote) + ", from " + p.Row.From + "."
+	text, summary := p.By+" proposes a tick for "+quoted(p.Row.Quote)+", from "+p.Row.From+".", p.By+" proposes "+quoted(p.Row.Quote)
+	if p.Correction != nil {
+		text, summary = "For "+quoted(p.Row.Quote)+", from "+p.Row.From+", "+p.By+" proposes "+p.Effect+".", p.By+" proposes "+p.Effect
+	}
 	if p.Reason != "" {
 		text += "\nIts own reason, which is not checked: " + quoted(p.Reason)
 	}
@@ -80,8 +85,8 @@ func proposalRemark(v *review.View, p review.Proposal) remark {
 		}
 	}
 	return remark{
-		kind: "proposal", mark: "+", style: display.Yellow, summary: p.By + " proposes " + quoted(p.Row.Quote), text: text, messageID: p.Row.MessageID,
-		accept: &review.Action{Kind: review.Accept, Row: p.Row.ID}, dismiss: &review.Action{Kind: review.Decline, Row: p.Row.ID},
+		kind: "proposal", mark: "+", style: display.Yellow, summary: summary, text: text, messageID: p.Row.MessageID,
+		accept: new(p.Answer(review.Accept)), dismiss: new(p.Answer(review.Decline)),
 	}
 }
 

@@ -31,7 +31,7 @@ func (s *session) tell(text string)    { s.status = status{span{"• ", display.
 func (s *session) refuse(err error) {
 	s.status, s.typedAhead = status{span{"✗ ", display.Red}, err.Error()}, nil
 	if s.view != nil {
-		s.status.text = s.view.Explain(err.Error())
+		s.status.text = s.explain(err)
 	}
 }
 

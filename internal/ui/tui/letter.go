@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 	"strings"
+	"time"
 
 	"t2l/internal/review"
 	"t2l/internal/ui/display"
@@ -35,6 +36,12 @@ func (s *session) letterKeys() []binding {
 			s.Form.OpenPoints = !s.Form.OpenPoints
 			s.redraft("Open points are " + textIf(!s.Form.OpenPoints, "not ") + "listed.")
 		}},
+		{keys: "S", hint: textIf(previewing, "schedule"), help: "Add or remove the schedule of quotations", do: func() {
+			s.Form.Schedule = !s.Form.Schedule
+			s.redraft("The schedule is " + textIf(!s.Form.Schedule, "not ") + "added.")
+		}},
+		{keys: "b", hint: textIf(previewing, "reply by"), help: "Set the day by which corrections are asked for", do: s.chooseReplyBy},
+		{keys: "P", hint: textIf(len(s.view.Parties) > 1, "party"), help: "Choose the other side, where there are several", do: s.asSomebody(s.chooseParty)},
 		{keys: "f", hint: textIf(previewing && s.view.MayChooseMe, "from"), help: "Choose whom to write as, if your address is not known", do: func() { s.chooseMe(nil) }},
 		{keys: "t", hint: textIf(previewing, "to"), help: "Address it to others", do: s.chooseRecipients},
 		{keys: "F", hint: textIf(previewing, "file"), help: "Choose another file, or format, for it", do: func() { s.rename(letterFile, nil) }},
@@ -77,7 +84,8 @@ func (s *session) chooseMe(then func()) {
 		draw: func(i, width int) line { return line{plain(pad(person(people[i]), width))} },
 		choose: func(i int) {
 			s.decide(review.Action{Kind: review.WriteAs, Value: people[i].Email}, func() {
-				if s.confirm("You write as " + person(people[i]) + "."); then != nil {
+				s.confirm("You write as " + person(people[i]) + ".")
+				if then != nil {
 					then()
 				}
 			})
@@ -85,14 +93,46 @@ func (s *session) chooseMe(then func()) {
 	})
 }
 
+func (s *session) chooseParty() {
+	parties := s.view.Parties
+	if len(parties) < 2 {
+		s.tell("There is no other party with whom terms were made. The key t addresses it to anybody.")
+		return
+	}
+	s.push(&chooser{
+		session: s, heading: "Which party do you write to?", text: "Each party gets a letter of its own, with only what it has seen.", list: list{count: len(parties)},
+		draw: func(i, width int) line { return line{plain(pad(dotted(parties[i].Name, parties[i].Key), width))} },
+		choose: func(i int) {
+			s.Form.Party, s.Form.To = parties[i].Key, nil
+			s.redraft("It goes to " + parties[i].Name + ".")
+		},
+	})
+}
+
+func (s *session) chooseReplyBy() {
+	s.push(&prompt{
+		session: s, heading: "By when should they send corrections?", field: field{s.Form.ReplyBy}, text: "Write the date as YYYY-MM-DD, or nothing to name no day.",
+		submit: func(day string) {
+			if _, err := time.Parse(time.DateOnly, day); err != nil && day != "" {
+				s.tell(quoted(day) + " is not a date. Write it as YYYY-MM-DD.")
+				return
+			}
+			s.back()
+			s.Form.ReplyBy = day
+			s.redraft("The letter asks for corrections" + textIf(day != "", " by "+day) + ".")
+		},
+	})
+}
+
 func (s *session) chooseRecipients() {
 	s.push(&prompt{
 		session: s, heading: "Whom does it go to?", field: field{strings.Join(s.Form.To, ", ")},
-		text: "Separate addresses with commas. With none, it goes to those in the last exchange with the other side.",
+		text: "Separate addresses with commas. With none, it goes to the party with whom the terms were made.",
 		submit: func(addresses string) {
 			s.back()
-			if s.Form.To = nil; addresses == "" {
-				s.redraft("It goes to those in the last exchange.")
+			s.Form.To = nil
+			if addresses == "" {
+				s.redraft("It goes to the other side.")
 				return
 			}
 			s.Form.To = []string{addresses}
@@ -135,7 +175,7 @@ func (p *previewScreen) letterLines(width int) []line {
 		lines = append(lines, fact("Warning", display.Yellow, p.view.Explain(warning), width)...)
 	}
 	if err != nil {
-		return append(fact("No "+p.kind(), display.Red, p.view.Explain(err.Error()), width), lines...)
+		return append(fact("No "+p.kind(), display.Red, p.explain(err), width), lines...)
 	}
 	to, cc := p.preview.Draft.Brief.Recipients()
 	lines = append(lines, fact("From", display.Dim, addresses(p.preview.Draft.Brief.Sender()), width)...)

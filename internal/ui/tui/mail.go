@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"t2l/internal/lang/prose"
 	"t2l/internal/review"
@@ -23,6 +24,8 @@ type mailScreen struct {
 	scrolled, hidden int
 	// follow is told of each row that is added or ticked here.
 	follow func(id string)
+	// replacing, if set, is the row whose replacement is being chosen.
+	replacing *review.Row
 }
 
 // stop is a row's quote, a sentence that is in no row, or a message without words.
@@ -52,13 +55,9 @@ func (m *mailScreen) current() stop {
 		}
 		m.turns, m.listed = m.view.Thread.Turns(), m.view
 		m.stops = stopsOf(m.turns, m.view.Rows)
-		m.cursor = max(slices.IndexFunc(m.stops, func(st stop) bool { return overlap(st.Place, was.Place) }), 0)
+		m.cursor = max(slices.IndexFunc(m.stops, func(st stop) bool { return review.ShareWords(st.Place, was.Place) }), 0)
 	}
 	return m.stops[m.cursor]
-}
-
-func overlap(a, b verify.Place) bool {
-	return a == b || a.Turn == b.Turn && a.Passage == b.Passage && a.Start < b.End && b.Start < a.End
 }
 
 func stopsOf(turns []*thread.Message, rows []review.Row) []stop {
@@ -72,7 +71,7 @@ func stopsOf(turns []*thread.Message, rows []review.Row) []stop {
 		for p, passage := range turn.Own {
 			for _, sentence := range prose.Sentences(passage.Text) {
 				place := verify.Place{Turn: t, Passage: p, Start: sentence.Start, End: sentence.End}
-				if !slices.ContainsFunc(quotes[t], func(quote stop) bool { return overlap(quote.Place, place) }) {
+				if !slices.ContainsFunc(quotes[t], func(quote stop) bool { return review.ShareWords(quote.Place, place) }) {
 					own = append(own, stop{Place: place})
 				}
 			}
@@ -92,7 +91,12 @@ func (m *mailScreen) firstOf(turn int) int {
 	return i
 }
 
-func (m *mailScreen) title() string { return subjectOf(m.view.Subject) }
+func (m *mailScreen) title() string {
+	if m.replacing != nil {
+		return "Which words replace " + strings.ToLower(rowName(*m.replacing)) + "?"
+	}
+	return subjectOf(m.view.Subject)
+}
 
 // body lays out only the messages around the cursor, so that a long thread is as quick as a short one.
 func (m *mailScreen) body(width, height int) []line {
@@ -148,13 +152,15 @@ func (m *mailScreen) moveByMessage(by int) {
 
 func (m *mailScreen) bindings() []binding {
 	at := m.current()
-	hint := "add as a row"
-	if at.row != nil {
+	hint, help := "add as a row", "Add this sentence as a row, or tick or untick the row that it is"
+	if m.replacing != nil {
+		hint, help = "choose", "Name these words as the replacement"
+	} else if at.row != nil {
 		hint = tickHint(*at.row)
 	}
 	const sentencesInAPage = 8
 	return slices.Concat(moveKeys(sentencesInAPage, m.move), []binding{
-		{keys: "space a", hint: hint, usual: true, help: "Add this sentence as a row, or tick or untick the row that it is", do: m.choose},
+		{keys: "space a", hint: hint, usual: true, help: help, do: m.choose},
 		{keys: "] n", label: "[ ]", hint: "message", help: "Go to the previous or the next message", moves: true, do: func() { m.moveByMessage(1) }},
 		{keys: "[", moves: true, do: func() { m.moveByMessage(-1) }},
 		{keys: "i enter", hint: textIf(at.row != nil, "about this row"), help: "Show all that is known of this row", do: func() {
@@ -170,11 +176,18 @@ func (m *mailScreen) bindings() []binding {
 func (m *mailScreen) choose() {
 	at := m.current()
 	switch turn := m.turns[at.Turn]; {
+	case at.End == 0:
+		m.tell("This message has no new words.")
+	case m.replacing != nil:
+		action := review.Action{Kind: review.Replace, Row: m.replacing.ID, MessageID: turn.ID, Quote: turn.Own[at.Passage].Text[at.Start:at.End]}
+		if at.row != nil {
+			action.Quote, action.Value = "", at.row.ID
+		}
+		m.back()
+		m.correct(action, "")
 	case at.row != nil:
 		m.follow(at.row.ID)
 		m.toggle(*at.row)
-	case at.End == 0:
-		m.tell("This message has no new words.")
 	default:
 		m.decide(review.Action{Kind: review.Add, MessageID: turn.ID, Quote: turn.Own[at.Passage].Text[at.Start:at.End]}, m.reportAdded)
 	}

@@ -116,10 +116,10 @@ func (r *rowsScreen) summary() line {
 
 func (r *rowsScreen) bindings() []binding {
 	e := r.current()
-	return slices.Concat(moveKeys(r.page, r.move), r.entryKeys(e), []binding{
+	return slices.Concat(moveKeys(r.page, r.move), r.answerKeys(e), r.entryKeys(e), []binding{
 		{keys: "enter right", hint: "read", usual: true, help: "Read the thread, from these words on", do: r.readThread},
 		{keys: "tab", hint: textIf(r.view.Questions > 0, "next to decide"), help: "Go to the next thing that waits for a decision", moves: true, do: r.nextQuestion},
-	}, r.rowKeys(e), []binding{
+	}, r.rowKeys(e), r.correctionKeys(e), []binding{
 		{keys: "a", hint: "add a row", help: "Add a missed row, by choosing its sentence", do: r.readThread},
 		{keys: "i", help: "Show all that is known of this line", do: func() { r.showAll(e) }},
 	}, r.letterKeys(), r.threadKeys(), r.leaveKeys())
@@ -132,14 +132,22 @@ func (r *rowsScreen) leaveKeys() []binding {
 	return []binding{{keys: "esc left", hint: "threads", help: "Go back to the threads", do: r.leave}, r.helpKey(), r.quitKey()}
 }
 
+// nextQuestion goes through the notices and proposals, and then through the questions in order of weight.
 func (r *rowsScreen) nextQuestion() {
-	for step := 1; step <= r.count; step++ {
-		if i := (r.cursor + step) % r.count; r.entries[i].asks() {
-			r.cursor = i
-			return
+	var waiting []string
+	for _, e := range r.entries {
+		if e.remark != nil && e.asks() {
+			waiting = append(waiting, e.id)
 		}
 	}
-	r.tell("Nothing waits for a decision.")
+	for _, q := range r.view.Asks {
+		waiting = append(waiting, q.Row)
+	}
+	if len(waiting) == 0 {
+		r.tell("Nothing waits for a decision.")
+		return
+	}
+	r.goTo(waiting[(slices.Index(waiting, r.current().id)+1)%len(waiting)])
 }
 
 func (r *rowsScreen) readThread() {

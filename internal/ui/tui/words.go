@@ -9,6 +9,7 @@ import (
 	"t2l/internal/review"
 	"t2l/internal/ui/display"
 	"t2l/mailbox/thread"
+	"t2l/verify"
 )
 
 // A list narrower than this shows only the words.
@@ -60,8 +61,18 @@ func (s openThread) verdict(row review.Row) span {
 		return span{"held back", display.Yellow}
 	case row.Done != nil:
 		return dim("done")
+	case row.Held:
+		return span{"held to", display.Yellow}
 	case row.InDoubt:
 		return span{"in doubt", display.Yellow}
+	case s.view.QuestionAbout(row.ID) != nil:
+		return span{"question", display.Yellow}
+	case row.SetAside == verify.Minor:
+		return dim("errand")
+	case row.SetAside == verify.Done:
+		return dim("seems done")
+	case row.Ticked && len(row.Objections) > 0:
+		return span{"objected to", display.Yellow}
 	case row.Status == candidate.Firm && row.Ticked && row.Due != "":
 		return dim(dueDay(row, "due 2 Jan"))
 	}

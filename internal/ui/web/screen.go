@@ -3,6 +3,7 @@ package web
 import (
 	"context"
 	"slices"
+	"strings"
 
 	"t2l/internal/review"
 	"t2l/internal/review/letters"
@@ -60,12 +61,26 @@ func (s *Server) previewOf(ctx context.Context, v *review.View, form review.Form
 		p.Letter, err = outline(page)
 	}
 	if err != nil {
-		p.Refusal = v.Explain(err.Error())
+		p.Refusal = explainError(v, err)
 		return p
 	}
 	to, cc := drafted.Draft.Brief.Recipients()
 	p.To, p.Cc = recipients(to), recipients(cc)
 	return p
+}
+
+// cures say which control mends each of verify's faults, where the page does not put a button beside it.
+var cures = map[string]string{
+	"unsettled":     "The question above the rows settles it.",
+	"only-history":  "The switch above the rows trusts quoted history.",
+	"nothing-seen":  "“Put it in anyway” keeps a row, and “Options” changes the recipients.",
+	"superseded":    "“It still stands” undoes the link.",
+	"bad-recipient": "“Options” changes the recipients.",
+	"unknown-party": "“Options” chooses the other side.",
+}
+
+func explainError(v *review.View, err error) string {
+	return strings.TrimSpace(v.Explain(err.Error()) + " " + cures[review.FaultCode(err)])
 }
 
 func explained(v *review.View, messages []string) []string {

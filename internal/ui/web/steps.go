@@ -83,6 +83,6 @@ func (s *Server) review(take step) http.Handler {
 		if openErr != nil {
 			return nil, err
 		}
-		return failure{view.Explain(err.Error()), s.screenOf(ctx, view, r.Form, outcome{})}, err
+		return failure{explainError(view, err), s.screenOf(ctx, view, r.Form, outcome{})}, err
 	})
 }

@@ -84,25 +84,28 @@ function filter([show, name]) {
 
 function rows() {
   if (listing.total === 0) return !listing.pending && h("p.empty", null, whyEmpty());
+  const aside = listing.rows.filter((row) => row.set_aside);
   const left = listing.total - listing.rows.length;
   return h("div", null,
-    h("ul.thread-list", null, listing.rows.map(item)),
+    h("ul.thread-list", null, listing.rows.filter((row) => !row.set_aside).map(item)),
+    aside.length > 0 && [h("h2.owed-aside", null, "Set aside: errands, and what the mail shows done"), h("ul.thread-list", null, aside.map(item))],
     left > 0 && button(`Show more (${left.toLocaleString("en")} left)`, () => narrow({ limit: query.limit + page }), { class: "more" }));
 }
 
 function whyEmpty() {
   if (query.show === "mine" || query.show === "theirs") return "No commitment matches. To tell the sides apart, t2l needs your address, from --me or T2L_ME.";
   if (query.q || query.show) return "No commitment matches.";
-  return "No ticked row is open. That does not show that nothing is owed: a thread also shows the rows that are in doubt.";
+  return "Nothing is open. That does not show that nothing is owed: a thread also shows the rows that are in doubt.";
 }
 
 function item(row) {
   const overdue = row.overdue && !row.done;
-  const notes = (row.notes ?? []).filter(({ label }) => label !== "done" && !(row.done && label === "may be done"));
+  const notes = (row.notes ?? []).filter(({ label }) => label !== "done" && !(row.done && label === "seems done"));
   return h("li.owed", { key: `${row.thread} ${row.id}`, class: row.done && "done" },
-    h("p.owed-due", { class: overdue && "overdue" }, row.due ? weekday(row.due) : "No fixed date", overdue && h("span", null, "overdue")),
+    h("p.owed-due", { class: overdue && "overdue" }, row.due ? weekday(row.due) : "No fixed date", overdue && h("span", null, "overdue"),
+      row.set_aside && !row.done && h("span", null, row.set_aside === "done" ? "seems done" : "errand")),
     h("div.owed-body", null,
-      h("p.owed-who", null, row.who),
+      h("p.owed-who", null, row.label && h("b", null, `${row.label}: `), row.who),
       h("p.quote", null, row.quote),
       notes.map(({ label, text, caution }) => h(caution ? "p.flag" : "p.linked", null, `${label[0].toUpperCase()}${label.slice(1)}: `, withEmails(text))),
       h("p.facts", null, withEmails(row.from), row.date && `, ${day(row.date)}`, " · ", h("a", { href: threadLink(row.thread) }, row.subject || "(no subject)"),

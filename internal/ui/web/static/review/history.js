@@ -45,7 +45,7 @@ async function restore(review, { number, form }) {
   closeDialog();
   const screen = await review.step("restore", { version: number });
   if (!screen) return;
-  await review.setForm({ memo: false, to: [], reference: "", open_points: false, ...form });
+  await review.setForm({ memo: false, to: [], party: "", reference: "", open_points: false, schedule: false, reply_by: "", ...form });
   const current = screen.letters.find((letter) => letter.number === number).current;
   tell(current ? `Restored version ${number}, and its ticks.` : `Restored the decisions behind version ${number}. The mail or the rows have changed since, so check the letter.`);
 }
@@ -73,9 +73,13 @@ const phrases = {
   add: () => "Added",
   date: ({ value }) => (value ? `Settled ${weekday(value)} as the date of` : "Settled the date of"),
   replace: ({ linked }) => `Named ${linked ? quoted(linked.quote) : "a row"} as replacing`,
+  unlink: () => "Undid the link of",
+  answers: ({ accepted = [] }) => `Named ${accepted.map(({ quote }) => quoted(quote)).join(" and ") || "rows"} as accepted by`,
+  hold: () => "Held them to",
+  label: ({ value }) => (value ? `Gave the heading ${quoted(value)} to` : "Gave a heading to"),
   done: () => "Marked done",
   clear: () => "Took back every decision on",
-  propose: () => "Proposed",
+  propose: ({ correction }) => (correction ? "Proposed a correction to" : "Proposed"),
   accept: ({ value }) => `Accepted from ${value}`,
   decline: ({ value }) => `Declined from ${value}`,
   "trust-history": () => "Trusted the quoted history",

@@ -13,7 +13,7 @@ export function letterPane(review) {
   return h("section.pane", { id: "letter", "aria-labelledby": "letter-title" },
     h("div.pane-head", null, h("h2.unseen", { id: "letter-title" }, "Letter"),
       h("div.switch", { role: "group", "aria-label": "Kind" }, kind("Letter", false), kind("Memo", true)),
-      h("span.aside", null, standing(review)),
+      h("span.aside", null, versionLabel(review)),
       button("Options", () => showOptions(review), { class: "quiet hint" })),
     h("div.scroller", { tabindex: 0, role: "group", "aria-label": "Preview" },
       h("div.callouts", null,
@@ -24,7 +24,7 @@ export function letterPane(review) {
     !preview.refusal && actions(review));
 }
 
-function standing(review) {
+function versionLabel(review) {
   const { preview, letters } = review.screen;
   const kept = letters.find((letter) => letter.number === preview.version);
   const label = kept ? `Version ${kept.number}${kept.wording === "model" ? ", model's wording" : ""}` : `Preview · ${count(letters.length, "version")} kept`;
@@ -66,6 +66,11 @@ function actions(review) {
       h("span.formats", null, other("PDF", "pdf"), other("HTML", "html"), other("Markdown", "md"), session.drafts && other(".eml", "eml"))));
 }
 
+// The first party is the usual one, and so needs no naming.
+function partyChoice({ form, screen }) {
+  return h("select", { name: "party", value: form.party ?? "" }, screen.parties.map(({ key, name }, i) => h("option", { value: i ? key : "" }, `${name} (${key})`)));
+}
+
 function showOptions(review) {
   const { form, screen } = review;
   const me = sender(screen)?.email ?? "";
@@ -74,15 +79,21 @@ function showOptions(review) {
     body: [
       screen.may_choose_me && field("From", h("select", { name: "from", value: me }, h("option", { value: "" }, "Not chosen"),
         screen.people?.map((person) => h("option", { value: person.email }, withAddress(person))))),
+      screen.parties.length > 1 && field("The other side", partyChoice(review), "Each party gets a letter of its own, with only what it has seen."),
       field("To", h("input", { name: "to", type: "email", multiple: true, value: form.to?.join(", ") ?? "" }),
-        "Addresses, with commas between. Leave it empty to answer the last exchange with the other side."),
+        "Addresses, with commas between. Leave it empty to write to the party with whom the terms were made."),
       field("Your reference", h("input", { name: "reference", value: form.reference ?? "" })),
+      field("Corrections by", h("input", { name: "replyBy", type: "date", value: form.reply_by ?? "" })),
+      h("label.choice", null, h("input", { type: "checkbox", name: "schedule", checked: Boolean(form.schedule) }), "Add a schedule of every quotation"),
       h("label.choice", null, h("input", { type: "checkbox", name: "open", checked: Boolean(form.open_points) }), "List the points that are still open"),
     ],
     confirm: "Apply",
-    submit: ({ from = me, to, reference, open }) => {
+    submit: ({ from = me, party = "", to, reference, replyBy, schedule, open }) => {
       if (from !== me) review.decide({ kind: "write-as", value: from, off: !from });
-      review.setForm({ to: to.split(",").map((each) => each.trim()).filter(Boolean), reference: reference.trim(), open_points: Boolean(open) });
+      review.setForm({
+        party, to: to.split(",").map((each) => each.trim()).filter(Boolean), reference: reference.trim(),
+        reply_by: replyBy, schedule: Boolean(schedule), open_points: Boolean(open),
+      });
     },
   });
 }

@@ -55,10 +55,10 @@ function keys(review, next) {
   return [
     ["j", "Next row", () => stepThroughRows(review, 1)],
     ["k", "Previous row", () => stepThroughRows(review, -1)],
-    ["q", "Next row that needs a decision", () => showNextQuestion(review)],
+    ["q", "Next question", () => showNextQuestion(review)],
     ["x", "Tick or untick the row", onRow((row) => review.tick(row, !review.isTicked(row)))],
     ["o", "Leave the row out", onRow((row) => review.tick(row, false))],
-    ["e", "Settle its date or replacement", onRow((row) => editRow(review, row))],
+    ["e", "Correct its heading, date or links", onRow((row) => editRow(review, row))],
     ["a", "Add the selected words as a row", () => addSelection(review)],
     ["m", "Switch between letter and memo", () => review.setForm({ memo: !review.form.memo })],
     ["d", "Download the .docx", () => review.download("docx")],

@@ -37,11 +37,11 @@ export const showWords = (review, id) => goTo(review, id, "mail", markOf);
 
 export const showRow = (review, id) => goTo(review, id, "rows", handleOf);
 
-/** Goes to the next row that waits for a decision, or else to the notices and proposals at the top. */
+/** Goes to the row of the next question in order of weight, or else to the notices and proposals at the top. */
 export function showNextQuestion(review) {
-  const waiting = review.screen.rows.filter((row) => row.in_doubt || row.unsettled);
-  const next = waiting.find((row) => row.number > review.row(review.current)?.number) ?? waiting[0];
-  if (next) showRow(review, next.id);
+  const { asks } = review.screen;
+  const next = asks[(asks.findIndex((ask) => ask.row === review.current) + 1) % asks.length];
+  if (next) showRow(review, next.row);
   else document.querySelector("#rows .callout button")?.focus();
 }
 

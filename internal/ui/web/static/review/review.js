@@ -38,6 +38,11 @@ export class Review {
     return this.rows.get(id);
   }
 
+  /** The rows that a yes accepts. */
+  accepted(row) {
+    return [row.accepts, ...(row.also_accepts ?? [])].map((id) => this.row(id)).filter(Boolean);
+  }
+
   async open() {
     if (session.model) this.calls = (await get("calls").catch(() => null)) ?? [];
     return this.step("open");
@@ -68,7 +73,7 @@ export class Review {
   }
 
   #take(screen) {
-    for (const list of ["rows", "rejected", "warnings", "notices", "proposals", "log", "letters", "me"]) screen[list] ??= [];
+    for (const list of ["rows", "rejected", "warnings", "notices", "proposals", "log", "letters", "me", "asks", "parties"]) screen[list] ??= [];
     this.screen = screen;
     this.rows = new Map(screen.rows.map((row) => [row.id, row]));
     this.earlier = Map.groupBy(screen.rows, (row) => row.replaced_by);

@@ -10,7 +10,7 @@ export const leadsNowhere = (row) => row.status === "superseded" && !row.replace
 const decided = { tick: "Ticked", release: "Ticked", untick: "Left out", confirm: "Put in a letter" };
 
 export function rowItem(review, row) {
-  const shown = [row, review.row(row.accepts), review.row(row.replaced_by), ...(row.status === "superseded" ? [] : replaced(review, row))];
+  const shown = [row, ...review.accepted(row), review.row(row.replaced_by), ...(row.status === "superseded" ? [] : replaced(review, row))];
   const inputs = [...shown.map(content), review.ticking.get(row.id), review.current === row.id, isHeldBack(review, row)];
   return unlessSame(row.id, inputs, () => describe(review, row));
 }
@@ -44,6 +44,8 @@ function facts(row, id) {
     row.status !== "firm" && h("span.badge", null, row.status), " ",
     row.due && h("span.badge.due", null, `${row.due_settled ? "settled as" : "due"} ${due(row.due)}`), " ",
     row.done && h("span.badge", { title: `by ${row.done.by}, ${moment(row.done.at)}` }, "done"), " ",
+    row.held && h("span.badge.doubt", null, "held to"), " ",
+    row.answer && h("span.badge", { class: row.answer === "disputed" && "doubt", title: "in the reply to your letter" }, row.answer), " ",
     row.added && h("span.badge", null, "added"), " ",
     decision && h("span.decided", { title: `by ${decision.by}, ${moment(decision.at)}` }, decided[decision.kind]));
 }
@@ -51,12 +53,15 @@ function facts(row, id) {
 function notes(review, row) {
   const link = (label, other) => other && h("p.linked", null, label, " ", rowLink(review, other), " ", h("q", null, other.quote));
   return [
-    link("Accepts", review.row(row.accepts)),
+    row.label && h("p.linked", null, "Heading: ", h("b", null, row.label)),
+    review.accepted(row).map((proposal) => link("Accepts", proposal)),
     link("Gave way to", review.row(row.replaced_by)),
     row.withdrawn && h("p.linked", null, "Withdrawn: ", quoted(row.withdrawn.quote)),
     row.status !== "superseded" && chain(review, row),
     row.quoted_by && h("p.flag", null, `Known only as ${row.quoted_by} quoted it.`),
-    row.seems_done && h("p.linked", null, `May be done, as ${row.seems_done.from} wrote later: `, h("q", null, row.seems_done.quote), " ",
+    row.objections?.map(({ from, quote }) => h("p.flag", null, "Objection from ", withEmails(from), ": ", h("q", null, quote))),
+    row.set_aside === "minor" && h("p.linked", null, "An errand, which no letter needs."),
+    row.seems_done && h("p.linked", null, `Seems done, as ${row.seems_done.from} wrote later: `, h("q", null, row.seems_done.quote), " ",
       button("Mark done", () => review.decide({ kind: "done", row: row.id }), { class: "link" })),
     row.flags?.map((flag) => h("p.flag", null, withEmails(capitalised(flag)))),
   ];
@@ -79,9 +84,8 @@ function chain(review, row) {
 
 function question(review, row) {
   const choice = (label, kind) => button(label, () => review.decide({ kind, row: row.id }), { class: "small" });
-  if (row.unsettled) {
-    return h("div.question", null, h("p", null, "This was changed later, but its replacement was not found. No letter is written until you settle it."),
-      h("div.buttons", null, button("Point at its replacement", () => editRow(review, row), { class: "small" }), choice("Leave it out", "untick")));
+  if (row.status === "superseded") {
+    return h("div.buttons", null, choice("It still stands", "unlink"), row.unsettled ? choice("Leave it out", "untick") : !row.held && choice("Hold them to it", "hold"));
   }
   if (isHeldBack(review, row)) {
     return h("div.question", null, h("p", null, "Held back: somebody whom the letter goes to never got this message."),

@@ -4,11 +4,18 @@ import { session } from "../api.js";
 import { button, h } from "../dom.js";
 import { capitalised, count, moment, quoted, withEmails } from "../format.js";
 import { showNextQuestion, showRow } from "./position.js";
+import { editRow } from "./row-dialogs.js";
 import { leadsNowhere, rowItem } from "./row.js";
+
+const arrivedAside = (row) => row.arrived_aside && row.status === "firm";
+
+// So many questions are shown at once. Answering one brings up the next.
+const askedAtOnce = 3;
 
 const groups = [
   { key: "unsettled", title: "Changed, but to what?", holds: leadsNowhere },
-  { key: "firm", title: "Commitments", holds: (row) => row.status === "firm" },
+  { key: "firm", title: "Commitments", holds: (row) => row.status === "firm" && !arrivedAside(row) },
+  { key: "aside", title: "Set aside: errands, and what is done", holds: arrivedAside },
   { key: "other", title: "Not firm", holds: (row) => row.status !== "firm" && row.status !== "superseded" },
   { key: "superseded", title: "Superseded", holds: (row) => row.status === "superseded" && !leadsNowhere(row) },
 ];
@@ -24,6 +31,7 @@ export function rowsPane(review) {
       h("div.callouts", null,
         screen.notices.map((each) => notice(review, each)),
         screen.proposals.map((each) => proposal(review, each)),
+        screen.asks.slice(0, askedAtOnce).map((each) => question(review, each)),
         screen.warnings.map((warning) => h("p.callout.warning", null, withEmails(warning))),
         screen.rows.some((row) => row.quoted_by) && trustSwitch(review)),
       !screen.rows.length && h("p.empty", null, screen.unread
@@ -54,11 +62,20 @@ function notice(review, { text, row, dismiss }) {
     row && button("Show the row", () => showRow(review, row), { class: "link" })));
 }
 
-function proposal(review, { row, by, reason }) {
-  const answer = (label, kind) => button(label, () => review.decide({ kind, row: row.id }), { class: "small" });
+function question(review, { row, text, answers }) {
+  const needsRow = ({ kind, value }) => (kind === "replace" || kind === "answers") && !value;
+  const answer = ({ text: label, action }) => button(label, () => (needsRow(action) ? editRow(review, review.row(row)) : review.decide(action)), { class: "small" });
+  return h("div.callout.ask", { key: `ask-${row}` }, h("p", null, text),
+    h("div.buttons", null, answers.map(answer), button("Show the row", () => showRow(review, row), { class: "link" })));
+}
+
+function proposal(review, { row, by, reason, correction, effect }) {
+  const answer = (label, kind) => button(label, () => review.decide({ kind, row: row.id, value: correction?.kind }), { class: "small" });
   const known = review.row(row.id);
-  return h("div.callout.proposal", { key: row.id },
-    h("p", null, h("b", null, by), known ? ` proposes ticking row ${known.number} (${row.status}), by ` : " proposes a new row, by ", row.from, ":"),
+  let wish = known ? `ticking row ${known.number} (${row.status})` : "a new row";
+  if (correction) wish = `${effect}, for ${known ? `row ${known.number}` : "these words"}`;
+  return h("div.callout.proposal", { key: `${row.id} ${correction?.kind}` },
+    h("p", null, h("b", null, by), ` proposes ${wish}, by `, row.from, ":"),
     h("p.quote", null, quoted(row.quote)),
     (known ?? row).flags?.map((flag) => h("p.flag", null, capitalised(flag))),
     reason && h("p.aside", null, `Its reason, which nothing has checked: ${reason}`),

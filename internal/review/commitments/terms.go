@@ -1,0 +1,100 @@
+package commitments
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"encoding/hex"
+	"slices"
+
+	"t2l/candidate"
+	"t2l/verify"
+)
+
+// Commitments returns the terms in the order first written, and then any other row that a person marked done.
+func (t Thread) Commitments() []Commitment {
+	if len(t.Terms)+len(t.Done) == 0 {
+		return nil
+	}
+	r := newReader(t)
+	var list []Commitment
+	told := map[string]bool{}
+	for _, term := range t.Terms {
+		c := r.commitment(term)
+		list = append(list, c)
+		for _, id := range c.RowIDs {
+			told[id] = true
+		}
+	}
+	for _, row := range t.Rows {
+		if _, done := t.Done[row.ID]; done && !told[row.ID] && row.Status != candidate.Superseded {
+			list = append(list, r.commitment(verify.Term{ID: row.ID, Due: row.Due}))
+		}
+	}
+	return list
+}
+
+func (r *reader) commitment(term verify.Term) Commitment {
+	c := Commitment{
+		Row: r.statingRow(term), Thread: r.Mail.ID, Subject: r.Mail.Subject,
+		Label: term.Label, Held: term.Held, InDoubt: term.InDoubt, Answer: term.Answer,
+	}
+	c.Due, c.SetAside, c.AlsoAccepts = term.Due, term.SetAside, nil
+	if proposal, ok := r.byID[c.Accepts]; ok {
+		c.Proposal = &Words{Quote: proposal.Quote, MessageID: proposal.MessageID, From: proposal.From, Written: proposal.Written}
+	}
+	r.describe(&c, r.debt(c.Row))
+	r.tellSteps(&c, term)
+	for _, id := range []string{term.ID, c.ID} {
+		if mark, ok := r.Done[id]; ok {
+			c.Done, c.SeemsDone = &mark, nil
+		}
+	}
+	return c
+}
+
+// statingRow returns the promise that the user holds to, or the yes to a proposal, or else the term's own row.
+func (r *reader) statingRow(term verify.Term) verify.Row {
+	for _, step := range term.Steps {
+		row, isRow := r.byID[step.Row]
+		switch {
+		case !isRow:
+		case term.Held && row.Status == candidate.Superseded && row.Due == term.Due:
+			return row
+		case slices.Contains(row.AlsoAccepts, term.ID) && step.Author == term.Author:
+			row.ID, row.Accepts = term.ID, term.ID
+			return row
+		}
+	}
+	return r.byID[term.ID]
+}
+
+// tellSteps names a commitment after the first words that made it, so that a calendar moves its
+// entry when the date moves. A row's own id is too short to be unique across an archive.
+func (r *reader) tellSteps(c *Commitment, term verify.Term) {
+	var first *verify.Row
+	passed := false
+	for _, step := range term.Steps {
+		words := Words{Quote: step.Text, MessageID: step.MessageID, From: cmp.Or(step.Author.Email, step.Author.Name), Written: step.Written}
+		row, isRow := r.byID[step.Row]
+		if isRow && step.Kind != verify.StepLater {
+			c.RowIDs = append(c.RowIDs, row.ID)
+		}
+		switch {
+		case isRow && row.Place == c.Place:
+			passed = true
+		case isRow && row.ID == c.Accepts:
+		case step.Kind == verify.StepDone:
+			c.SeemsDone = &words
+		case !passed && row.Status == candidate.Superseded && step.Kind != verify.StepProposal:
+			c.Changes, first = c.Changes+1, cmp.Or(first, &row)
+			if row.Due != "" && row.Due != c.Due && !slices.Contains(c.WasDue, row.Due) {
+				c.WasDue = append(c.WasDue, row.Due)
+			}
+		case passed || step.Kind != verify.StepProposal:
+			c.Beside = append(c.Beside, Step{step.Kind, words})
+		}
+	}
+	first = cmp.Or(first, &c.Row)
+	sum := sha256.Sum256([]byte(first.MessageID + "\x00" + first.ID))
+	c.UID = hex.EncodeToString(sum[:16])
+}
