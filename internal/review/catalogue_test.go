@@ -91,7 +91,8 @@ func TestTheQueueIsOfferedOnlyOnRequest(t *testing.T) {
 	}
 	s := &session{T: t, Reviews: review.New(db, p, review.Sources{Queue: true})}
 	s.wantListed(review.Query{}, "Pump order daemon needs-decision")
-	if s.take(s.Open(t.Context(), threads[0].ID)); s.view.Engine != "model large" {
+	s.take(s.Open(t.Context(), threads[0].ID))
+	if s.view.Engine != "model large" {
 		t.Errorf("the daemon's result was not used: %s", s.view.Engine)
 	}
 	s.write(review.Form{})

@@ -96,7 +96,8 @@ func TestOfSimultaneousDecisionsOneWins(t *testing.T) {
 				}
 			})
 		}
-		if group.Wait(); won.Load() != 1 {
+		group.Wait()
+		if won.Load() != 1 {
 			t.Errorf("%d decisions were taken on one view", won.Load())
 		}
 	})
@@ -155,11 +156,11 @@ func TestOnlyAPersonAcceptsAProposal(t *testing.T) {
 		_, err := s.Propose(t.Context(), s.view.ID, "an agent", suggestion)
 		return err
 	}
-	must(t, propose(review.Suggestion{Row: s.row(rt.Hedge).ID, Reason: "It sounds firm."}))
-	must(t, propose(review.Suggestion{Row: s.row(rt.Request).ID}))
-	must(t, propose(review.Suggestion{MessageID: rt.MessageID(2), Quote: rt.Missed}))
-	wantRefusal(t, propose(review.Suggestion{Row: s.row(rt.First).ID}))
-	wantRefusal(t, propose(review.Suggestion{MessageID: rt.MessageID(3), Quote: "We will refund the whole price."}))
+	must(t, propose(review.Suggestion{Action: review.Action{Row: s.row(rt.Hedge).ID}, Reason: "It sounds firm."}))
+	must(t, propose(review.Suggestion{Action: review.Action{Row: s.row(rt.Request).ID}}))
+	must(t, propose(review.Suggestion{Action: review.Action{MessageID: rt.MessageID(2), Quote: rt.Missed}}))
+	wantRefusal(t, propose(review.Suggestion{Action: review.Action{Row: s.row(rt.First).ID}}))
+	wantRefusal(t, propose(review.Suggestion{Action: review.Action{MessageID: rt.MessageID(3), Quote: "We will refund the whole price."}}))
 
 	seen := s.view.Revision
 	s.take(s.Open(t.Context(), s.view.ID))
@@ -179,8 +180,8 @@ func TestOnlyAPersonAcceptsAProposal(t *testing.T) {
 func TestExplainLeavesQuotesAlone(t *testing.T) {
 	s := startSession(t, newStore(t), rt.Pumps(), rt.Claims())
 	id := s.row(rt.First).ID
-	got := s.view.Explain("row " + id + " (“Run it; add --keep. See row " + id + "”) is superseded. Read the thread, then settle it with --drop " + id + ".")
-	if want := "Row 2 (“Run it; add --keep. See row " + id + "”) is superseded."; got != want {
+	got := s.view.Explain("row " + id + " (“See row " + id + "”) is superseded")
+	if want := "Row 2 (“See row " + id + "”) is superseded."; got != want {
 		t.Errorf("got %s", got)
 	}
 }

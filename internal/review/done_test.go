@@ -44,7 +44,8 @@ func (d doneSession) try(kind review.Kind, sentence string) error {
 func (d doneSession) expectLetter(err error, want ...string) []verify.Item {
 	d.Helper()
 	preview := letters.NewPreview(d.Context(), d.view(), review.Form{})
-	if err = errors.Join(err, preview.Err); err != nil {
+	err = errors.Join(err, preview.Err)
+	if err != nil {
 		d.Fatal(err)
 	}
 	items := preview.Draft.Brief.Items()

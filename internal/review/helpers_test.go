@@ -104,7 +104,8 @@ func (s *session) wantNotice(parts ...string) {
 			s.Errorf("the notice %q lacks %q", s.view.Notices[0].Text, part)
 		}
 	}
-	if s.do(s.view.Notices[0].Dismiss); len(s.view.Notices) > 0 {
+	s.do(s.view.Notices[0].Dismiss)
+	if len(s.view.Notices) > 0 {
 		s.Errorf("dismissed, and still there: %+v", s.view.Notices)
 	}
 }

@@ -70,11 +70,13 @@ func TestOnlyAskingAndRewordingCallTheModel(t *testing.T) {
 	s.take(s.Discard(t.Context(), s.request(), 1))
 	s = start()
 	want(s, "model small", 1)
-	if s.wantTicked(rt.Hedge, rt.Payment, rt.Moved); !s.view.Letters[0].Discarded || s.view.State == review.Written {
+	s.wantTicked(rt.Hedge, rt.Payment, rt.Moved)
+	if !s.view.Letters[0].Discarded || s.view.State == review.Written {
 		t.Errorf("got %+v", s.view.Letters)
 	}
 	s.take(s.ForgetModel(t.Context(), s.request()))
-	if want(s, "built-in", 1); !s.row(rt.Hedge).Ticked {
+	want(s, "built-in", 1)
+	if !s.row(rt.Hedge).Ticked {
 		t.Error("a tick went with the model's answer")
 	}
 	_, _, err = letters.Write(t.Context(), s.Reviews, s.request(), review.Form{}, true)

@@ -30,7 +30,8 @@ func TestAnAcceptanceComesBackWithWhatItAccepts(t *testing.T) {
 	acceptance.Accepts = "request"
 	startSession(t, db, messages, []candidate.Candidate{rt.Claims()[0], acceptance}).write(review.Form{})
 	s := startSession(t, db, messages, nil)
-	if s.wantTicked(yes); s.row(yes).Accepts != s.row(rt.Request).ID {
+	s.wantTicked(yes)
+	if s.row(yes).Accepts != s.row(rt.Request).ID {
 		t.Errorf("got %+v", s.view.Rows)
 	}
 }
@@ -73,7 +74,8 @@ func TestDecisionsFollowTheirMessagesWhenThreadsMerge(t *testing.T) {
 	s := startSession(t, db, later, claimsWithout("request", "first", "hedge"))
 	s.on(review.Untick, rt.Payment)
 	merged := startSession(t, db, rt.Pumps(), rt.Claims())
-	if merged.wantTicked(rt.Moved); merged.view.ID == s.view.ID {
+	merged.wantTicked(rt.Moved)
+	if merged.view.ID == s.view.ID {
 		t.Error("the thread kept its id, so this proves nothing")
 	}
 }

@@ -107,7 +107,8 @@ func TestASupersededRowNeverStandsAlone(t *testing.T) {
 				if row.ReplacedBy == "" {
 					continue
 				}
-				if checked++; !row.Linked || !slices.ContainsFunc(rows[:i], func(next ask.Row) bool { return next.ID == row.ReplacedBy }) {
+				checked++
+				if !row.Linked || !slices.ContainsFunc(rows[:i], func(next ask.Row) bool { return next.ID == row.ReplacedBy }) {
 					t.Errorf("%q comes without what replaced it", row.Quote)
 				}
 			}

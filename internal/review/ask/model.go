@@ -152,7 +152,8 @@ func (c *consultation) showStory(h hit) {
 			continue
 		}
 		line := c.describe(row)
-		if c.room -= len(line); c.room < 0 {
+		c.room -= len(line)
+		if c.room < 0 {
 			return
 		}
 		c.shown, c.lines = append(c.shown, h), append(c.lines, line)

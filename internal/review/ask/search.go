@@ -96,7 +96,8 @@ func newInquiry(q Question, t *readThread) inquiry {
 			in.people = append(in.people, term)
 			continue
 		}
-		if in.topics = append(in.topics, term); !term.isCommon() && presence(term, t.anywhere) == 0 {
+		in.topics = append(in.topics, term)
+		if !term.isCommon() && presence(term, t.anywhere) == 0 {
 			in.unmatched = append(in.unmatched, term.written)
 		}
 	}

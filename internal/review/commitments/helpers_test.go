@@ -42,7 +42,7 @@ func kept(t *testing.T, mail *thread.Thread, claims ...candidate.Candidate) comm
 	id := report.Rows()[len(claims)-1].ID
 	report, err := report.Apply(verify.Decisions{Keep: []string{id}})
 	must(t, err)
-	list := commitments.Thread{Mail: mail, Rows: report.Rows(), Me: []string{me}}.Commitments()
+	list := commitments.Thread{Mail: mail, Rows: report.Rows(), Terms: report.Terms(), Me: []string{me}}.Commitments()
 	return list[slices.IndexFunc(list, func(c commitments.Commitment) bool { return c.ID == id })]
 }
 

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"t2l/candidate"
+	"t2l/mailbox/thread"
 	"t2l/verify"
 )
 
@@ -41,6 +42,11 @@ func (r *reader) commitment(term verify.Term) Commitment {
 	c.Due, c.SetAside, c.AlsoAccepts = term.Due, term.SetAside, nil
 	if proposal, ok := r.byID[c.Accepts]; ok {
 		c.Proposal = &Words{Quote: proposal.Quote, MessageID: proposal.MessageID, From: proposal.From, Written: proposal.Written}
+	}
+	if later := c.Row.Done; later != nil {
+		// Only a message's own words show a thing done, and never those that it quotes.
+		m := r.Mail.Messages[slices.IndexFunc(r.Mail.Messages, func(m thread.Message) bool { return m.ID == later.MessageID })]
+		c.SeemsDone = &Words{Quote: later.Quote, MessageID: m.ID, From: m.From.String(), Written: m.Date}
 	}
 	r.describe(&c, r.debt(c.Row))
 	r.tellSteps(&c, term)
@@ -82,9 +88,7 @@ func (r *reader) tellSteps(c *Commitment, term verify.Term) {
 		switch {
 		case isRow && row.Place == c.Place:
 			passed = true
-		case isRow && row.ID == c.Accepts:
-		case step.Kind == verify.StepDone:
-			c.SeemsDone = &words
+		case isRow && row.ID == c.Accepts, step.Kind == verify.StepDone:
 		case !passed && row.Status == candidate.Superseded && step.Kind != verify.StepProposal:
 			c.Changes, first = c.Changes+1, cmp.Or(first, &row)
 			if row.Due != "" && row.Due != c.Due && !slices.Contains(c.WasDue, row.Due) {

@@ -32,6 +32,9 @@ var (
 // Postgres returns the URL of a new, empty database.
 func Postgres(t testing.TB) string {
 	t.Helper()
+	if testing.Short() {
+		t.Skip("PostgreSQL is slow to start")
+	}
 	s, err := shared()
 	if errors.Is(err, errNotInstalled) && os.Getenv("CI") != "true" {
 		t.Skip(err)
@@ -70,17 +73,20 @@ func startServer() (*server, error) {
 		return nil, err
 	}
 	s := &server{}
-	if s.port, err = freePort(); err != nil {
+	s.port, err = freePort()
+	if err != nil {
 		return nil, err
 	}
 	command := exec.Command("sh", "-c", script, "sh", programs, folder, strconv.Itoa(s.port))
 	command.Dir, command.SysProcAttr = folder, &syscall.SysProcAttr{Setpgid: true}
 	if os.Geteuid() == 0 {
-		if command.SysProcAttr.Credential, err = handToNobody(folder); err != nil {
+		command.SysProcAttr.Credential, err = handToNobody(folder)
+		if err != nil {
 			return nil, err
 		}
 	}
-	if s.lifeline, err = command.StdinPipe(); err != nil {
+	s.lifeline, err = command.StdinPipe()
+	if err != nil {
 		return nil, err
 	}
 	if err := command.Start(); err != nil {

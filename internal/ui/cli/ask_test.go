@@ -31,7 +31,8 @@ func TestAsk(t *testing.T) {
 				rest := stdout + stderr
 				for _, want := range c.want {
 					var found bool
-					if _, rest, found = strings.Cut(rest, want); !found || status != 0 {
+					_, rest, found = strings.Cut(rest, want)
+					if !found || status != 0 {
 						t.Fatalf("%s: exit %d, and no %q in %s%s", c.args, status, want, stdout, stderr)
 					}
 				}

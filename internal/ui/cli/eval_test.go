@@ -58,7 +58,8 @@ func TestEvalCountsAModelsScoresAndTokens(t *testing.T) {
 		report.Usage["calls"] != 1 || report.Usage["completion_tokens"] != llmtest.Tokens(labels) {
 		t.Errorf("got %s", stdout)
 	}
-	if _, stdout, _ = runEval(t, env, folder); !strings.Contains(stdout, "1 answer came from the cache") {
+	_, stdout, _ = runEval(t, env, folder)
+	if !strings.Contains(stdout, "1 answer came from the cache") {
 		t.Errorf("a second run hides that it paid nothing:\n%s", stdout)
 	}
 }

@@ -89,7 +89,8 @@ func TestListAndDone(t *testing.T) {
 				t.Errorf("the mark is %+v, or the row is still in the letter", mark)
 			}
 			done(0, payment, "--undo")
-			if expect("", reviewtest.Payment, reviewtest.Moved); !letterHasDeposit() {
+			expect("", reviewtest.Payment, reviewtest.Moved)
+			if !letterHasDeposit() {
 				t.Error("the row is not back in the letter")
 			}
 		})

@@ -52,7 +52,8 @@ func login(ctx context.Context, app *app, mailbox *account.Account, settingsPath
 	switch guide := clientGuides[mailbox.Provider()]; {
 	case mailbox.Keyring:
 		var password string
-		if password, err = askPassword(ctx, app, mailbox); err == nil {
+		password, err = askPassword(ctx, app, mailbox)
+		if err == nil {
 			err = mailbox.StorePassword(ctx, password)
 		}
 	case mailbox.OAuth.ClientID != "":

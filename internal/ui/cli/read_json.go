@@ -20,12 +20,14 @@ func printThreadsAsJSON(ctx context.Context, app *app, archive *mailbox.Archive)
 		if err != nil {
 			return errors.Join(err, out.flush(app.out))
 		}
-		if out.thread(t); len(out.pending) >= worthWriting {
+		out.thread(t)
+		if len(out.pending) >= worthWriting {
 			if err := out.flush(app.out); err != nil {
 				return err
 			}
 		}
-		if done++; !app.out.Terminal {
+		done++
+		if !app.out.Terminal {
 			meter.show(done, int64(archive.Len()))
 		}
 	}

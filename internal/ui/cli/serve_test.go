@@ -129,7 +129,8 @@ func TestServeOutlastsAHangUpAndSavesOneDraft(t *testing.T) {
 	answer := page.ask("open", request)
 	for _, want := range []string{"The reply is in Drafts", "already holds"} {
 		request["revision"] = answer.Revision
-		if answer = page.ask("draft", request); !strings.Contains(answer.Said, want) {
+		answer = page.ask("draft", request)
+		if !strings.Contains(answer.Said, want) {
 			t.Errorf("got %q, want %q", answer.Said, want)
 		}
 	}

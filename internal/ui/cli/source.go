@@ -33,10 +33,12 @@ func (f *sourceFlags) register(cmd *cobra.Command) {
 func (f *sourceFlags) options() (mailbox.Options, error) {
 	options := mailbox.Options{Thread: f.thread, From: f.from}
 	var err error
-	if options.Since, _, err = period("--since", f.since); err != nil {
+	options.Since, _, err = period("--since", f.since)
+	if err != nil {
 		return options, err
 	}
-	if _, options.Until, err = period("--until", f.until); err != nil {
+	_, options.Until, err = period("--until", f.until)
+	if err != nil {
 		return options, err
 	}
 	if f.until != "" && !options.Since.Before(options.Until) {
@@ -54,7 +56,8 @@ func period(flag, text string) (start, end time.Time, err error) {
 		layout              string
 		years, months, days int
 	}{{"2006-1-2", 0, 0, 1}, {"2006/1/2", 0, 0, 1}, {"2006-1", 0, 1, 0}, {"2006", 1, 0, 0}} {
-		if start, err = time.ParseInLocation(form.layout, text, time.Local); err == nil {
+		start, err = time.ParseInLocation(form.layout, text, time.Local)
+		if err == nil {
 			return start, start.AddDate(form.years, form.months, form.days), nil
 		}
 	}

@@ -27,6 +27,7 @@ func TestRefusalsByFlags(t *testing.T) {
 		for _, action := range attempt.Actions {
 			flag, ok := map[review.Kind]string{
 				review.Tick: "--keep=" + action.Row, review.Untick: "--drop=" + action.Row, review.NothingAgreed: "--nothing-agreed",
+				review.Unlink: "--unlink=" + action.Row, review.Hold: "--hold=" + action.Row,
 				review.SettleDate: "--due=" + action.Row + "=" + action.Value, review.Replace: "--replaced=" + action.Row + "=" + action.Value,
 			}[action.Kind]
 			if !ok {

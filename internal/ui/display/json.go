@@ -45,7 +45,8 @@ func AppendJSONString(line []byte, text string) []byte {
 	line = append(line, '"')
 	for {
 		plain := plainLength(text)
-		if line, text = append(line, text[:plain]...), text[plain:]; text == "" {
+		line, text = append(line, text[:plain]...), text[plain:]
+		if text == "" {
 			return append(line, '"')
 		}
 		r, size := utf8.DecodeRuneInString(text)

@@ -70,7 +70,8 @@ func Wrap(text string, columns int) []string {
 		for {
 			end := breakAt(rest, columns)
 			lines = append(lines, strings.TrimRight(rest[:end], " "))
-			if rest = strings.TrimLeft(rest[end:], " "); rest == "" {
+			rest = strings.TrimLeft(rest[end:], " ")
+			if rest == "" {
 				break
 			}
 		}
@@ -95,7 +96,8 @@ func breakAt(line string, columns int) int {
 // fitting returns the length of the longest start of text that fits.
 func fitting(text string, columns int) int {
 	for i, r := range text {
-		if columns -= runeColumns(r); columns < 0 {
+		columns -= runeColumns(r)
+		if columns < 0 {
 			return i
 		}
 	}

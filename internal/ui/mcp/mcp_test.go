@@ -70,11 +70,11 @@ func (a agent) expect(tool string, arguments args, texts ...string) {
 
 func TestOnlyProposingChangesAnything(t *testing.T) {
 	listed, err := onPumps(t).session.ListTools(t.Context(), nil)
-	if err != nil || len(listed.Tools) != 7 {
+	if err != nil || len(listed.Tools) != 8 {
 		t.Fatalf("got %+v, %v", listed, err)
 	}
 	for _, tool := range listed.Tools {
-		if tool.Annotations.ReadOnlyHint == (tool.Name == "propose_tick") {
+		if tool.Annotations.ReadOnlyHint == strings.HasPrefix(tool.Name, "propose_") {
 			t.Errorf("%s has the wrong hint", tool.Name)
 		}
 	}
@@ -138,4 +138,30 @@ func TestRefusals(t *testing.T) {
 		}
 		return text
 	})
+}
+
+func TestACorrectionWaitsForAPerson(t *testing.T) {
+	a := onPumps(t)
+	first := reviewtest.RowID(t, reviewtest.First)
+	a.expect("propose_correction", args{"thread": pumps, "row": first, "unlink": true, "reason": "Other pumps."}, "undoing its link")
+	a.expect("propose_correction", args{"thread": pumps, "row": first, "label": "First delivery"}, "First delivery")
+	a.expect("list_commitments", args{}, "!"+reviewtest.First)
+	for want, wrong := range map[string]args{
+		"exactly one":          {"unlink": true, "hold": true},
+		"cannot accept":        {"accepts": []string{reviewtest.RowID(t, reviewtest.Moved)}},
+		"nobody in the thread": {"replaced_by_words": args{"message_id": reviewtest.MessageID(3), "quote": "We will never ship."}},
+	} {
+		wrong["thread"], wrong["row"] = pumps, first
+		if text, refused := a.try("propose_correction", wrong); !refused || !strings.Contains(text, want) {
+			t.Errorf("%v: got %s", wrong, text)
+		}
+	}
+	view, err := a.reviews.Open(t.Context(), pumps)
+	if err == nil {
+		view, err = a.reviews.Decide(t.Context(), view.By("Ann"), view.Proposals[0].Answer(review.Accept))
+	}
+	if err != nil || len(view.Proposals) != 1 {
+		t.Fatalf("got %v, and the other proposal must still wait", err)
+	}
+	a.expect("list_commitments", args{}, reviewtest.First, "!First delivery")
 }

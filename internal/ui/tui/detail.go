@@ -121,7 +121,7 @@ func (s openThread) facts(e entry, width int) []line {
 		add("Set aside", display.Dim, "An errand, which no letter needs. Space puts it in.")
 	}
 	if later := row.SeemsDone; later != nil {
-		add("Set aside", display.Dim, "It seems done, as "+later.From+" wrote later: "+quoted(later.Quote))
+		add("Done?", display.Dim, later.From+" wrote later: "+quoted(later.Quote))
 	}
 	if row.Answer != "" {
 		add("Reply", display.Dim, "This item of your letter was "+row.Answer+".")
@@ -162,7 +162,8 @@ func (s openThread) chain(row review.Row, width int) []line {
 			dates = append(dates, dueDay(step, "2 Jan"))
 		}
 	}
-	if dates = slices.Compact(dates); len(dates) > 1 {
+	dates = slices.Compact(dates)
+	if len(dates) > 1 {
 		return append(fact("Moved", display.Yellow, strings.Join(dates, " → "), width), lines...)
 	}
 	return lines

@@ -152,15 +152,15 @@ func (m *mailScreen) moveByMessage(by int) {
 
 func (m *mailScreen) bindings() []binding {
 	at := m.current()
-	hint, help := "add as a row", "Add this sentence as a row, or tick or untick the row that it is"
+	keys, hint, help := "space a", "add as a row", "Add this sentence as a row, or tick or untick the row that it is"
 	if m.replacing != nil {
-		hint, help = "choose", "Name these words as the replacement"
+		keys, hint, help = "space enter", "choose", "Name these words as the replacement"
 	} else if at.row != nil {
 		hint = tickHint(*at.row)
 	}
 	const sentencesInAPage = 8
 	return slices.Concat(moveKeys(sentencesInAPage, m.move), []binding{
-		{keys: "space a", hint: hint, usual: true, help: help, do: m.choose},
+		{keys: keys, hint: hint, usual: true, help: help, do: m.choose},
 		{keys: "] n", label: "[ ]", hint: "message", help: "Go to the previous or the next message", moves: true, do: func() { m.moveByMessage(1) }},
 		{keys: "[", moves: true, do: func() { m.moveByMessage(-1) }},
 		{keys: "i enter", hint: textIf(at.row != nil, "about this row"), help: "Show all that is known of this row", do: func() {

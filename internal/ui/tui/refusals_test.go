@@ -69,11 +69,15 @@ func keysFor(t *testing.T, action review.Action) string {
 	case review.SettleDate:
 		return downBy(place(action.Row)) + "d" + clearLine + action.Value + enter
 	case review.Replace:
-		old, next := place(action.Row), place(action.Value)
-		if next > old {
-			next--
+		sentence := place(action.Value)
+		if action.Value == rt.RowID(t, rt.Moved) {
+			sentence++ // Missed is no row.
 		}
-		return downBy(old) + "sg" + downBy(next) + enter
+		return downBy(place(action.Row)) + "sg" + downBy(sentence) + enter
+	case review.Unlink:
+		return downBy(place(action.Row)) + "L"
+	case review.Hold:
+		return downBy(place(action.Row)) + "H"
 	case review.NothingAgreed:
 		return "N"
 	case review.Add:

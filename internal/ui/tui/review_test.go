@@ -85,7 +85,7 @@ func TestProposalsRejectsAndOtherPeoplesDecisions(t *testing.T) {
 	source, candidates := rt.Files(t, rt.Pumps(), append(rt.Claims(), invented))
 	u := newUser(t, source, "--candidates", candidates, "--me", rt.Me)
 	reviews := rt.Reviews(t, storetest.Open(t, u.state), source, candidates)
-	for _, s := range []review.Suggestion{{Row: rt.RowID(t, rt.Hedge), Reason: "it matters"}, {MessageID: rt.MessageID(2), Quote: rt.Missed}} {
+	for _, s := range []review.Suggestion{{Action: review.Action{Row: rt.RowID(t, rt.Hedge)}, Reason: "it matters"}, {Action: review.Action{MessageID: rt.MessageID(2), Quote: rt.Missed}}} {
 		_, err := reviews.Propose(t.Context(), rt.MessageID(0), "scout", s)
 		u.must(err)
 	}

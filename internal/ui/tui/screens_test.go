@@ -139,7 +139,8 @@ func TestANoticeStaysUntilItIsAnswered(t *testing.T) {
 	if !strings.Contains(shown(), notice) {
 		t.Fatalf("no notice in %s", shown())
 	}
-	if s.press('x'); strings.Contains(shown(), notice) {
+	s.press('x')
+	if strings.Contains(shown(), notice) {
 		t.Errorf("the notice stays in %s", shown())
 	}
 }

@@ -147,7 +147,9 @@ func byKeyboard(t *testing.T, chromium context.Context) {
 	b.see("#refusal", "lacks its replacement")
 	b.press("qe")
 	b.do(chromedp.Focus(chromedp.CSS("dialog select")))
-	b.press(kb.End + kb.Tab + kb.Tab + kb.Enter)
+	b.press("5")
+	b.do(chromedp.Focus(chromedp.CSS("dialog .primary")))
+	b.press(kb.Enter)
 	b.see(".row", "Gave way to")
 	// Nothing waits for an answer, so each step must build on the one before.
 	b.press("kxkxkx")
@@ -182,7 +184,7 @@ func redrawSwallowsNoClick(t *testing.T, chromium context.Context) {
 	x, y := b.locate(checkbox(t, rt.Payment), "")
 	b.do(chromedp.MouseEvent(chromedp.MousePressed, x, y, chromedp.ButtonLeft, chromedp.ClickCount(1)))
 	// A proposal is shown above the rows, and so would push this one away from the pointer.
-	_, err := s.reviews.Propose(t.Context(), rt.MessageID(0), "an agent", review.Suggestion{Row: rt.RowID(t, rt.Hedge)})
+	_, err := s.reviews.Propose(t.Context(), rt.MessageID(0), "an agent", review.Suggestion{Action: review.Action{Row: rt.RowID(t, rt.Hedge)}})
 	must(t, err)
 	evaluate[bool](b, `{
 		const json = Response.prototype.json;

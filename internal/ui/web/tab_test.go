@@ -17,6 +17,9 @@ const patience = 30 * time.Second
 
 // startBrowser starts Debian's Chromium, which can resolve no name. With CI=true it must be installed.
 func startBrowser(t *testing.T) context.Context {
+	if testing.Short() {
+		t.Skip("a browser is slow")
+	}
 	path, err := exec.LookPath("chromium")
 	if err != nil && os.Getenv("CI") == "true" {
 		t.Fatal("install chromium: ", err)

@@ -19,7 +19,8 @@ func TestRefusals(t *testing.T) {
 		_, got := s.step("open", request)
 		for _, action := range attempt.Actions {
 			request["revision"], request["action"] = got.Revision, action
-			if _, got = s.step("decide", request); got.Error != "" {
+			_, got = s.step("decide", request)
+			if got.Error != "" {
 				return got.Error
 			}
 		}
