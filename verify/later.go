@@ -110,9 +110,14 @@ func (l laterWords) seemsToChange(r *row) *remark {
 		if cleared || !s.bearsOn(p) || l.isAboutAnother(s, p) || !l.reaches(s.turn, r.turn) {
 			continue
 		}
-		if s.changes || s.hedges || !l.readRevision(s.excerpt, nil).isSeparateFrom(p) {
+		if !s.changes && !s.hedges && l.readRevision(s.excerpt, nil).isSeparateFrom(p) {
+			continue
+		}
+		// On a row that no engine linked, it is the first doubt that a person's unlink answers.
+		if r.unchangedBy != nil || !slices.Contains(l.decisions.Unlink, r.id) {
 			return s
 		}
+		r.unchangedBy = &s.excerpt
 	}
 	return nil
 }

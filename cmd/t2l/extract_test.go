@@ -18,7 +18,7 @@ func TestJSONKeepsItsContractOnExit3(t *testing.T) {
 	u.write("c.json", "\ufeff"+`{"items": [{"message_id": "<1@Pumps.example>", "status": "superseded", "quote": "`+shipping+`"}]}`)
 	line := u.run(3, "extract", "-", "--json", "--candidates", "c.json").stdout
 	top := decode[map[string]json.RawMessage](t, line)
-	if got := strings.Join(slices.Sorted(maps.Keys(top)), " "); got != "engine problems rejected rows subject thread warnings" || strings.Count(line, "\n") != 1 {
+	if got := strings.Join(slices.Sorted(maps.Keys(top)), " "); got != "engine problems questions rejected rows subject thread warnings" || strings.Count(line, "\n") != 1 {
 		t.Errorf("got %s", line)
 	}
 	wantNone(t, line, "null")

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -24,13 +25,14 @@ func save(t *testing.T, db *store.DB, mail *thread.Thread, claims []candidate.Ca
 	must(t, db.Tx(t.Context(), func(tx *store.Tx) error { return tx.SaveThread(t.Context(), examined) }))
 }
 
-func expect(t *testing.T, db *store.DB, q commitments.Query, want ...string) {
+func expect(t *testing.T, db *store.DB, q commitments.Query, want ...string) []commitments.Commitment {
 	t.Helper()
 	listing, err := commitments.Stored(t.Context(), db, q)
 	must(t, err)
 	if got := quotes(listing.Commitments); !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
 	}
+	return listing.Commitments
 }
 
 func TestTheListFollowsMailAndDecisions(t *testing.T) {
@@ -66,7 +68,9 @@ func TestTheListFollowsMailAndDecisions(t *testing.T) {
 
 		save(t, db, parse(t, append(messages, says(them, "Sorry, we cannot ship the pumps after all."))...), reviewtest.Claims())
 		must(t, review.Relist(ctx, db))
-		expect(t, db, open)
+		if c := expect(t, db, open, reviewtest.Moved)[0]; !c.InDoubt || !strings.Contains(c.Beside[0].Quote, "cannot ship") {
+			t.Errorf("a promise in doubt lacks the later words: %+v", c)
+		}
 	})
 }
 
