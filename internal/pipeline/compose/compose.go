@@ -105,7 +105,7 @@ func letterOptions(p *pipeline.Pipeline, request Request) (letter.Options, error
 
 // Items returns the ids of the rows in the letter.
 func (d *Draft) Items() []string {
-	var ids []string
+	ids := []string{}
 	for _, item := range d.Brief.Items() {
 		ids = append(ids, item.ID)
 	}

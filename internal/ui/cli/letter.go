@@ -89,7 +89,7 @@ type letterJSON struct {
 	// Draft is the folder that holds the reply.
 	Draft string `json:"draft,omitempty"`
 	// Items holds the ids of the rows in the letter, which leaves out any that were held back.
-	Items []string `json:"items,omitempty"`
+	Items []string `json:"items,omitzero"`
 }
 
 func (c *letterCommand) run(cmd *cobra.Command, args []string) error {
