@@ -44,7 +44,7 @@ func (c *checker) readRevision(words excerpt, next *row) revision {
 	for _, part := range parts {
 		nearby := excerpt{part.passage, prose.Span{Start: part.Start - changeReach, End: part.End + changeReach/2}}.words()
 		v.gist, v.around = v.with(c.gistOf(part)), v.around.with(c.readGist(part.turn, nearby))
-		v.replaces = v.replaces || cue.Replacement(part.words()) != nil
+		v.replaces = v.replaces || cue.Replacement(part.words()) != nil || cue.AsksForTime(part.words())
 		v.announces = v.announces || announcesChange(part)
 		v.signals = v.signals || cue.SignalsChange(nearby) || cue.Negation(part.words()) != nil
 		v.adds = v.adds || cue.Adds(part.words())
@@ -87,7 +87,16 @@ func (c *checker) proofOfChange(r *row, words excerpt, next *row) proof {
 	case (v.replaces || v.request != nil || len(v.topic.Things) <= 1) && c.likeliestChanged(v, r.turn) == r:
 		return proven
 	}
+	rival := c.likeliestChanged(v, r.turn)
+	if rival != nil && rival != r && v.topic.Matches(c.promiseOf(rival).topic) && rival.change() == nil && !rival.hasClaimedChange() {
+		return disproven
+	}
 	return unproven
+}
+
+// names reports that the words give a promise's subject, or its old day or sum.
+func (v revision) names(old promise) bool {
+	return v.topic.Touches(old.topic) || v.around.cites(old.gist)
 }
 
 // isSeparateFrom reports a plain second obligation: its own subject or its own sum and day, and no sign of a change.
@@ -161,27 +170,47 @@ func (v revision) fit(old promise) int {
 // and each request to change one's own promise. Such a request changes it only once it is accepted.
 func (c *checker) linkEvidentChanges() {
 	for _, next := range c.rows {
-		isRequest := next.isRequest()
-		if !isRequest && !next.binds() || cue.Replacement(next.words()) == nil && (!isRequest || cue.Change(next.words()) == nil) {
-			continue
-		}
-		v := c.readRevision(next.excerpt, nil)
-		old := c.likeliestChanged(v, next.turn)
-		if old == nil || old.status != candidate.Firm || c.isTakenForChange(next) || !c.reaches(next.turn, old.turn) {
-			continue
-		}
-		named := v.topic.Touches(c.promiseOf(old).topic) || v.around.cites(c.promiseOf(old).gist)
-		switch {
-		case isRequest && !named && !v.replaces, !isRequest && (!named || v.adds):
-		case isRequest && next.acceptedBy == nil:
-			old.requests = append(old.requests, next)
-		case len(old.accepts) > 1:
-		case isRequest:
-			old.supersede(next.acceptedBy[0])
-		default:
-			old.supersede(next)
+		if next.isRequest() {
+			c.linkRequest(next)
+		} else if next.binds() {
+			c.linkAnnouncement(next)
 		}
 	}
+}
+
+func (c *checker) linkAnnouncement(next *row) {
+	if cue.Replacement(next.words()) == nil && (next.accepts == nil || cue.Replacement(next.proposal().words()) == nil) {
+		return
+	}
+	v := c.readRevision(next.excerpt, next)
+	old := c.openToChange(v, next)
+	if old != nil && len(old.accepts) <= 1 && v.names(c.promiseOf(old)) && !v.adds {
+		old.supersede(next)
+	}
+}
+
+func (c *checker) linkRequest(request *row) {
+	if !cue.AnnouncesChange(request.words()) && !cue.AsksForTime(request.words()) && len(c.gistOf(request.excerpt).days) == 0 {
+		return
+	}
+	v := c.readRevision(request.excerpt, nil)
+	old := c.openToChange(v, request)
+	switch {
+	case old == nil || !v.replaces && (!v.announces || !v.names(c.promiseOf(old))):
+	case request.acceptedBy == nil:
+		old.requests = append(old.requests, request)
+	case len(old.accepts) <= 1:
+		old.supersede(request.acceptedBy[0])
+	}
+}
+
+// openToChange returns the firm row that a party's later row fits best, unless that row changes another.
+func (c *checker) openToChange(v revision, next *row) *row {
+	old := c.likeliestChanged(v, next.turn)
+	if old == nil || old.status != candidate.Firm || c.isTakenForChange(next) || !c.reaches(next.turn, old.turn) {
+		return nil
+	}
+	return old
 }
 
 func (c *checker) isTakenForChange(next *row) bool {

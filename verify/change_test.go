@@ -2,6 +2,7 @@ package verify_test
 
 import (
 	"slices"
+	"strings"
 	"testing"
 
 	"t2l/candidate"
@@ -163,5 +164,18 @@ func TestWordsInAnotherLanguageAreNeverTicked(t *testing.T) {
 	row := rowWith(t, checkScript(says(ines, "{a firm|Wir liefern vielleicht am Freitag, aber ohne Garantie.}")), "Freitag")
 	if row.Ticked || !slices.Equal(row.FlagCodes, []string{"language"}) || len(row.Flags) != 1 {
 		t.Errorf("got %+v", row)
+	}
+}
+
+func TestAYesToTheOtherSidesWishChangesThePromise(t *testing.T) {
+	const wish = "Could you deliver the steel on 9 April instead?"
+	report := checkScript(says(ines, "{a firm|"+steel+"}"), says(tom, "{r proposed|"+wish+"}"), says(ines, "{y firm accepts=r|Of course.}"))
+	wantTerms(t, termsOf(t, report), "[agreed 2026-04-09] statement: "+steel+" proposal: "+wish+" acceptance: Of course.")
+}
+
+func TestAChangeToNoKnownPromiseIsAWarning(t *testing.T) {
+	report := checkScript(says(ines, "{a firm|"+crane+"} {b firm|We will supply the bolts.}"), says(ines, "We will not be doing the lifting gear after all."))
+	if warnings := report.Warnings(); len(warnings) != 1 || !strings.Contains(warnings[0], "lifting gear") {
+		t.Errorf("got %q", warnings)
 	}
 }

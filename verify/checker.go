@@ -36,7 +36,9 @@ type checker struct {
 	byID       map[string]*row
 	rejected   []Reject
 	objections []*objection
-	terms      []*term
+	// unplaced holds words that plainly change some promise, where nothing shows which.
+	unplaced []excerpt
+	terms    []*term
 }
 
 func newChecker(t *thread.Thread, options Options, d Decisions) *checker {

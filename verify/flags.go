@@ -33,6 +33,7 @@ func (c *checker) raiseFlags() {
 			r.flag(flagEngineDoubt, "%s", doubt)
 		}
 	}
+	c.unplaced = later.unplacedChanges()
 }
 
 func (c *checker) flagSource(r *row) {

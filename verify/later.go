@@ -122,6 +122,33 @@ func (l laterWords) seemsToChange(r *row) *remark {
 	return nil
 }
 
+// unplacedChanges returns each "instead" or "after all" that no row was found to give way to.
+func (l laterWords) unplacedChanges() []excerpt {
+	placed := map[*turn]bool{}
+	first := map[string]*row{}
+	for _, r := range l.rows {
+		if later := r.laterWords(); later != nil {
+			placed[later.turn] = true
+		}
+		if request := r.acceptedRequest(); request != nil {
+			placed[request.turn] = true
+		}
+		if first[r.turn.party] == nil && r.status == candidate.Firm && !l.isErrand(r) {
+			first[r.turn.party] = r
+		}
+	}
+	var unplaced []excerpt
+	for party, promised := range first {
+		for _, s := range l.marked[party] {
+			if s.turn.order > promised.turn.order && !placed[s.turn] && cue.Replacement(s.words()) != nil && cue.Undertaking(s.words()) != nil && l.reaches(s.turn, promised.turn) {
+				unplaced, placed[s.turn] = append(unplaced, s.excerpt), true
+			}
+		}
+	}
+	slices.SortFunc(unplaced, excerpt.compare)
+	return unplaced
+}
+
 // foreignWords returns the first paragraph that is not in English: for choice, one with a figure.
 func (t *turn) foreignWords() (words excerpt, found bool) {
 	for sentence := range t.sentences() {

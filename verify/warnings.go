@@ -48,6 +48,9 @@ func (c *checker) warnings(reservation string) []string {
 			warn("footer "+t.party, "The footer of %s denies that mail makes a contract.", t.describe())
 		}
 	}
+	for _, change := range c.unplaced {
+		warn(change.quote(), "%s seems to change an earlier promise, but nothing shows which: %s", change.turn.describe(), change.cited())
+	}
 	if len(c.me) > 0 && !slices.ContainsFunc(c.people, c.isMe) {
 		warn("me", "Your address, %s, is in no header of this thread.", strings.Join(c.me, ", "))
 	}

@@ -132,6 +132,11 @@ func OffersToAct(words []prose.Word) bool {
 	return abilities.In(words) && Negation(words) == nil && Assent(words) == nil
 }
 
+var moreTime = english.Phrases("asking for time")
+
+// AsksForTime reports "Could we have until Friday?", which can only be about a day already fixed.
+func AsksForTime(words []prose.Word) bool { return moreTime.In(words) && Asks(words) }
+
 // AsksPrice reports a request for a quotation.
 func AsksPrice(words []prose.Word) bool { return priceAsks.In(words) }
 
