@@ -4,98 +4,80 @@ import (
 	"bytes"
 	"encoding/json"
 	"os"
-	"slices"
 
 	"t2l/extract/internal/corpus"
+	"t2l/extract/internal/encoder"
 	"t2l/extract/internal/feature"
 	"t2l/extract/internal/model"
+	"t2l/extract/internal/nn"
 )
 
-// dumpedThread is a line of the dump, from which training/encoder.py learns.
-type dumpedThread struct {
-	ID      string       `json:"id"`
-	Set     string       `json:"set"`
-	Subject string       `json:"subject"`
-	Judged  bool         `json:"judged"`
-	NoDeal  bool         `json:"no_deal"`
-	Turns   []dumpedTurn `json:"turns"`
-}
-
-type dumpedTurn struct {
-	From  string `json:"from"`
-	Party string `json:"party"`
-	// Hearsay marks quoted history, which has no labels.
-	Hearsay bool           `json:"hearsay"`
+// dumpedSentence is a line of the dump, from which training/encoder.py learns.
+type dumpedSentence struct {
+	Thread string `json:"thread"`
+	Set    string `json:"set"`
+	Text   string `json:"text"`
+	// Idle is the small classifier's chance that the sentence holds nothing. Few such sentences need be learnt.
+	Idle    float32        `json:"idle"`
+	Pieces  []int          `json:"pieces"`
+	Traits  []uint32       `json:"traits"`
 	Clauses []dumpedClause `json:"clauses"`
 }
 
 type dumpedClause struct {
-	Sentence  int    `json:"sentence"`
-	Paragraph int    `json:"paragraph"`
-	Text      string `json:"text"`
-	// Whole is the sentence, where the clause is only part of it.
-	Whole    string `json:"whole,omitempty"`
-	Answers  string `json:"answers,omitempty"`
-	ListItem bool   `json:"list_item,omitempty"`
-	// Allowed lists the classes that can be defended.
-	Allowed    []string      `json:"allowed"`
-	Accepting  bool          `json:"accepting,omitempty"`
-	Changing   bool          `json:"changing,omitempty"`
-	Minor      bool          `json:"minor,omitempty"`
-	Fulfilling bool          `json:"fulfilling,omitempty"`
-	Objecting  bool          `json:"objecting,omitempty"`
-	Items      []corpus.Item `json:"items,omitempty"`
+	From    int                 `json:"from"`
+	To      int                 `json:"to"`
+	Allowed [model.Classes]bool `json:"allowed"`
+	// Marks are the right answers for the outputs that follow the classes, where Judged says that they are known.
+	Marks  []bool `json:"marks"`
+	Judged []bool `json:"judged"`
 }
 
-var classNames = [model.Classes]string{"none", "firm", "hedged", "second-hand", "proposed", "withdrawal"}
-
 func (s sets) dump(path string) error {
+	m, err := model.Shipped()
+	if err != nil {
+		return err
+	}
 	var lines bytes.Buffer
 	names := [...]string{"train", "dev", "held"}
 	for i, threads := range [...][]*corpus.Thread{s.train, s.dev, s.held} {
 		for _, t := range threads {
-			line := dumpedThread{ID: t.ID, Set: names[i], Subject: t.Subject, Judged: t.Judged, NoDeal: t.NoDeal}
-			for _, turn := range feature.Read(&t.Thread) {
-				line.Turns = append(line.Turns, dumpTurn(t, turn))
-			}
-			if err := json.NewEncoder(&lines).Encode(line); err != nil {
-				return err
+			for _, line := range dumpThread(m, t) {
+				line.Set = names[i]
+				if err := json.NewEncoder(&lines).Encode(line); err != nil {
+					return err
+				}
 			}
 		}
 	}
 	return os.WriteFile(path, lines.Bytes(), 0o600)
 }
 
-func dumpTurn(t *corpus.Thread, turn *feature.Turn) dumpedTurn {
-	dumped := dumpedTurn{From: turn.Message.From.String(), Party: turn.Party, Hearsay: turn.Message.Hearsay(), Clauses: []dumpedClause{}}
-	for _, s := range turn.Sentences {
-		for _, clause := range s.Cut(cuts(t, s)) {
-			dumped.Clauses = append(dumped.Clauses, dumpClause(t, clause))
+func dumpThread(m *model.Model, t *corpus.Thread) []dumpedSentence {
+	var lines []dumpedSentence
+	units := m.Classify(new(nn.Arena), feature.Read(&t.Thread))
+	for i, unit := range units {
+		s := unit.Sentence
+		input, fits := encoder.NewInput(s)
+		if !fits || s.Turn.Message.Hearsay() || i > 0 && units[i-1].Sentence == s {
+			continue
 		}
+		line := dumpedSentence{Thread: t.ID, Text: s.Whole().Quote(), Idle: 1, Pieces: input.Pieces, Traits: input.Traits}
+		for _, u := range units[i:] {
+			if u.Sentence == s {
+				line.Idle = min(line.Idle, 1-u.Probabilities.Active())
+			}
+		}
+		for _, clause := range s.Cut(cuts(t, s)) {
+			line.Clauses = append(line.Clauses, dumpClause(t, input, clause))
+		}
+		lines = append(lines, line)
 	}
-	return dumped
+	return lines
 }
 
-func dumpClause(t *corpus.Thread, clause feature.Clause) dumpedClause {
+func dumpClause(t *corpus.Thread, input encoder.Input, clause feature.Clause) dumpedClause {
 	right := target(t, clause)
-	dumped := dumpedClause{
-		Sentence: clause.Index, Paragraph: clause.Paragraph, Text: clause.Quote(), Answers: clause.Passage.Answers, ListItem: clause.ListItem,
-		Accepting: right.True[model.Accepting], Changing: right.True[model.Changing],
-	}
-	if whole := clause.Whole().Quote(); whole != dumped.Text {
-		dumped.Whole = whole
-	}
-	for class, name := range classNames {
-		if right.Allowed[class] {
-			dumped.Allowed = append(dumped.Allowed, name)
-		}
-	}
-	for _, item := range itemsIn(t, clause) {
-		dumped.Items = append(dumped.Items, *item)
-	}
-	has := func(test func(corpus.Item) bool) bool { return slices.ContainsFunc(dumped.Items, test) }
-	dumped.Minor = has(func(item corpus.Item) bool { return item.Minor })
-	dumped.Fulfilling = has(func(item corpus.Item) bool { return item.Status == corpus.Fulfilment })
-	dumped.Objecting = has(func(item corpus.Item) bool { return item.Status == corpus.Objection })
-	return dumped
+	from, to := input.Span(clause)
+	return dumpedClause{from, to, right.Allowed, right.True[model.Classes:model.Outputs], right.Judged[model.Classes:model.Outputs]}
 }
