@@ -127,6 +127,8 @@ func (a *Archive) decodeMessage(entry *source.Entry) mime.Message {
 		return unreadMessage(entry, cmp.Or(m.Unread, "the file has changed; run the command again"))
 	case entry.CutShort:
 		m.Unread = cmp.Or(m.Unread, "its file is damaged or cut short")
+	case entry.Marks&header.Own != 0:
+		m.Body, m.Doubts = zone.Body{}, nil
 	case !isEvidence(entry):
 		m.Unread = cmp.Or(m.Unread, "it is a draft that was never sent, so its words commit nobody")
 	}

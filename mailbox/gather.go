@@ -45,7 +45,7 @@ func (a *Archive) gather(options Options) {
 		forest.Order(members)
 		c := conversation{messages: make([]*source.Entry, 0, len(members))}
 		for _, i := range members {
-			if entry := entries[i]; isEvidence(entry) || len(members) == 1 && isShown(entry) {
+			if entry := entries[i]; isEvidence(entry) || len(members) == 1 && isShown(entry) || len(c.messages) > 0 && isAnsweredLetter(entry, entries, members) {
 				c.messages = append(c.messages, entry)
 			} else {
 				c.omitted.add(entry.Marks, 1)
@@ -63,6 +63,13 @@ func (a *Archive) gather(options Options) {
 }
 
 func isEvidence(entry *source.Entry) bool { return entry.Marks&header.NotEvidence == 0 }
+
+// isAnsweredLetter lets in, without its words, a reply of t2l's that somebody has answered, since they may cite its numbers.
+func isAnsweredLetter(entry *source.Entry, entries []*source.Entry, members []int32) bool {
+	return entry.Marks&header.Attaches != 0 && slices.ContainsFunc(members, func(i int32) bool {
+		return isEvidence(entries[i]) && entries[i].Answers(&entry.Node)
+	})
+}
 
 // isShown also lets in a message saved from Outlook before it was sent. That has no
 // sender, so it can be looked at without its words being credited to anybody.

@@ -2,8 +2,8 @@
 //
 // Open indexes headers only, so an archive of any size can be listed or searched; a thread's
 // words are decoded when it is asked for. Drafts, junk, deleted mail and t2l's own messages
-// are never part of a thread, though threads join through them. A message that cannot be
-// read stays in its thread, with Unread set.
+// are never part of a thread, though threads join through them. Only a letter that somebody has
+// answered stays, without its words. A message that cannot be read stays too, with Unread set.
 package mailbox
 
 import (

@@ -37,7 +37,7 @@ func holds(t *thread.Thread, messageID string) bool {
 // t2l's headers if the mail client kept them, and otherwise by the last line of its covering note.
 func answeredByLetter(t *thread.Thread, messages []remote.Message, me []string) (ids []string) {
 	for _, m := range messages {
-		if m.Own && !holds(t, m.ID) {
+		if m.Own && !slices.ContainsFunc(t.Messages, func(kept thread.Message) bool { return kept.ID == m.ID && len(kept.Own) > 0 }) {
 			ids = append(ids, m.References...)
 		}
 	}

@@ -18,7 +18,7 @@ const (
 	payment   = "I will pay the deposit of £4,000 on 9 March."
 	withdrawn = "I am sorry, but we can no longer ship the pumps. Please treat that as cancelled."
 	hedged    = "We might be able to add the gaskets next month."
-	undated   = "I will send you the brochure."
+	undated   = "We will replace the faulty seals at our own cost."
 )
 
 func TestMain(m *testing.M) { watchtest.Main(m) }

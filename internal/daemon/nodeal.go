@@ -19,10 +19,10 @@ var (
 	socialPlans   = english.Phrases("social plans")
 )
 
-// noDeal returns what a thread is if it is no dealing between parties, or "". engineSaysSo is the engine's opinion.
-// A sum that both sides have agreed outweighs it, and any wording.
+// noDeal returns what a thread is if it is no dealing between parties, or "". A sum that both sides have agreed
+// outweighs every sign. The engine's opinion is enough only of a conversation, since it often takes a lone promise for a notice.
 func (p policy) noDeal(t *thread.Thread, terms []verify.Term, engineSaysSo bool) string {
-	// Any one phrase also turns up in real deals.
+	// Any one sign also turns up in real deals.
 	const enough = 2
 	hasSum := func(term verify.Term) bool {
 		return slices.ContainsFunc(term.Steps, func(s verify.Step) bool { return cue.HasMoney(cue.Figures(prose.Words(s.Text), nil)) })
@@ -34,18 +34,22 @@ func (p policy) noDeal(t *thread.Thread, terms []verify.Term, engineSaysSo bool)
 	unprompted := p.isOutsider(first.From.Email) && len(first.References) == 0 && !slices.ContainsFunc(terms, func(term verify.Term) bool {
 		return term.Agreed || !p.isOutsider(term.Author.Email) && hasSum(term)
 	})
-	noticeSigns := countPhrases(t, notices)
+	opinion, noticeSigns := 0, countPhrases(t, notices)
+	if engineSaysSo {
+		opinion = 1
+	}
 	if sender, _, _ := strings.Cut(first.From.Email, "@"); noticeSenders[sender] {
 		noticeSigns++
 	}
+	aboutMoney := slices.ContainsFunc(terms, hasSum)
 	switch {
-	case unprompted && countPhrases(t, salesPitches) >= enough:
+	case unprompted && countPhrases(t, salesPitches)+opinion >= enough:
 		return "a sales pitch"
-	case unprompted && noticeSigns >= enough:
+	case unprompted && noticeSigns+opinion >= enough:
 		return "a notice or a reminder"
-	case countPhrases(t, socialPlans) >= enough && !slices.ContainsFunc(terms, hasSum):
+	case !aboutMoney && countPhrases(t, socialPlans)+opinion >= enough:
 		return "a plan among family or friends"
-	case engineSaysSo:
+	case engineSaysSo && !aboutMoney && slices.ContainsFunc(t.Turns(), func(m *thread.Message) bool { return m.From.Email != first.From.Email }):
 		return "no dealing between parties"
 	}
 	return ""

@@ -6,6 +6,7 @@ import (
 
 	"t2l/internal/drafts"
 	"t2l/internal/lang/cue"
+	"t2l/internal/lang/dates"
 	"t2l/internal/lang/prose"
 	"t2l/internal/party"
 	"t2l/internal/pipeline"
@@ -101,7 +102,10 @@ func (p policy) excludes(found *pipeline.Findings) string {
 
 // wouldMiss reports whether the user would have had a draft, but for a check's refusal.
 func (p policy) wouldMiss(decided *pipeline.Findings, covered []string) bool {
-	return p.excludes(decided) == "" && slices.ContainsFunc(decided.Report.Terms(), func(term verify.Term) bool {
+	if p.excludes(decided) != "" {
+		return false
+	}
+	return len(decided.Report.Problems()) > 0 || slices.ContainsFunc(decided.Report.Terms(), func(term verify.Term) bool {
 		wasCovered := slices.ContainsFunc(covered, func(cover string) bool { return strings.HasPrefix(cover, term.ID) })
 		return term.SetAside == "" && (!wasCovered || term.InDoubt) && p.counts(decided.Thread, term)
 	})
@@ -111,6 +115,8 @@ func (p policy) wouldMiss(decided *pipeline.Findings, covered []string) bool {
 func (p policy) counts(t *thread.Thread, term verify.Term) bool {
 	return slices.ContainsFunc(term.Steps, func(s verify.Step) bool {
 		automatic := slices.ContainsFunc(t.Messages, func(m thread.Message) bool { return m.ID == s.MessageID && m.Automatic })
-		return !automatic && (p.Draft != settings.DraftTerms || term.Agreed || term.Due+s.Due != "" || cue.HasSum(cue.Figures(prose.Words(s.Text), nil)))
+		// A day that stays as words, such as "by the 14th", still binds.
+		dated := term.Due != "" || len(dates.Find(s.Text, dates.Setting{Written: s.Written})) > 0
+		return !automatic && (p.Draft != settings.DraftTerms || term.Agreed || dated || cue.HasSum(cue.Figures(prose.Words(s.Text), nil)))
 	})
 }

@@ -1,7 +1,6 @@
 package daemon_test
 
 import (
-	"encoding/json"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -16,7 +15,6 @@ import (
 	"t2l/internal/review"
 	"t2l/internal/store/storetest"
 	"t2l/internal/testkit/imaptest"
-	"t2l/verify"
 )
 
 const (
@@ -32,12 +30,7 @@ func saveByHand(box *watchtest.Mailbox, flags ...string) string {
 
 func rowOf(t *testing.T, box *watchtest.Mailbox, quote string) string {
 	t.Helper()
-	var found struct{ Rows []verify.Row }
-	_, line, _ := strings.Cut(box.Run(0, "extract", "imap:", "--json"), "{")
-	if err := json.NewDecoder(strings.NewReader("{" + line)).Decode(&found); err != nil {
-		t.Fatal(err)
-	}
-	for _, row := range found.Rows {
+	for _, row := range rowsOf(t, box) {
 		if row.Quote == quote {
 			return row.ID
 		}

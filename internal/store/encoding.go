@@ -46,6 +46,15 @@ type message struct {
 	Bulk       bool      `json:"bulk,omitempty"`
 	Automatic  bool      `json:"automatic,omitempty"`
 	Unread     string    `json:"unread,omitempty"`
+
+	FromOutside bool         `json:"from_outside,omitempty"`
+	Letter      []letterItem `json:"letter,omitempty"`
+}
+
+type letterItem struct {
+	Number    int    `json:"number"`
+	MessageID string `json:"message_id"`
+	Quote     string `json:"quote"`
 }
 
 type address struct {
@@ -94,7 +103,8 @@ func storedMessage(m thread.Message) message {
 		Subject: m.Subject, References: m.References,
 		Own: convert(m.Own, func(p thread.Passage) passage { return passage{p.Text, p.Answers} }), Footer: m.Footer,
 		History: convert(m.History, storedMessage), QuotedBy: person(m.QuotedBy), Forwarded: m.Forwarded,
-		Bulk: m.Bulk, Automatic: m.Automatic, Unread: m.Unread,
+		Bulk: m.Bulk, Automatic: m.Automatic, Unread: m.Unread, FromOutside: m.FromOutside,
+		Letter: convert(m.Letter, func(item thread.LetterItem) letterItem { return letterItem(item) }),
 	}
 	if !m.Date.IsZero() {
 		_, offset := m.Date.Zone()
@@ -110,7 +120,8 @@ func loadedMessage(m message) thread.Message {
 		Subject: m.Subject, References: m.References,
 		Own: convert(m.Own, func(p passage) thread.Passage { return thread.Passage{Text: p.Text, Answers: p.Answers} }), Footer: m.Footer,
 		History: convert(m.History, loadedMessage), QuotedBy: person(m.QuotedBy), Forwarded: m.Forwarded,
-		Bulk: m.Bulk, Automatic: m.Automatic, Unread: m.Unread,
+		Bulk: m.Bulk, Automatic: m.Automatic, Unread: m.Unread, FromOutside: m.FromOutside,
+		Letter: convert(m.Letter, func(item letterItem) thread.LetterItem { return thread.LetterItem(item) }),
 	}
 	if m.Date != nil {
 		loaded.Date = time.Unix(m.Date.Unix, 0).In(time.FixedZone("", m.Date.Offset))

@@ -32,6 +32,8 @@ func fill(v reflect.Value, serial *int, depth int) {
 	switch v.Kind() {
 	case reflect.String:
 		v.SetString(fmt.Sprint("value ", *serial))
+	case reflect.Int:
+		v.SetInt(int64(*serial))
 	case reflect.Bool:
 		v.SetBool(true)
 	case reflect.Pointer:

@@ -9,11 +9,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
-	"strings"
 
 	"t2l/internal/proof/evidence"
+	"t2l/internal/proof/lettertext"
 	"t2l/internal/proof/wordfile"
 	"t2l/mailbox/thread"
 )
@@ -45,7 +44,7 @@ func Read(data []byte) (*Letter, error) {
 	if err != nil {
 		return nil, err
 	}
-	record, err := findRecord(file)
+	record, err := lettertext.Record(file)
 	if err != nil {
 		return nil, err
 	}
@@ -64,19 +63,6 @@ func Read(data []byte) (*Letter, error) {
 		l.paragraphs = append(l.paragraphs, reader.Paragraphs(root)...)
 	}
 	return l, nil
-}
-
-// findRecord looks through every custom part, because a program that saves the file may renumber them.
-func findRecord(file wordfile.File) (evidence.Record, error) {
-	for _, name := range slices.Sorted(maps.Keys(file)) {
-		if !strings.Contains(strings.ToLower(name), "customxml/") {
-			continue
-		}
-		if record, err := evidence.Unmarshal(file[name]); !errors.Is(err, evidence.ErrAbsent) {
-			return record, err
-		}
-	}
-	return evidence.Record{}, evidence.ErrAbsent
 }
 
 // Quotes reports whether the letter quotes any of senders, or rests on their quotation of somebody.

@@ -30,6 +30,7 @@ type decoder struct {
 	parts, textSize, unwrapped int
 	unread                     string
 	doubts                     []string
+	letter                     []thread.LetterItem
 }
 
 // Decode reads a message.
@@ -42,7 +43,7 @@ func Decode(raw string) Message {
 	}
 	m.Body = d.body(&h, body, 0)
 	d.checkSender(&h, m.From)
-	m.Unread, m.Doubts = d.unread, d.doubts
+	m.Unread, m.Doubts, m.Letter = d.unread, d.doubts, d.letter
 	return m
 }
 

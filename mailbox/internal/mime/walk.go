@@ -6,10 +6,12 @@ import (
 	"regexp"
 	"strings"
 
+	"t2l/internal/proof/lettertext"
 	"t2l/mailbox/internal/header"
 	"t2l/mailbox/internal/limit"
 	"t2l/mailbox/internal/outlook"
 	"t2l/mailbox/internal/zone"
+	"t2l/mailbox/thread"
 )
 
 const encrypted = "it is encrypted; open it in your mail program, and save a decrypted copy"
@@ -83,7 +85,24 @@ func (d *decoder) walk(c *content, p *part, depth int) {
 		}
 	default:
 		c.files++
+		if strings.HasSuffix(name, ".docx") && d.letter == nil {
+			d.letter = letterIn(p)
+		}
 	}
+}
+
+// letterIn returns nothing for a document that t2l did not write.
+func letterIn(p *part) []thread.LetterItem {
+	const largest = 8 << 20
+	if p.encoding != "base64" || len(p.body) > largest {
+		return nil
+	}
+	docx, _ := decodeBase64(p.body)
+	if !strings.Contains(docx, "customXml/") { // A zip file lists its parts in the clear.
+		return nil
+	}
+	items, _ := lettertext.Items([]byte(docx))
+	return items
 }
 
 // isText takes a missing or meaningless type for plain text (RFC 2045 section 5.2).
@@ -207,13 +226,13 @@ func (d *decoder) attach(c *content, raw string, depth int) {
 	if !h.IsMail() || h.Kind()&(header.Own|header.Draft) != 0 {
 		return
 	}
-	own := d.unread
+	own, letter := d.unread, d.letter
 	d.unread = ""
 	c.attached = append(c.attached, zone.Attached{Header: Envelope(&h), Body: d.body(&h, body, depth+1)})
 	if d.unread != "" { // none of the sender's own words is lost
 		d.doubt("a message attached to it was not fully read, because " + d.unread)
 	}
-	d.unread = own
+	d.unread, d.letter = own, letter
 }
 
 func (d *decoder) readTNEF(c *content, p *part) {

@@ -106,6 +106,11 @@ func parseThreadIndex(value string) *threadIndex {
 // From returns the sender.
 func (n *Node) From() thread.Address { return header.Author(n.from, "", "") }
 
+// Answers reports whether the node names another as its parent.
+func (n *Node) Answers(parent *Node) bool {
+	return len(n.ancestors) > 0 && n.ancestors[len(n.ancestors)-1] == parent.Key
+}
+
 // Rename gives the node another id. If it was taken from owner, and they share a subject, they stay in one thread.
 func (n *Node) Rename(id string, owner *Node) {
 	if owner != nil && owner.topic == n.topic {
