@@ -10,36 +10,33 @@ import (
 	"t2l/verify"
 )
 
-// reservationOfRights stands in every letter, whatever wording the user supplies.
-const reservationOfRights = "Recording a statement here neither accepts it nor waives any right. " +
-	"This is not a complete record of the correspondence, and it does not add to or vary anything that was said."
-
 const mostGreeted = 3
 
 // composer builds a document from the top down.
 type composer struct {
-	*matter
+	*outline
 	doc document.Document
 	// place names the part of the letter that is being written.
-	place     string
-	cited     []verify.Quotation
-	explained quoters
+	place string
+	// numbers gives each step's place in the evidence, counted from 1.
+	numbers map[*step]int
 }
 
-func compose(m *matter) document.Document {
-	c := &composer{matter: m, explained: quoters{}, doc: document.Document{
-		Title: cmp.Or(oneLine(m.brief.Subject()), "Record of correspondence"), Author: oneLine(m.Sender.Name),
-		Language: m.language, Date: m.Date, Paper: m.paper,
-		Evidence: evidence.Record{Sender: m.brief.Sender().Email},
+func compose(o *outline) document.Document {
+	c := &composer{outline: o, numbers: map[*step]int{}, doc: document.Document{
+		Title: cmp.Or(oneLine(o.brief.Subject()), "Record of correspondence"), Author: oneLine(o.Sender.Name),
+		Language: o.language, Date: o.Date, Paper: o.paper,
 	}}
+	c.doc.Evidence = c.record()
 	c.head()
 	c.opening()
-	c.undertakings()
-	c.dateTable()
-	c.changes()
-	c.openPoints()
+	for _, s := range c.sections {
+		c.section(s)
+	}
 	c.ending()
-	c.schedule()
+	if c.Schedule {
+		c.schedule()
+	}
 	return c.doc
 }
 
@@ -62,8 +59,13 @@ func (c *composer) frame(style document.Style, text string) {
 }
 
 func (c *composer) prose(style document.Style, text string) {
+	c.add(c.paragraph(style, evidence.Prose, 0, oneLine(text)))
+}
+
+// courtesy adds paragraphs that the sender may reword. A blank line starts a new one.
+func (c *composer) courtesy(style document.Style, text string) {
 	for paragraph := range strings.SplitSeq(strings.ReplaceAll(text, "\r\n", "\n"), "\n\n") {
-		c.add(c.paragraph(style, evidence.Prose, 0, oneLine(paragraph)))
+		c.add(c.paragraph(style, evidence.Courtesy, 0, oneLine(paragraph)))
 	}
 }
 
@@ -76,10 +78,7 @@ func (c *composer) head() {
 		c.frame(document.Sender, lines(append(slices.Clone(c.Sender.Address), c.brief.Sender().Email)...))
 	}
 	c.prose(document.Marking, c.brief.Reservation())
-	date := ""
-	if !c.Date.IsZero() {
-		date = c.Date.Format(c.day)
-	}
+	date := c.Date.Format(c.day)
 	if c.Memo {
 		c.memoHead(date)
 		return
@@ -88,30 +87,60 @@ func (c *composer) head() {
 	c.add(c.paragraph(document.Address, evidence.Prose, 0, lines(date, labelled("Our reference: ", c.Reference))))
 	c.addressees(to)
 	c.frame(document.Address, labelled("Copied to: ", series(each(cc, name))))
-	c.frame(document.Body, cmp.Or(c.Wording.Salutation, salutation(to)))
+	c.frame(document.Body, c.salutation())
 	c.prose(document.Subject, c.doc.Title)
 }
 
 func (c *composer) addressees(to []verify.Person) {
+	byParty := map[string][]verify.Person{}
+	for _, p := range to {
+		byParty[p.Party] = append(byParty[p.Party], p)
+	}
 	for _, party := range each(to, func(p verify.Person) string { return p.Party }) {
-		people := slices.DeleteFunc(slices.Clone(to), func(p verify.Person) bool { return p.Party != party })
+		people := byParty[party]
 		addresses := each(people, func(p verify.Person) string { return p.Email })
 		c.frame(document.Address, lines(
-			series(each(people, personalName)), organisation(people[0]), labelled("By email: ", strings.Join(addresses, ", ")),
+			series(each(people, personalName)), organisation(people[0]), labelled(evidence.ByEmail, strings.Join(addresses, ", ")),
 		))
 	}
 }
 
-func salutation(to []verify.Person) string {
-	// A name without a capital, such as "accounts", is a mailbox's.
-	names := slices.DeleteFunc(each(to, personalName), func(name string) bool { return name == strings.ToLower(name) && name != strings.ToUpper(name) })
+// salutation greets the recipients as the thread does, or else by their whole names.
+func (o *outline) salutation() string {
+	if o.Wording.Salutation != "" {
+		return o.Wording.Salutation
+	}
+	to, _ := o.brief.Recipients()
+	if len(to) > mostGreeted {
+		return "Dear all,"
+	}
+	var names []string
+	for _, p := range to {
+		greeted := personalName(p)
+		// A name without a capital, such as "accounts", is a mailbox's.
+		if greeted == strings.ToLower(greeted) && greeted != strings.ToUpper(greeted) {
+			greeted = ""
+		}
+		// Somebody who signs for the user is not on the user's terms with the reader.
+		if o.userSigns {
+			greeted = cmp.Or(o.brief.Greeting(p), greeted)
+		}
+		names = append(names, greeted)
+	}
+	names = slices.Compact(names)
 	switch {
-	case len(names) > 0 && len(names) == len(to) && len(names) <= mostGreeted:
+	case len(names) > 0 && !slices.Contains(names, ""):
 		return "Dear " + series(names) + ","
 	case len(to) > 1:
 		return "Dear all,"
 	}
 	return "Dear Sir or Madam,"
+}
+
+// isImpersonal reports a greeting that names nobody.
+func (o *outline) isImpersonal() bool {
+	rest, formal := strings.CutPrefix(o.salutation(), "Dear Sir")
+	return formal && (!strings.HasPrefix(rest, " ") || strings.HasPrefix(rest, " or "))
 }
 
 func (c *composer) memoHead(date string) {
@@ -124,7 +153,7 @@ func (c *composer) memoHead(date string) {
 	}{
 		{evidence.Frame, "To:", strings.Join(each(to, withFirm), "\n")},
 		{evidence.Frame, "Copy:", strings.Join(each(cc, withFirm), "\n")},
-		{evidence.Frame, "From:", cmp.Or(c.Sender.Name, c.brief.Sender().Email) + labelled(", ", c.Sender.Title)},
+		{evidence.Frame, "From:", c.signatory() + labelled(", ", c.Sender.Title)},
 		{evidence.Prose, "Date:", date},
 		{evidence.Frame, "Reference:", c.Reference},
 		{evidence.Prose, "Subject:", c.doc.Title},
@@ -137,52 +166,81 @@ func (c *composer) memoHead(date string) {
 
 func (c *composer) opening() {
 	c.place = "the opening"
+	purpose, style := "This letter records where we stand after our emails", document.Body
 	if c.Memo {
-		c.prose(document.Heading, "Purpose")
+		purpose, style = "This memorandum records the position after the emails", document.MemoOpening
 	}
-	c.prose(document.Body, cmp.Or(c.Wording.Opening, c.purpose()))
+	c.courtesy(style, cmp.Or(c.Wording.Opening, purpose+labelled(" of ", c.period())+"."))
 	if c.brief.NothingAgreed() {
-		c.prose(document.Body, nothingAgreed)
+		understanding := nothingAgreed
+		if c.Memo {
+			understanding = strings.Replace(nothingAgreed, "My", c.signatory()+"’s", 1)
+		}
+		c.prose(document.Body, understanding)
 	}
 }
 
 const nothingAgreed = "My understanding is that nothing was agreed in that correspondence."
 
-func (c *composer) purpose() string {
-	emails := "the emails on this subject" + labelled(" sent", c.period())
-	start := "I am writing to record "
-	if c.Memo {
-		start = "This memorandum records "
+func (o *outline) signatory() string { return cmp.Or(o.Sender.Name, o.brief.Sender().Email) }
+
+func (c *composer) section(s section) {
+	if c.needsTitles() {
+		c.place = "the heading above " + s.items[0].place()
+		title := c.paragraph(document.Heading, evidence.Section, 0, c.title(s))
+		if s.title == "" {
+			first := s.items[0]
+			opening := slices.IndexFunc(first.steps, func(s *step) bool { return s.Author == first.opening().Author })
+			title.Claim.Role, title.Claim.Of = evidence.Party, c.numbers[first.steps[max(opening, 0)]]
+		}
+		c.add(title)
 	}
-	switch len(c.items) {
-	case 0:
-		return start + "the outcome of " + emails + "."
-	case 1:
-		return start + "one point from " + emails + ". It is given in the writer’s own words."
+	n := narrator{outline: c.outline}
+	for _, it := range s.items {
+		c.place = it.place()
+		p := c.paragraph(document.Body, evidence.Item, c.numbers[it.steps[0]], n.tell(it))
+		p.Heading, p.Claim.Steps = it.heading, len(it.steps)
+		p.Claim.Heading, p.Claim.Labelled = evidence.Length(it.heading), it.Label != ""
+		if it.open {
+			p.Style, p.Label = document.OpenPoint, it.number+"."
+		} else if it.number != "" {
+			p.Style, p.Label = document.Item, it.number+"."
+		}
+		c.add(p)
 	}
-	return start + "the following points from " + emails + ". Each is given in the writer’s own words."
+}
+
+// invitation asks for corrections.
+func (o *outline) invitation(reader string) string {
+	by := ""
+	if !o.ReplyBy.IsZero() {
+		by = " by " + o.shortDay(o.ReplyBy, o.Date.Year())
+	}
+	return "If anything here is wrong or missing, please tell " + reader + by + "."
 }
 
 func (c *composer) ending() {
 	c.place = "the closing paragraphs"
-	if len(c.items) > 1 || len(c.open) > 0 || len(c.items) == 1 && len(c.items[0].Replaces) > 0 {
-		c.prose(document.Heading, "Corrections")
-	}
-	c.prose(document.Introduction, cmp.Or(c.Wording.Invitation,
-		"If anything here is wrong or differs from your understanding, or if something has been left out, please let me know in writing."))
+	invitation := c.invitation("me")
 	if c.Memo {
-		c.prose(document.Body, reservationOfRights)
+		invitation = c.invitation(c.signatory())
+	}
+	if own := strings.TrimSpace(c.Wording.Invitation); own != "" {
+		invitation = own
+		if !c.ReplyBy.IsZero() {
+			invitation += " Please reply by " + c.shortDay(c.ReplyBy, c.Date.Year()) + "."
+		}
+	}
+	// The reservation stands in every letter, whatever wording the user supplies.
+	c.courtesy(document.Ending, invitation+" "+evidence.Reservation)
+	if c.Memo {
 		return
 	}
-	c.prose(document.Introduction, reservationOfRights)
 	c.place = "the signature"
-	c.frame(document.Closing, cmp.Or(c.Wording.Closing, c.closingPhrase()))
-	c.frame(document.Signature, lines(cmp.Or(c.Sender.Name, c.brief.Sender().Email), c.Sender.Title, c.Sender.Firm))
-}
-
-func (c *composer) closingPhrase() string {
-	if to, _ := c.brief.Recipients(); c.custom == british && c.Wording.Salutation == "" && salutation(to) == "Dear Sir or Madam," {
-		return "Yours faithfully,"
+	closing := c.closing
+	if c.conventions == british && c.isImpersonal() {
+		closing = "Yours faithfully,"
 	}
-	return c.closing
+	c.frame(document.Closing, cmp.Or(c.Wording.Closing, closing))
+	c.frame(document.Signature, lines(c.signatory(), c.Sender.Title, c.Sender.Firm))
 }

@@ -8,12 +8,12 @@ import (
 )
 
 var (
-	action   = english.Phrases("actions")
-	standing = english.Phrases("standing terms")
-	timing   = english.Phrases("timings")
-	doer     = english.Phrases("named doers")
-	nobody   = english.Phrases("unnamed doers")
-	passive  = english.Phrases("passives")
+	action       = english.Phrases("actions")
+	standingTerm = english.Phrases("standing terms")
+	timing       = english.Phrases("timings")
+	doer         = english.Phrases("named doers")
+	nobody       = english.Phrases("unnamed doers")
+	passive      = english.Phrases("passives")
 )
 
 // Lacks reports whether an item promises an act without saying who is to do it, or when.
@@ -24,7 +24,7 @@ func Lacks(item verify.Item) (who, when bool) {
 		text = item.Accepts.Text + "\n" + text
 	}
 	words := prose.Words(text)
-	if !action.In(standing.Without(words)) {
+	if !action.In(standingTerm.Without(words)) {
 		return false, false
 	}
 	who = nobody.In(words) || passive.In(words) && !doer.In(words)

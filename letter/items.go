@@ -2,185 +2,180 @@ package letter
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 
-	"t2l/internal/proof/evidence"
-	"t2l/letter/internal/document"
+	"t2l/internal/lang/cue"
+	"t2l/internal/lang/prose"
 	"t2l/verify"
 )
 
-// citation is a quotation and its number in the evidence.
-type citation struct {
-	verify.Quotation
-	number int
+// item is a term in its place in the letter.
+type item struct {
+	verify.Term
+	// number is "3", "B" for an open point, or empty under "Not agreed".
+	number  string
+	open    bool
+	heading string
+	steps   []*step
 }
 
-// cite enters a quotation in the evidence, once for each item that uses it.
-func (c *composer) cite(e entry, part evidence.Part, q verify.Quotation) citation {
-	stored := evidence.Quotation{
-		Item: e.label, Part: part, MessageID: q.MessageID, From: cmp.Or(q.Author.Email, q.Author.Name),
-		Due: q.Due, Settled: q.DueSettled,
-	}
-	if q.QuotedBy != nil {
-		stored.QuotedBy = cmp.Or(q.QuotedBy.Email, q.QuotedBy.Name)
-	}
-	record := &c.doc.Evidence
-	for i, earlier := range record.Quotations {
-		if earlier == stored && c.cited[i].Text == q.Text {
-			return citation{q, i + 1}
-		}
-	}
-	record.Quotations, c.cited = append(record.Quotations, stored), append(c.cited, q)
-	return citation{q, len(c.cited)}
+// step is a quotation in its place in an item.
+type step struct {
+	verify.Step
+	item *item
+	// printedAt is the step of another item that prints these words, or nil if this one does.
+	printedAt *step
+	// restated is the model's reported speech, once it has passed every check.
+	restated string
 }
 
-func (c *composer) undertakings() {
-	several := len(c.items) > 1
-	c.place = "the heading of the items"
-	if several && slices.ContainsFunc(c.items, entry.agreed) {
-		c.prose(document.Heading, "What was stated and agreed")
-	} else if several {
-		c.prose(document.Heading, "What was stated")
+func newItem(term verify.Term) *item {
+	it := &item{Term: term}
+	for _, s := range term.Steps {
+		it.steps = append(it.steps, &step{Step: s, item: it})
 	}
-	run := 0
-	for i, e := range c.items {
-		words := c.cite(e, evidence.Undertaking, e.Quotation)
-		if several && (i == 0 || e.Author.Party != c.items[i-1].Author.Party) {
-			c.place = "the heading above item " + e.label
-			c.add(c.paragraph(document.Subheading, evidence.Party, words.number, c.partyHeading(e.Author)))
-		}
-		if run++; i == 0 || !sameEmail(c.items[i-1], e) {
-			run = 0
-		}
-		c.place = "item " + e.label
-		c.item(e, words, run, i%2 == 1)
-		c.remarks(e, words)
-	}
+	return it
 }
 
-func sameEmail(a, b entry) bool {
+// place names the item for a person.
+func (it *item) place() string {
+	switch {
+	case it.open:
+		return "point " + it.number
+	case it.number == "":
+		return "what was not agreed"
+	}
+	return "item " + it.number
+}
+
+// opening returns the words that first stated the term.
+func (it *item) opening() verify.Step { return it.Steps[openingOf(it.Steps)] }
+
+func openingOf(steps []verify.Step) int {
+	return max(0, slices.IndexFunc(steps, func(s verify.Step) bool { return s.Kind != verify.StepScope }))
+}
+
+// isPlainlyAgreed reports a yes that is the last word, and that was not given under protest.
+func (it *item) isPlainlyAgreed() bool {
+	last := len(it.Steps) - 1
+	return it.Agreed && !it.Disputed && !it.Held && it.Steps[last].Kind == verify.StepAcceptance && !it.isUnderProtest(it.Steps[last])
+}
+
+// isUnderProtest reports a yes that comes with a protest, or with an objection to this term in the same email.
+func (it *item) isUnderProtest(yes verify.Step) bool {
+	return cue.DissentIn(prose.Words(yes.Text)) == cue.Protest || slices.ContainsFunc(it.Steps, func(s verify.Step) bool {
+		return s.Kind == verify.StepObjection && sameEmail(s.Quotation, yes.Quotation)
+	})
+}
+
+// sameEmail is false of quoted history, which bears its quoter's id.
+func sameEmail(a, b verify.Quotation) bool {
 	return a.MessageID == b.MessageID && a.QuotedBy == nil && b.QuotedBy == nil
 }
 
-// partyHeading names the firm, or where the mail gives only its domain, those who wrote for it.
-func (m *matter) partyHeading(author verify.Person) string {
-	if m.firstPerson && author.Party == m.brief.Sender().Party && m.Sender.Firm != "" {
-		return m.Sender.Firm
-	}
-	var writers []verify.Person
-	for _, e := range m.items {
-		if e.Author.Party == author.Party {
-			writers = append(writers, e.Author)
+// words identifies a quotation.
+type words struct{ messageID, author, text string }
+
+func wordsOf(s verify.Step) words {
+	return words{s.MessageID, cmp.Or(s.Author.Email, s.Author.Name), s.Text}
+}
+
+func sharedOpening(t verify.Term) words { return wordsOf(t.Steps[openingOf(t.Steps)]) }
+
+func sharedRefusal(t verify.Term) words {
+	return wordsOf(t.Steps[max(0, slices.IndexFunc(t.Steps, func(s verify.Step) bool { return s.Kind == verify.StepObjection }))])
+}
+
+// merged makes one item of the terms that have the same key, such as two people's yes to one proposal.
+func merged(terms []verify.Term, key func(verify.Term) words) []*item {
+	var distinct []verify.Term
+	places := map[words]int{}
+	for _, term := range terms {
+		if len(term.Steps) == 0 {
+			continue
+		}
+		if at, seen := places[key(term)]; seen {
+			distinct[at] = joined(distinct[at], term)
+		} else {
+			places[key(term)], distinct = len(distinct), append(distinct, term)
 		}
 	}
-	return cmp.Or(organisation(author), series(each(writers, name)))
+	items := make([]*item, len(distinct))
+	for i, term := range distinct {
+		items[i] = newItem(term)
+	}
+	return items
 }
 
-// item writes the numbered words. Run counts the items just before it that came from the same email.
-func (c *composer) item(e entry, words citation, run int, nameFirst bool) {
-	style := document.Item
-	lead := func(role evidence.Role, q citation, text string) {
-		c.lead(style, e.label, role, q, text)
-		style = document.Lead
-	}
-	attribution := c.attribution(e.Quotation, e.verb(), nameFirst)
-	if run > 0 && e.Accepts == nil {
-		attribution = c.furtherAttribution(e, run)
-	}
-	if e.restated != "" {
-		lead(evidence.Restatement, words, attribution+" that "+e.restated+".")
-	}
-	switch {
-	case e.Accepts != nil:
-		proposal := c.cite(e, evidence.Proposal, *e.Accepts)
-		lead(evidence.Attribution, proposal, c.attribution(*e.Accepts, "wrote", false)+":")
-		c.quote(proposal)
-		verb := "replied"
-		if e.agreed() && e.restated == "" {
-			verb = "agreed"
+// joined claims no more than both terms do.
+func joined(a, b verify.Term) verify.Term {
+	for _, s := range b.Steps {
+		if !slices.ContainsFunc(a.Steps, func(known verify.Step) bool { return wordsOf(known) == wordsOf(s) }) {
+			a.Steps = append(a.Steps, s)
 		}
-		lead(evidence.Attribution, words, c.attribution(e.Quotation, verb, true)+":")
-	case e.restated == "":
-		lead(evidence.Attribution, words, attribution+":")
 	}
-	c.quote(words)
+	slices.SortStableFunc(a.Steps, func(x, y verify.Step) int { return x.Written.Compare(y.Written) })
+	a.Label, a.Agreed = cmp.Or(a.Label, b.Label), a.Agreed && b.Agreed
+	a.Disputed, a.InDoubt, a.Held = a.Disputed || b.Disputed, a.InDoubt || b.InDoubt, a.Held && b.Held
+	if a.Due != b.Due {
+		a.Due, a.DueSettled = "", false
+	}
+	return a
 }
 
-func (c *composer) lead(style document.Style, label string, role evidence.Role, q citation, text string) {
-	p := c.paragraph(style, role, q.number, text)
-	if style != document.Lead {
-		p.Label = label + "."
+// standsBeside reports words that only bear on a term. They give way to an item whose own words they are.
+func (s *step) standsBeside() bool {
+	switch s.Kind {
+	case verify.StepProposal, verify.StepStatement, verify.StepAcceptance, verify.StepChange:
+		return false
 	}
-	c.add(p)
+	return true
 }
 
-var participles = map[string]string{"wrote": "written", "then wrote": "then written", "had written": "written"}
-
-// attribution returns "On 4 March 2026, Ian Calder stated", or the same with the name first.
-func (m *matter) attribution(q verify.Quotation, verb string, nameFirst bool) string {
-	who := m.subjectName(q.Author)
-	if q.QuotedBy != nil {
-		who, verb, nameFirst = name(q.Author), "is quoted as having "+cmp.Or(participles[verb], verb), true
+// printEachOnce chooses the item that prints each quotation. The others refer to it.
+func printEachOnce(items []*item) {
+	var own, beside []*step
+	for _, it := range items {
+		for _, s := range it.steps {
+			if s.standsBeside() || it.number == "" || it.open {
+				beside = append(beside, s)
+			} else {
+				own = append(own, s)
+			}
+		}
 	}
-	switch {
-	case q.Written.IsZero():
-		return who + " " + verb
-	case nameFirst:
-		return fmt.Sprintf("%s %s on %s", who, verb, q.Written.Format(m.day))
+	printed, byMessage := map[words]*step{}, map[string][]*step{}
+	for _, s := range append(own, beside...) {
+		s.printedAt = printed[wordsOf(s.Step)]
+		if s.printedAt == nil && s.standsBeside() {
+			// An exception may be part of the yes that another item prints.
+			holds := func(other *step) bool { return other.Author == s.Author && strings.Contains(other.Text, s.Text) }
+			if at := slices.IndexFunc(byMessage[s.MessageID], holds); at >= 0 {
+				s.printedAt = byMessage[s.MessageID][at]
+			}
+		}
+		// What has no number cannot be referred to.
+		if s.printedAt == nil && s.item.number != "" {
+			printed[wordsOf(s.Step)], byMessage[s.MessageID] = s, append(byMessage[s.MessageID], s)
+		}
 	}
-	return fmt.Sprintf("On %s, %s %s", q.Written.Format(m.day), who, verb)
+	for _, it := range items {
+		it.steps = withoutRepeats(it.steps)
+	}
 }
 
-func (m *matter) furtherAttribution(e entry, run int) string {
-	forms := [...]string{"%s further %s in the same email", "In the same email, %s also %s"}
-	return fmt.Sprintf(forms[run%len(forms)], m.subjectName(e.Author), e.verb())
-}
-
-func (c *composer) quote(q citation) {
-	c.add(c.paragraph(document.Quote, evidence.Quote, q.number, quoted(q.Quotation)))
-	c.add(c.paragraph(document.Remark, evidence.Detail, q.number, c.hearsay(q.Quotation, c.explained)))
-}
-
-// quoters holds those whose quotations one text has already explained.
-type quoters map[verify.Person]bool
-
-// hearsay says whose quotation the words rest on, or nothing if the original is in the thread.
-func (m *matter) hearsay(q verify.Quotation, explained quoters) string {
-	if q.QuotedBy == nil {
-		return ""
+// withoutRepeats drops a reference to the item itself, or to the same email in the same item as the one before it.
+func withoutRepeats(steps []*step) []*step {
+	var kept []*step
+	for i, s := range steps {
+		if s.printedAt != nil && i > 0 && s.standsBeside() {
+			before := kept[len(kept)-1]
+			if s.printedAt.item == s.item || before.printedAt != nil && before.printedAt.item == s.printedAt.item && before.MessageID == s.MessageID {
+				continue
+			}
+		}
+		kept = append(kept, s)
 	}
-	whose := m.possessive(*q.QuotedBy)
-	if explained[*q.QuotedBy] {
-		return "This too rests on " + whose + " quotation."
-	}
-	explained[*q.QuotedBy] = true
-	return "These words rest on " + whose + " quotation of them; the original email is not in the thread."
-}
-
-func (c *composer) remarks(e entry, words citation) {
-	var remarks []string
-	if e.Status == "hedged" {
-		remarks = append(remarks, "The statement is qualified, and is recorded as it stands.")
-	}
-	if e.DueSettled {
-		remarks = append(remarks, c.settled(e.Quotation))
-	} else if e.Due != "" && !e.spellsDate() && !strings.Contains(e.restated, dueDate(e.Due, c.day)) {
-		remarks = append(remarks, "The date referred to is "+dueDate(e.Due, c.weekday)+".")
-	}
-	if e.movedDates() != nil {
-		remarks = append(remarks, "This date has moved, as shown below.")
-	} else if len(e.Replaces) > 0 {
-		remarks = append(remarks, "This changes an earlier statement, as shown below.")
-	}
-	c.add(c.paragraph(document.Remark, evidence.Due, words.number, strings.Join(remarks, " ")))
-}
-
-// settled marks a date that a person chose, and says nothing of any other.
-func (m *matter) settled(q verify.Quotation) string {
-	if !q.DueSettled {
-		return ""
-	}
-	return "I have taken the date to be " + dueDate(q.Due, m.weekday) + "; the words alone do not fix it."
+	return kept
 }

@@ -1,6 +1,6 @@
-// Package letter writes the letter or memo that records a brief's rows. It never sees a thread.
+// Package letter writes the letter or memo that records a brief's terms. It never sees a thread.
 //
-// Code places every quotation, name and date, and chooses between "stated" and "agreed". A model
+// Code places every quotation, name and date, and chooses the verb that introduces each. A model
 // may put the rows into reported speech, and its wording is used only if all of it is grounded
 // in them. The same brief, options and wording give the same bytes.
 package letter
@@ -30,19 +30,20 @@ func Draft(ctx context.Context, brief verify.Brief, options Options) (*Letter, e
 	if !brief.Valid() {
 		return nil, errors.New("a letter needs a brief from a verified report")
 	}
-	m, err := newMatter(brief, options)
+	o, err := newOutline(brief, options)
 	if err != nil {
 		return nil, err
 	}
-	l := &Letter{document: compose(m), coveringNote: coveringNote(m)}
+	l := &Letter{document: compose(o), coveringNote: coveringNote(o)}
 	if len(options.Letterhead) > 0 {
-		if l.letterhead, err = docx.ReadLetterhead(options.Letterhead); err != nil {
+		l.letterhead, err = docx.ReadLetterhead(options.Letterhead)
+		if err != nil {
 			return nil, err
 		}
 		l.notes = l.letterhead.Notes()
 	}
-	if options.Model != nil && len(m.items) > 0 {
-		l.reword(ctx, m)
+	if options.Model != nil {
+		l.reword(ctx, o)
 	}
 	if err := ctx.Err(); err != nil {
 		return nil, err

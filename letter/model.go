@@ -6,16 +6,18 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
 	"t2l/internal/llm/fence"
+	"t2l/internal/proof/evidence"
 	"t2l/internal/proof/grounding"
 	"t2l/verify"
 )
 
 const instructions = `You put quotations from business email into reported speech, for a letter that a lawyer will sign.
-For each item, write the clause that completes "The writer stated that ...", or "The writer agreed that ...".
+For each item, write the clause that completes "The writer wrote that ...", or "The writer agreed that ...".
 
 - Keep the quoted words, in their order. Keep every figure, condition, limit and "not". Add nothing, and use no synonyms.
 - Replace "I", "we" and "you" with one of the forms that the item lists for each.
@@ -32,37 +34,64 @@ const answerSchema = `{"type":"object","additionalProperties":false,"required":[
 	`{"type":"object","additionalProperties":false,"required":["item","clause"],"properties":{"item":{"type":"integer"},"clause":{"type":"string"}}}}}}`
 
 // reword replaces the template's wording with the model's, if all of that is grounded.
-func (l *Letter) reword(ctx context.Context, m *matter) {
-	answer, err := m.Model.Complete(ctx, instructions, m.prompt(), json.RawMessage(answerSchema))
+func (l *Letter) reword(ctx context.Context, o *outline) {
+	steps := o.restatable()
+	if len(steps) == 0 {
+		return
+	}
+	answer, err := o.Model.Complete(ctx, instructions, o.prompt(steps), json.RawMessage(answerSchema))
 	if err != nil {
 		l.notes = append(l.notes, fmt.Sprintf("The letter has the template’s wording, because the model failed: %v.", err))
 		return
 	}
-	clauses, err := m.grounded(answer)
+	clauses, err := o.grounded(steps, answer)
 	if err != nil {
 		l.notes = append(l.notes, fmt.Sprintf("The letter has the template’s wording, because the model’s was refused: %v.", err))
 		return
 	}
-	for i, clause := range clauses {
-		m.items[i].restated = clause
+	for s, clause := range clauses {
+		s.restated = clause
 	}
-	l.document, l.byModel = compose(m), true
+	l.document, l.byModel = compose(o), true
+}
+
+// restatable returns the last step of each item that ends in a ticked row. A contested item is only quoted.
+func (o *outline) restatable() []*step {
+	var steps []*step
+	for _, it := range o.items {
+		last := it.steps[len(it.steps)-1]
+		_, ticked := o.rows[last.Row]
+		isPlain := last.Kind == verify.StepStatement || last.Kind == verify.StepChange ||
+			it.isPlainlyAgreed() && len(it.steps) > 1 && it.yesVerb(len(it.steps)-1) != "answered"
+		if ticked && isPlain && last.printedAt == nil && !it.Held && !it.Disputed {
+			steps = append(steps, last)
+		}
+	}
+	return steps
+}
+
+// answered returns the words that a step says yes to, or nil.
+func (s *step) answered() *step {
+	if s.Kind != verify.StepAcceptance {
+		return nil
+	}
+	return s.item.steps[len(s.item.steps)-2]
 }
 
 // prompt holds the ticked rows and the proposals that they accept, and nothing else of the thread.
-func (m *matter) prompt() string {
+func (o *outline) prompt(steps []*step) string {
 	var rows []string
-	for _, e := range m.items {
-		s := m.statement(e)
-		rows = append(rows, "Item "+e.label, "words: "+e.Text)
-		if e.Accepts != nil {
-			rows = append(rows, "in answer to: "+e.Accepts.Text)
+	for _, s := range steps {
+		statement := o.statement(s)
+		rows = append(rows, "Item "+s.item.number, "words: "+s.Text)
+		if proposal := s.answered(); proposal != nil {
+			rows = append(rows, "in answer to: "+proposal.Text)
 		}
 		for _, row := range [...]string{
-			labelled("date: ", dueDate(e.Due, m.weekday)),
-			labelled(`for "I": `, strings.Join(s.Writer, " / ")),
-			labelled(`for "we": `, strings.Join(s.Party, " / ")),
-			labelled(`for "you": `, strings.Join(s.Reader, " / ")),
+			labelled("date: ", dueDate(s.item.Due, o.weekday)),
+			labelled(`for "I": `, strings.Join(statement.Writer, " / ")),
+			labelled(`for "we": `, strings.Join(statement.Party, " / ")),
+			labelled(`for "you": `, strings.Join(statement.Reader, " / ")),
 		} {
 			if row != "" {
 				rows = append(rows, row)
@@ -75,8 +104,8 @@ func (m *matter) prompt() string {
 	return fence.Wrap(rows)
 }
 
-// grounded returns a clause for each item, which is empty where the model left the item as a quotation.
-func (m *matter) grounded(answer json.RawMessage) ([]string, error) {
+// grounded returns a clause for each step that the model did not leave as a quotation.
+func (o *outline) grounded(steps []*step, answer json.RawMessage) (map[*step]string, error) {
 	var parsed struct {
 		Items []struct {
 			Item   int
@@ -86,69 +115,87 @@ func (m *matter) grounded(answer json.RawMessage) ([]string, error) {
 	if err := json.Unmarshal(answer, &parsed); err != nil {
 		return nil, errors.New("its answer is not a list of items")
 	}
-	clauses, seen := make([]string, len(m.items)), make([]bool, len(m.items))
+	waiting, clauses := map[string]*step{}, map[*step]string{}
+	for _, s := range steps {
+		waiting[s.item.number] = s
+	}
 	for _, given := range parsed.Items {
-		i := given.Item - 1
-		if i < 0 || i >= len(m.items) || seen[i] {
+		s := waiting[strconv.Itoa(given.Item)]
+		if s == nil {
 			return nil, fmt.Errorf("it adds or repeats item %d", given.Item)
 		}
-		seen[i], clauses[i] = true, strings.TrimPrefix(strings.TrimSuffix(oneLine(given.Clause), "."), "that ")
-		if clauses[i] == "" {
+		delete(waiting, s.item.number)
+		clause := strings.TrimPrefix(strings.TrimSuffix(evidence.WithoutQuoteMarks(oneLine(given.Clause)), "."), "that ")
+		if clause == "" {
 			continue
 		}
-		if err := grounding.Restates(clauses[i], m.statement(m.items[i])); err != nil {
+		if err := grounding.Restates(clause, o.statement(s)); err != nil {
 			return nil, fmt.Errorf("in item %d, %w", given.Item, err)
 		}
+		clauses[s] = clause
 	}
-	if missing := slices.Index(seen, false); missing >= 0 {
-		return nil, fmt.Errorf("it leaves out item %d", missing+1)
+	for _, s := range steps {
+		if waiting[s.item.number] != nil {
+			return nil, fmt.Errorf("it leaves out item %s", s.item.number)
+		}
 	}
-	if strings.Join(clauses, "") == "" {
+	if len(clauses) == 0 {
 		return nil, errors.New("it rewords no item")
 	}
 	return clauses, nil
 }
 
-// statement tells the grounding check what an item says, and what the letter may call each side.
-func (m *matter) statement(e entry) grounding.Statement {
-	author := []verify.Person{e.Author}
-	s := grounding.Statement{
-		Source: grounding.Source{Text: oneLine(e.Text), Written: e.Written},
-		Firm:   e.Status == "firm", Writer: each(author, name), Party: each(author, organisation),
+// statement tells the grounding check what a step says, and what the letter may call each side.
+func (o *outline) statement(s *step) grounding.Statement {
+	author := []verify.Person{s.Author}
+	statement := grounding.Statement{
+		Source: grounding.Source{Text: oneLine(s.Text), Written: s.Written},
+		Firm:   o.rows[s.Row].Status == "firm", Party: each(author, organisation),
 	}
-	if due, err := time.Parse(time.DateOnly, e.Due); err == nil && !e.DueSettled {
-		s.Days = []time.Time{due}
+	if due, err := time.Parse(time.DateOnly, s.Due); err == nil && !s.DueSettled && s.Due == s.item.Due {
+		statement.Days = []time.Time{due}
 	}
-	if e.agreed() {
-		s.Request = &grounding.Source{Text: oneLine(e.Accepts.Text), Written: e.Accepts.Written}
+	if proposal := s.answered(); proposal != nil {
+		statement.Request = &grounding.Source{Text: oneLine(proposal.Text), Written: proposal.Written}
 	}
-	others := m.otherSide(e)
-	if s.Reader = each(others, organisation); len(s.Reader) == 0 && len(others) > 0 {
-		s.Reader = each(others[:1], name)
-	}
-	switch own := m.brief.Sender().Party; {
-	case m.subjectName(e.Author) == "I":
-		return s.In(grounding.Self)
-	case !m.firstPerson || m.Memo:
-		return s.In(grounding.Bystander)
-	case e.Author.Party == own:
-		return s.In(grounding.Colleague)
-	case len(others) > 0 && others[0].Party == own:
-		return s.In(grounding.Addressee)
-	}
-	return s.In(grounding.Bystander)
-}
-
-// otherSide returns the people whom an item calls "you", or nil unless they are of exactly one party.
-func (m *matter) otherSide(e entry) []verify.Person {
-	to, cc := m.brief.Recipients()
-	people := slices.Concat([]verify.Person{m.brief.Sender()}, to, cc)
-	for _, item := range m.items {
-		if people = append(people, item.Author); item.Accepts != nil {
-			people = append(people, item.Accepts.Author)
+	others := o.otherSide(s)
+	statement.Reader = each(others, organisation)
+	if len(statement.Reader) == 0 && len(others) > 0 {
+		statement.Reader = []string{strings.ToLower(o.subject(others[0]))}
+		if o.subject(others[0]) == name(others[0]) {
+			statement.Reader = each(others[:1], name)
 		}
 	}
-	people = slices.DeleteFunc(people, func(p verify.Person) bool { return p.Party == e.Author.Party })
+	switch o.subject(s.Author) {
+	case "I":
+		return statement.In(grounding.Self)
+	case "you":
+		if o.userSigns {
+			return statement.In(grounding.Correspondent)
+		}
+		statement.Writer = []string{"you"}
+		return statement
+	}
+	statement.Writer = each(author, name)
+	switch own := o.me.Party; {
+	case own == "":
+		return statement.In(grounding.Bystander)
+	case s.Author.Party == own:
+		return statement.In(grounding.Colleague)
+	case len(others) > 0 && others[0].Party == own:
+		return statement.In(grounding.Addressee)
+	}
+	return statement.In(grounding.Bystander)
+}
+
+// otherSide returns the people whom a step calls "you", or nil unless they are of exactly one party.
+func (o *outline) otherSide(s *step) []verify.Person {
+	to, cc := o.brief.Recipients()
+	people := slices.Concat([]verify.Person{o.brief.Sender()}, to, cc)
+	for _, other := range s.item.steps {
+		people = append(people, other.Author)
+	}
+	people = slices.DeleteFunc(people, func(p verify.Person) bool { return p.Party == s.Author.Party })
 	if slices.ContainsFunc(people, func(p verify.Person) bool { return p.Party != people[0].Party }) {
 		return nil
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"t2l/internal/lang/prose"
 	"t2l/internal/proof/evidence"
@@ -36,12 +37,21 @@ func sameName(a, b string) bool {
 	})
 }
 
+// samePerson also matches a second address of somebody's, and their bare name in quoted history.
+func samePerson(p, other verify.Person) bool {
+	if p.Email != "" && p.Email == other.Email {
+		return true
+	}
+	return personalName(p) != "" && personalName(p) == personalName(other) && (p.Email == "" || p.Party == other.Party && organisation(p) != "")
+}
+
 // each returns the distinct, non-empty descriptions of people.
 func each(people []verify.Person, describe func(verify.Person) string) []string {
 	var texts []string
+	seen := map[string]bool{"": true}
 	for _, p := range people {
-		if text := describe(p); text != "" && !slices.Contains(texts, text) {
-			texts = append(texts, text)
+		if text := describe(p); !seen[text] {
+			texts, seen[text] = append(texts, text), true
 		}
 	}
 	return texts
@@ -61,8 +71,8 @@ func oneLine(text string) string { return prose.Collapse(evidence.Printable(text
 func lines(texts ...string) string {
 	var kept []string
 	for _, text := range texts {
-		if text = oneLine(text); text != "" {
-			kept = append(kept, text)
+		if line := oneLine(text); line != "" {
+			kept = append(kept, line)
 		}
 	}
 	return strings.Join(kept, "\n")
@@ -76,4 +86,11 @@ func labelled(label, text string) string {
 	return label + text
 }
 
-func quoted(q verify.Quotation) string { return "“" + oneLine(q.Text) + "”" }
+func quoted(q verify.Quotation) string {
+	return "“" + evidence.WithoutQuoteMarks(oneLine(q.Text)) + "”"
+}
+
+func lastCharacter(text string) string {
+	_, size := utf8.DecodeLastRuneInString(text)
+	return text[len(text)-size:]
+}

@@ -5,79 +5,68 @@ import (
 	"slices"
 	"strings"
 
-	"t2l/verify"
+	"t2l/internal/proof/evidence"
 )
 
 const provenance = "Prepared with t2l from the messages of this thread."
 
 // coveringNote keeps each paragraph on one line, so that a phone can wrap it to its own width.
-func coveringNote(m *matter) string {
-	to, _ := m.brief.Recipients()
+// Package mailbox knows a sent note by its first and last sentences, so those may not change.
+func coveringNote(o *outline) string {
 	kind := "letter"
-	if m.Memo {
+	if o.Memo {
+		// The note is an email, even where it carries a memo.
 		kind = "memo"
+		email := *o
+		email.Memo = false
+		email.chooseVoices()
+		o = &email
 	}
-	paragraphs := []string{lines(m.brief.Reservation()), lines(cmp.Or(m.Wording.Salutation, salutation(to)))}
-	if len(m.items) == 0 {
-		paragraphs = append(paragraphs, "I attach a "+kind+" about our emails. "+nothingAgreed)
-	} else {
-		paragraphs = append(paragraphs, "I attach a "+kind+" that records the following from our emails:")
+	opening := "I attach a " + kind + " that records the following from our emails:"
+	if len(o.items) == 0 {
+		opening = "I attach a " + kind + " about our emails. " + nothingAgreed
 	}
-	explained := quoters{}
-	for _, e := range m.items {
-		paragraphs = append(paragraphs, m.noteItem(e, explained))
+	paragraphs := []string{lines(o.brief.Reservation()), lines(o.salutation()), opening}
+	for _, s := range o.sections {
+		if s.title == evidence.OpenTitle {
+			paragraphs = append(paragraphs, "The "+kind+" also lists, separately, what is still open.")
+			continue
+		}
+		if o.needsTitles() {
+			paragraphs = append(paragraphs, lines(o.title(s)))
+		}
+		n := narrator{outline: o}
+		for _, it := range s.items {
+			paragraphs = append(paragraphs, oneLine(strings.TrimPrefix(it.number+". ", ". ")+it.heading+" "+n.tell(it)))
+		}
 	}
-	if len(m.open) > 0 {
-		paragraphs = append(paragraphs, "The "+kind+" also lists, separately, what is still open.")
+	if o.Ask {
+		paragraphs = append(paragraphs, o.question())
 	}
-	if m.Ask {
-		paragraphs = append(paragraphs, m.question())
+	signature := o.Sender.Name
+	if o.userSigns {
+		signature = cmp.Or(o.brief.SignsAs(), signature)
 	}
 	paragraphs = append(paragraphs,
-		"Please tell me if anything is wrong or missing. This is not a complete record, and recording a statement neither accepts it nor waives any right.",
-		lines("Kind regards,", m.Sender.Name), provenance)
+		o.invitation("me")+" This is not a complete record, and recording a statement neither accepts it nor waives any right.",
+		lines("Kind regards,", signature), provenance)
 	return strings.Join(slices.DeleteFunc(paragraphs, func(p string) bool { return p == "" }), "\n\n") + "\n"
 }
 
-func (m *matter) noteItem(e entry, explained quoters) string {
-	said := func(q verify.Quotation, verb string) string {
-		return lines(m.attribution(q, verb, true)+": "+quoted(q), m.hearsay(q, explained))
-	}
-	text := e.label + ". "
-	if e.Accepts != nil {
-		text += said(*e.Accepts, "wrote") + "\n"
-	}
-	return text + said(e.Quotation, e.verb()) + labelled("\n", m.noteRemark(e))
-}
-
-func (m *matter) noteRemark(e entry) string {
-	var remarks []string
-	if days := e.movedDates(); days != nil {
-		remarks = append(remarks, "The date moved: "+m.succession(days)+".")
-	} else if len(e.Replaces) > 0 {
-		remarks = append(remarks, "This changes an earlier statement.")
-	}
-	if e.DueSettled {
-		remarks = append(remarks, m.settled(e.Quotation))
-	} else if e.Due != "" && e.movedDates() == nil && !e.spellsDate() {
-		remarks = append(remarks, "Date: "+dueDate(e.Due, m.weekday)+".")
-	}
-	return strings.Join(remarks, " ")
-}
-
 // question asks for what the other side's items lack, in one sentence.
-func (m *matter) question() string {
+func (o *outline) question() string {
 	var undated, unowned []string
-	for _, e := range m.items {
-		if e.Author.Party == m.brief.Sender().Party {
+	for _, it := range o.items {
+		row, ticked := o.rows[it.ID]
+		if !ticked || it.Author.Party == o.brief.Sender().Party {
 			continue
 		}
-		who, when := Lacks(e.Item)
+		who, when := Lacks(row)
 		if who {
-			unowned = append(unowned, e.label)
+			unowned = append(unowned, it.number)
 		}
-		if when {
-			undated = append(undated, e.label)
+		if when && it.Due == "" {
+			undated = append(undated, it.number)
 		}
 	}
 	var asks []string

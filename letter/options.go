@@ -3,6 +3,7 @@ package letter
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"strings"
 	"time"
@@ -12,7 +13,8 @@ import (
 
 // Options shape a letter. Whatever is left empty is taken from the brief or left out.
 type Options struct {
-	Memo   bool
+	Memo bool
+	// Date is today if it is zero.
 	Date   time.Time
 	Sender Sender
 	// Paper is "a4" or "letter", and DateStyle "british" or "american". Either one implies the
@@ -33,6 +35,8 @@ type Options struct {
 	Model Model
 }
 
+var errReplyByPast = errors.New("the day for corrections is before the letter's own date; choose a later one")
+
 // Sender is whoever signs the letter.
 type Sender struct {
 	Name, Title, Firm string
@@ -42,7 +46,7 @@ type Sender struct {
 // Wording replaces the letter's courtesies. A blank line starts a new paragraph.
 // The items and the reservation of rights cannot be reworded.
 type Wording struct {
-	// Salutation is "Dear Ian Calder," and Closing is "Yours sincerely,". A memo has neither.
+	// Salutation is "Dear Ian," and Closing is "Yours sincerely,". A memo has neither.
 	Salutation, Closing string
 	// Opening comes before the items. Invitation asks for corrections after them.
 	Opening, Invitation string
@@ -53,23 +57,23 @@ type Model interface {
 	Complete(ctx context.Context, system, user string, schema json.RawMessage) (json.RawMessage, error)
 }
 
-// custom is how one country sets out a letter.
-type custom struct {
+// conventions is how one country sets out a letter.
+type conventions struct {
 	language, closing string
 	// The rest are layouts for package time.
-	day, weekday, clock string
+	day, dayOfYear, weekday, clock string
 }
 
 var (
-	british  = custom{"en-GB", "Yours sincerely,", "2 January 2006", "Monday 2 January 2006", "15:04"}
-	american = custom{"en-US", "Sincerely,", "January 2, 2006", "Monday, January 2, 2006", "3:04 pm"}
+	british  = conventions{"en-GB", "Yours sincerely,", "2 January 2006", "2 January", "Monday 2 January 2006", "15:04"}
+	american = conventions{"en-US", "Sincerely,", "January 2, 2006", "January 2", "Monday, January 2, 2006", "3:04 pm"}
 )
 
-func (o Options) conventions() (document.Paper, custom, error) {
+func (o Options) paperAndConventions() (document.Paper, conventions, error) {
 	papers := map[string]document.Paper{"a4": document.A4, "letter": document.USLetter}
-	customs := map[string]custom{"british": british, "uk": british, "american": american, "us": american}
+	styles := map[string]conventions{"british": british, "uk": british, "american": american, "us": american}
 	paper, hasPaper := papers[strings.ToLower(o.Paper)]
-	style, hasStyle := customs[strings.ToLower(o.DateStyle)]
+	style, hasStyle := styles[strings.ToLower(o.DateStyle)]
 	switch {
 	case !hasPaper && o.Paper != "":
 		return paper, style, fmt.Errorf("there is no paper size %q; choose a4 or letter", o.Paper)

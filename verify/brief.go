@@ -21,6 +21,8 @@ type Brief struct {
 	first, last      time.Time
 	parentID         string
 	references       []string
+	greetings        map[string]string
+	signsAs          string
 }
 
 // Person is somebody in a thread.

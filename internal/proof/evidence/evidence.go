@@ -13,13 +13,14 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"time"
 
 	"t2l/internal/lang/prose"
 )
 
 const (
 	// Version is the format that is written, and the newest that is read.
-	Version = 1
+	Version = 2
 	// Namespace tells the record from a document's other custom XML parts.
 	Namespace = "urn:t2l:evidence"
 )
@@ -29,11 +30,20 @@ var ErrAbsent = errors.New("it carries no t2l evidence; check the .docx that t2l
 
 // Record is the evidence of one letter.
 type Record struct {
-	// Sender is the address of whoever the letter calls "I".
-	Sender     string      `xml:"sender,attr,omitempty"`
+	// Version is set by Unmarshal.
+	Version int `xml:"-"`
+	// Sender and Reader are the addresses of whoever the letter calls "I" and "you".
+	Sender string `xml:"sender,attr,omitempty"`
+	Reader string `xml:"reader,attr,omitempty"`
+	// Recipients holds addresses, with commas between. The letter quotes only mail that all of them got.
+	Recipients string `xml:"recipients,attr,omitempty"`
+	// Through is the time of the last message that the letter took account of.
+	Through    time.Time   `xml:"through,attr"`
 	Quotations []Quotation `xml:"quotation"`
 	// Lines has an entry for each paragraph that holds text, table cells included, in order.
 	Lines []Line `xml:"line"`
+	// Margins holds the digest of each paragraph in a header or footer.
+	Margins []string `xml:"margin"`
 }
 
 // Quotation says where quoted words came from.
@@ -48,12 +58,18 @@ type Quotation struct {
 	// Due is YYYY-MM-DD. Settled says that a person chose it.
 	Due     string `xml:"due,attr,omitempty"`
 	Settled bool   `xml:"settled,attr,omitempty"`
+	// ByPerson says that a person, and not the words, tied the quotation to its item.
+	ByPerson bool `xml:"by-person,attr,omitempty"`
+	// Restated says that reported speech stands before the quotation.
+	Restated bool `xml:"restated,attr,omitempty"`
+	// PrintedAt is set where the item only refers to the words: the quotation that prints them, counted from 1.
+	PrintedAt int `xml:"printed-at,attr,omitempty"`
 }
 
-// Part is what a quotation is to its item.
+// Part is what a quotation is to its item: a verify.StepKind, or in version 1 one of the constants.
 type Part string
 
-// The parts.
+// The parts of version 1.
 const (
 	Undertaking Part = "undertaking"
 	OpenPoint   Part = "open"
@@ -75,6 +91,11 @@ type Claim struct {
 	Place string `xml:"place,attr"`
 	// Of is the quotation that the paragraph is about, counted from 1, or 0 if there is none.
 	Of int `xml:"of,attr,omitempty"`
+	// Steps counts an Item's quotations, of which Of is the first.
+	Steps int `xml:"steps,attr,omitempty"`
+	// Heading is the Length of an Item's heading. Labelled says that a person gave it its words.
+	Heading  int  `xml:"heading,attr,omitempty"`
+	Labelled bool `xml:"labelled,attr,omitempty"`
 }
 
 // Role is a kind of claim.
@@ -90,17 +111,20 @@ const (
 	Quote       Role = "quote"       // the words themselves
 	Due         Role = "due"         // the day that the words fix
 	Detail      Role = "detail"      // any other remark on an item
+	Courtesy    Role = "courtesy"    // the opening and the invitation, which the sender may reword
+	Section     Role = "section"     // a heading such as "Not agreed"
+	Item        Role = "item"        // a heading, and quotations with their attributions
 )
 
 type stored struct {
 	XMLName xml.Name `xml:"urn:t2l:evidence evidence"`
-	Version int      `xml:"version,attr"`
+	Format  int      `xml:"version,attr"`
 	Record
 }
 
 // Marshal returns the record as an XML document.
 func (r Record) Marshal() ([]byte, error) {
-	body, err := xml.Marshal(stored{Version: Version, Record: r})
+	body, err := xml.Marshal(stored{Format: Version, Record: r})
 	return append([]byte(xml.Header), body...), err
 }
 
@@ -111,22 +135,30 @@ func Unmarshal(data []byte) (Record, error) {
 	switch {
 	case s.XMLName.Space != Namespace:
 		return Record{}, ErrAbsent
-	case s.Version > Version:
-		return Record{}, fmt.Errorf("its evidence is in format %d, and this t2l reads up to %d; install a newer t2l", s.Version, Version)
-	case err != nil || s.Version < 1 || slices.ContainsFunc(s.Lines, s.dangles):
+	case s.Format > Version:
+		return Record{}, fmt.Errorf("its evidence is in format %d, and this t2l reads up to %d; install a newer t2l", s.Format, Version)
+	case err != nil || s.Format < 1 || slices.ContainsFunc(s.Lines, s.dangles) || slices.ContainsFunc(s.Quotations, s.misleads):
 		return Record{}, errors.New("its evidence is damaged; ask the sender for another copy")
 	}
+	s.Record.Version = s.Format
 	return s.Record, nil
 }
 
 func (r Record) dangles(line Line) bool {
 	switch line.Role {
-	case Frame, Prose:
+	case Frame, Prose, Courtesy, Section:
 		return line.Of != 0
+	case Item:
+		return line.Of < 1 || line.Steps < 1 || line.Steps > len(r.Quotations)-line.Of+1 || line.Heading < 0
 	case Party, Attribution, Restatement, Quote, Due, Detail:
 		return line.Of < 1 || line.Of > len(r.Quotations)
 	}
 	return true
+}
+
+// misleads reports a reference that leads to no printed quotation.
+func (r Record) misleads(q Quotation) bool {
+	return q.PrintedAt < 0 || q.PrintedAt > len(r.Quotations) || q.PrintedAt > 0 && r.Quotations[q.PrintedAt-1].PrintedAt != 0
 }
 
 // Digest identifies a paragraph's text, whatever its spacing and its style of quote marks and dashes.

@@ -132,15 +132,21 @@ const (
 	Colleague
 	// Addressee is of the party that the words call "you".
 	Addressee
+	// Correspondent is an Addressee who writes back to the writer, and so calls them "you".
+	Correspondent
 )
 
 // In returns s with the pronouns that voice may use added to its names.
 // "You" is allowed only if s has a Reader, since it is otherwise unclear who that is.
 func (s Statement) In(voice Voice) Statement {
 	add := func(names *[]string, pronouns ...string) { *names = slices.Concat(*names, pronouns) }
-	if voice == Self {
+	switch voice {
+	case Self:
 		add(&s.Writer, "i")
-	} else {
+	case Correspondent:
+		add(&s.Writer, "you")
+		add(&s.Party, "you")
+	default:
 		add(&s.Writer, "he", "she")
 	}
 	switch voice {
@@ -149,7 +155,7 @@ func (s Statement) In(voice Voice) Statement {
 		if len(s.Reader) > 0 {
 			add(&s.Reader, "you")
 		}
-	case Addressee:
+	case Addressee, Correspondent:
 		add(&s.Reader, "we")
 	case Bystander:
 	}

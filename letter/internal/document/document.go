@@ -43,8 +43,10 @@ type Paragraph struct {
 	Style Style
 	// Label hangs to the left of the text: an item's number, or the name of a memo's field.
 	Label string
-	Text  string
-	Claim evidence.Claim
+	// Heading runs into the text, in bold.
+	Heading string
+	Text    string
+	Claim   evidence.Claim
 	// NewPage starts a page with this paragraph.
 	NewPage bool
 }

@@ -14,13 +14,10 @@ const (
 	Field // a memo's "To" or "From"
 	Subject
 	Heading
-	Subheading
-	Introduction // body text that stays with what follows
+	MemoOpening
+	Ending // body text that stays with the signature
 	Item
 	OpenPoint
-	Lead // leads in to an item's further quotation
-	Quote
-	Remark
 	Closing
 	Signature
 	TableHeading
@@ -44,21 +41,18 @@ const BodySize = 11
 var looks = [Styles]Look{
 	Body:         {Name: "Letter Text", Size: BodySize, After: 8},
 	Firm:         {Name: "Letter Firm", Size: 15, After: 2, Bold: true, AlignRight: true},
-	Sender:       {Name: "Letter Sender", Size: 10, After: 16, AlignRight: true},
+	Sender:       {Name: "Letter Sender", Size: 10, After: 10, AlignRight: true},
 	Marking:      {Name: "Letter Marking", Size: BodySize, After: 12, Bold: true},
-	Address:      {Name: "Letter Address", Size: BodySize, After: 12},
+	Address:      {Name: "Letter Address", Size: BodySize, After: 8},
 	Title:        {Name: "Title", Size: 18, After: 12, Bold: true, KeepWithNext: true},
 	Field:        {Name: "Memo Field", Size: BodySize, After: 3, Indent: 72},
 	Subject:      {Name: "Letter Subject", Size: BodySize, After: 8, Bold: true, KeepWithNext: true},
-	Heading:      {Name: "heading 1", Size: 12, Before: 14, After: 6, Bold: true, KeepWithNext: true},
-	Subheading:   {Name: "heading 2", Size: BodySize, Before: 8, After: 4, Bold: true, KeepWithNext: true},
-	Introduction: {Name: "Letter Introduction", Size: BodySize, After: 8, KeepWithNext: true},
-	Item:         {Name: "Letter Item", Size: BodySize, Before: 4, After: 3, Indent: 28, KeepWithNext: true},
-	OpenPoint:    {Name: "Letter Open Point", Size: BodySize, Before: 4, After: 3, Indent: 28, KeepWithNext: true},
-	Lead:         {Name: "Letter Item Lead", Size: BodySize, After: 3, Indent: 28, KeepWithNext: true},
-	Quote:        {Name: "Letter Quote", Size: BodySize, After: 6, Indent: 50},
-	Remark:       {Name: "Letter Item Remark", Size: BodySize, After: 6, Indent: 28},
-	Closing:      {Name: "Letter Closing", Size: BodySize, Before: 4, After: 30, KeepWithNext: true},
+	Heading:      {Name: "heading 1", Size: BodySize, Before: 8, After: 4, Bold: true, KeepWithNext: true},
+	MemoOpening:  {Name: "Memo Opening", Size: BodySize, Before: 14, After: 8},
+	Ending:       {Name: "Letter Ending", Size: BodySize, Before: 8, After: 8, KeepWithNext: true},
+	Item:         {Name: "Letter Item", Size: BodySize, After: 6, Indent: 24},
+	OpenPoint:    {Name: "Letter Open Point", Size: BodySize, After: 6, Indent: 24},
+	Closing:      {Name: "Letter Closing", Size: BodySize, After: 24, KeepWithNext: true},
 	Signature:    {Name: "Letter Signature", Size: BodySize, After: 14},
 	TableHeading: {Name: "Letter Table Heading", Size: 9.5, Before: 2, After: 2, Bold: true, KeepWithNext: true},
 	TableText:    {Name: "Letter Table Text", Size: 9.5, Before: 2, After: 2},

@@ -36,7 +36,7 @@ func typed(p document.Paragraph) string {
 	if p.Style == document.Field {
 		return p.Label + "\t" + p.Text
 	}
-	return p.Text
+	return p.Heading + " " + p.Text
 }
 
 func (b bodyWriter) paragraph(p document.Paragraph) string {
@@ -51,6 +51,9 @@ func (b bodyWriter) paragraph(p document.Paragraph) string {
 	label := ""
 	if p.Style == document.Field {
 		label = `<w:r><w:rPr><w:b/></w:rPr>` + start + escape(p.Label) + end + `<w:tab/></w:r>`
+	}
+	if p.Heading != "" {
+		label = `<w:r><w:rPr><w:b/></w:rPr>` + start + escape(p.Heading) + " " + end + `</w:r>`
 	}
 	text := strings.ReplaceAll(escape(p.Text), "\n", end+`<w:br/>`+start)
 	return `<w:p><w:pPr>` + properties + `</w:pPr>` + label + `<w:r>` + start + text + end + `</w:r></w:p>`

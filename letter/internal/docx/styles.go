@@ -64,10 +64,12 @@ func (p parts) addStyles(numbered lists) (styleIDs, error) {
 		byName[strings.ToLower(style.Child("name").Attr("val"))], taken[style.Attr("styleId")] = style.Attr("styleId"), true
 	}
 	for style := range document.Styles {
-		if ids[style] = byName[strings.ToLower(style.Look().Name)]; ids[style] != "" {
+		ids[style] = byName[strings.ToLower(style.Look().Name)]
+		if ids[style] != "" {
 			continue
 		}
-		if ids[style] = styleID(style); taken[ids[style]] {
+		ids[style] = styleID(style)
+		if taken[ids[style]] {
 			ids[style] = firstFree(ids[style]+"x%d", func(id string) bool { return taken[id] })
 		}
 		p.extend(name, definition(style, ids[style], byName["normal"], numbered[style]))
@@ -84,7 +86,7 @@ func definition(style document.Style, id, base string, list int) string {
 		}
 		return fmt.Sprintf(format, values...)
 	}
-	heading := style == document.Heading || style == document.Subheading
+	heading := style == document.Heading
 	return fmt.Sprintf(`<w:style w:type="paragraph"%s w:styleId="%s"><w:name w:val="%s"/>`, when(!heading && style != document.Title, ` w:customStyle="1"`), id, look.Name) +
 		when(base != "", `<w:basedOn w:val="%s"/>`, base) + `<w:qFormat/><w:pPr>` +
 		when(look.KeepWithNext, `<w:keepNext/>`) +
@@ -93,7 +95,7 @@ func definition(style document.Style, id, base string, list int) string {
 		fmt.Sprintf(`<w:spacing w:before="%d" w:after="%d"/>`, twips(look.Before), twips(look.After)) +
 		when(look.Indent > 0, `<w:ind w:left="%d"%s/>`, twips(look.Indent), when(list > 0 || style == document.Field, ` w:hanging="%d"`, twips(look.Indent))) +
 		when(look.AlignRight, `<w:jc w:val="right"/>`) +
-		when(heading, `<w:outlineLvl w:val="%d"/>`, style-document.Heading) +
+		when(heading, `<w:outlineLvl w:val="0"/>`) +
 		`</w:pPr><w:rPr>` + when(look.Bold, `<w:b/>`) +
 		when(look.Size != document.BodySize, `<w:sz w:val="%g"/>`, 2*look.Size) + `</w:rPr></w:style>`
 }

@@ -34,7 +34,7 @@ tr { break-inside: avoid }
 `
 
 var tags = map[document.Style]string{
-	document.Title: "h1", document.Subject: "h1", document.Heading: "h2", document.Subheading: "h3", document.Quote: "blockquote",
+	document.Title: "h1", document.Subject: "h1", document.Heading: "h2",
 }
 
 // HTML returns doc as a page that loads nothing else.
@@ -75,6 +75,9 @@ func styleSheet() string {
 
 func htmlParagraph(p document.Paragraph) string {
 	text := strings.ReplaceAll(html.EscapeString(p.Text), "\n", "<br>")
+	if p.Heading != "" {
+		text = "<strong>" + html.EscapeString(p.Heading) + "</strong> " + text
+	}
 	if p.Label != "" {
 		text = fmt.Sprintf(`<span class="label" style="margin-left: -%gpt">%s</span> %s`, p.Style.Look().Indent, html.EscapeString(p.Label), text)
 	}

@@ -16,36 +16,28 @@ var (
 // Markdown returns doc as CommonMark, with GitHub's tables.
 func Markdown(doc document.Document) string {
 	var blocks []string
-	// indent holds an item's further paragraphs inside its list entry.
-	indent := ""
 	for _, block := range doc.Blocks {
 		if block.Table != nil {
 			blocks = append(blocks, markdownTable(block.Table))
-			continue
-		}
-		text := strings.ReplaceAll(escapeMarkdown(block.Text), "\n", "  \n")
-		switch block.Style {
-		case document.Lead, document.Remark:
-			blocks = append(blocks, indent+text)
-		case document.Quote:
-			blocks = append(blocks, indent+"> "+text)
-		case document.Item:
-			blocks, indent = append(blocks, block.Label+" "+text), strings.Repeat(" ", len(block.Label)+1)
-		default:
-			blocks, indent = append(blocks, markdownParagraph(block.Paragraph, text)), ""
+		} else {
+			blocks = append(blocks, markdownParagraph(block.Paragraph))
 		}
 	}
 	return strings.Join(blocks, "\n\n") + "\n"
 }
 
-func markdownParagraph(p document.Paragraph, text string) string {
+func markdownParagraph(p document.Paragraph) string {
+	text := strings.ReplaceAll(escapeMarkdown(p.Text), "\n", "  \n")
+	if p.Heading != "" {
+		text = "**" + escapeMarkdown(p.Heading) + "** " + text
+	}
 	switch {
 	case p.Style == document.Title:
 		return "# " + text
 	case p.Style == document.Heading:
 		return "## " + text
-	case p.Style == document.Subheading:
-		return "### " + text
+	case p.Style == document.Item:
+		return p.Label + " " + text
 	case p.Label != "":
 		return "**" + p.Label + "** " + text
 	case p.Style.Look().Bold:
@@ -64,7 +56,8 @@ func markdownTable(table *document.Table) string {
 			}
 			line += " |"
 		}
-		if rows = append(rows, line); i == 0 {
+		rows = append(rows, line)
+		if i == 0 {
 			rows = append(rows, "|"+strings.Repeat(" --- |", len(row)))
 		}
 	}

@@ -31,7 +31,7 @@ func (s *setter) blocks(blocks []document.Block) []strip {
 func (s *setter) paragraph(block document.Block) []strip {
 	look := block.Style.Look()
 	left, width := document.Margin+look.Indent, s.textWidth()-look.Indent
-	lines := s.wrap(block.Text, look, width)
+	lines := s.runIn(block.Paragraph, look, width)
 	strips := make([]strip, len(lines))
 	for i, line := range lines {
 		last := len(lines) - 1
@@ -42,12 +42,53 @@ func (s *setter) paragraph(block document.Block) []strip {
 				s.write(block.Label, document.Look{Size: look.Size, Bold: block.Style == document.Field}, document.Margin, top)
 			}
 			if look.AlignRight {
-				left = s.aligned("R", s.measure(line, look))
+				left = s.aligned("R", s.measure(line.text, look))
 			}
-			s.write(line, look, left, top)
+			s.write(line.heading, bolded(look), left, top)
+			s.write(line.text, look, left+s.measure(line.heading, bolded(look)), top)
 		}}
 	}
 	return strips
+}
+
+// line is one line of a paragraph: what it holds of the heading, and then of the text.
+type line struct{ heading, text string }
+
+func bolded(look document.Look) document.Look {
+	look.Bold = true
+	return look
+}
+
+// runIn wraps a paragraph whose text runs on from its heading.
+func (s *setter) runIn(p document.Paragraph, look document.Look, width float64) []line {
+	var lines []line
+	rest := p.Text
+	if p.Heading != "" && s.shows(rest, look) {
+		for _, heading := range s.wrap(p.Heading, bolded(look), width) {
+			lines = append(lines, line{heading: heading + " "})
+		}
+		last := &lines[len(lines)-1]
+		end := s.fit(rest, look, width-s.measure(last.heading, bolded(look)))
+		if end == len(rest) || rest[end] == ' ' {
+			last.text, rest = rest[:end], strings.TrimLeft(rest[end:], " ")
+		}
+	}
+	for _, text := range s.wrap(rest, look, width) {
+		lines = append(lines, line{text: text})
+	}
+	return lines
+}
+
+// shows reports whether the font has every character of text, and records the error if not.
+func (s *setter) shows(text string, look document.Look) bool {
+	f, err := face(look.Bold)
+	if err == nil {
+		err = f.covers(strings.ReplaceAll(text, "\n", " "))
+	}
+	if err != nil {
+		s.SetError(err)
+	}
+	return err == nil
 }
 
 func (s *setter) table(block document.Block) []strip {
@@ -101,14 +142,9 @@ func (s *setter) rule(y float64) {
 	s.Line(document.Margin, y, document.Margin+s.textWidth(), y)
 }
 
-// wrap breaks text at spaces, and inside a word only if no line could hold it. It returns at least one line.
+// wrap breaks text at spaces, and inside a word only if no line could hold it.
 func (s *setter) wrap(text string, look document.Look, width float64) []string {
-	f, err := face(look.Bold)
-	if err == nil {
-		err = f.covers(strings.ReplaceAll(text, "\n", " "))
-	}
-	if err != nil {
-		s.SetError(err)
+	if !s.shows(text, look) {
 		return []string{""}
 	}
 	var lines []string
@@ -128,7 +164,8 @@ func (s *setter) fit(text string, look document.Look, width float64) int {
 		if r == ' ' {
 			space = i
 		}
-		if used += s.measure(string(r), look); used > width && i > 0 {
+		used += s.measure(string(r), look)
+		if used > width && i > 0 {
 			return cmp.Or(space, joint, i)
 		}
 		if strings.ContainsRune("@/-", r) {
@@ -139,12 +176,19 @@ func (s *setter) fit(text string, look document.Look, width float64) int {
 }
 
 func (s *setter) measure(text string, look document.Look) float64 {
+	if text == "" {
+		return 0
+	}
 	s.use(look)
 	return s.GetStringWidth(text)
 }
 
 func (s *setter) write(text string, look document.Look, left, top float64) {
-	if s.use(look); s.Ok() {
+	if text == "" {
+		return
+	}
+	s.use(look)
+	if s.Ok() {
 		s.Text(left, top+look.Size*0.95, text)
 	}
 }

@@ -1,0 +1,33 @@
+package evidence
+
+import (
+	"strings"
+	"unicode"
+)
+
+// A checker finds these in the letters that are already sent, so none may change within a Version.
+const (
+	Reservation = "Recording a statement neither accepts it nor waives any right, and this is not a complete record."
+	ByEmail     = "By email: "
+
+	AgreedTitle     = "Agreed between us"
+	MemoAgreedTitle = "Agreed"
+	NotAgreedTitle  = "Not agreed"
+	OpenTitle       = "Still open, and not recorded as agreed"
+	MySideTitle     = "On my side"
+	YourSideTitle   = "On your side"
+)
+
+// WithoutQuoteMarks straightens curly double quote marks. In an item, those mark where a quotation starts and ends.
+var WithoutQuoteMarks = strings.NewReplacer("“", `"`, "”", `"`).Replace
+
+// Length counts the characters of text that are not white space.
+func Length(text string) int {
+	n := 0
+	for _, r := range text {
+		if !unicode.IsSpace(r) {
+			n++
+		}
+	}
+	return n
+}

@@ -1,0 +1,132 @@
+package letter
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"unicode"
+
+	"t2l/internal/lang/cue"
+	"t2l/internal/lang/dates"
+	"t2l/internal/lang/english"
+	"t2l/internal/lang/prose"
+	"t2l/internal/proof/evidence"
+	"t2l/verify"
+)
+
+var (
+	provisos    = english.Phrases("provisos")
+	dayLimits   = english.Set("limits before a day")
+	bareTopics  = english.Meanings("neutral headings")
+	withholding = english.Phrases("withholding")
+)
+
+// heading returns "Scaffold: 2 November 2026.", either half of that, or "". It never says more than the quotations.
+func (o *outline) heading(it *item) string {
+	topic := strings.TrimRight(evidence.WithoutQuoteMarks(oneLine(it.Label)), ".: ")
+	if topic == "" {
+		topic = it.topic()
+	}
+	day := o.headingDay(it)
+	switch {
+	case topic != "" && day != "":
+		return topic + ": " + day + "."
+	case topic != "" || day != "":
+		return capitalised(topic+day) + "."
+	}
+	return ""
+}
+
+// headingDay returns the term's day, if the words fix it outright and nobody contests it.
+func (o *outline) headingDay(it *item) string {
+	if it.Due == "" || it.InDoubt || it.Disputed && !it.Held || it.DueSettled {
+		return ""
+	}
+	source := slices.IndexFunc(it.Steps, func(s verify.Step) bool { return s.Due == it.Due })
+	if source < 0 {
+		return ""
+	}
+	limit := ""
+	for _, s := range it.Steps[source:] {
+		words := prose.Words(s.Text)
+		row, ticked := o.rows[s.Row]
+		switch {
+		case s.Due != it.Due && s.Kind != verify.StepAcceptance, s.Kind == verify.StepObjection:
+			continue
+		case ticked && row.Status != "firm", isConditional(words), isNegative(words):
+			return ""
+		}
+		limit = cmp.Or(limit, limitBefore(s, words))
+	}
+	return strings.TrimSpace(limit + " " + dueDate(it.Due, o.day))
+}
+
+// limitBefore returns the "until" or "from" without which a day would read as a deadline.
+func limitBefore(s verify.Step, words []prose.Word) string {
+	for _, mention := range dates.FindIn(words, dates.Setting{Written: s.Written}) {
+		at := slices.IndexFunc(words, func(w prose.Word) bool { return w.Start >= mention.Start })
+		for prose.At(words, at-1) == "the" {
+			at--
+		}
+		if before := prose.At(words, at-1); dayLimits[before] && !mention.Aside {
+			return before
+		}
+	}
+	return ""
+}
+
+func isConditional(words []prose.Word) bool { return provisos.In(words) }
+
+var harmlessNegations = english.Phrases("harmless negations")
+
+func isNegative(words []prose.Word) bool {
+	return cue.Negation(harmlessNegations.Without(words)) != nil || withholding.In(words)
+}
+
+// topic says what the term is about, in the mail's words or one neutral word.
+func (it *item) topic() string {
+	var stated []verify.Step
+	for _, s := range it.Steps {
+		if s.Kind == verify.StepProposal || s.Kind == verify.StepStatement || s.Kind == verify.StepChange {
+			stated = append(stated, s)
+		}
+	}
+	if len(stated) == 0 {
+		return ""
+	}
+	// The first words name the thing, where later ones say "it".
+	text := oneLine(stated[0].Text)
+	words := prose.Words(text)
+	if isNegative(words) {
+		return neutralTopic(words)
+	}
+	sumStands := len(stated) == 1 && !isConditional(words) && !it.Disputed && !it.InDoubt
+	return capitalised(cmp.Or(nounPhrase(text, words, sumStands), neutralTopic(words)))
+}
+
+// neutralTopic returns a word such as "Price", if the words suggest only that one.
+func neutralTopic(words []prose.Word) string {
+	topic := ""
+	for _, word := range words {
+		found := bareTopics[word.Text]
+		if found != "" && topic != "" && found != topic {
+			return ""
+		}
+		topic = cmp.Or(topic, found)
+	}
+	if topic == "" && cue.IsOnlyAPrice(words, nil) && cue.HasMoney(cue.Figures(words, nil)) {
+		topic = "price"
+	}
+	return capitalised(topic)
+}
+
+// capitalised leaves a word such as "iPad" as it is.
+func capitalised(text string) string {
+	first, _, _ := strings.Cut(text, " ")
+	if text == "" || strings.ContainsFunc(first, unicode.IsUpper) {
+		return text
+	}
+	letters := []rune(text)
+	letters[0] = unicode.ToUpper(letters[0])
+	return string(letters)
+}

@@ -1,0 +1,46 @@
+package letter
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"t2l/internal/proof/evidence"
+	"t2l/verify"
+)
+
+// record numbers the steps, and returns the evidence of where each came from.
+func (c *composer) record() evidence.Record {
+	to, cc := c.brief.Recipients()
+	_, last := c.brief.Period()
+	record := evidence.Record{
+		Sender: c.brief.Sender().Email, Reader: c.you.Email, Through: last,
+		Recipients: strings.Join(each(slices.Concat(to, cc), func(p verify.Person) string { return p.Email }), ","),
+	}
+	steps := c.steps()
+	for i, s := range steps {
+		c.numbers[s] = i + 1
+	}
+	for _, s := range steps {
+		stored := evidence.Quotation{
+			Item: s.item.number, Part: evidence.Part(s.Kind), MessageID: s.MessageID, From: cmp.Or(s.Author.Email, s.Author.Name),
+			Due: s.Due, Settled: s.DueSettled, ByPerson: s.ByPerson, Restated: s.restated != "", PrintedAt: c.numbers[s.printedAt],
+		}
+		if s.QuotedBy != nil {
+			stored.QuotedBy = cmp.Or(s.QuotedBy.Email, s.QuotedBy.Name)
+		}
+		record.Quotations = append(record.Quotations, stored)
+	}
+	return record
+}
+
+// steps returns every step, in the letter's order.
+func (o *outline) steps() []*step {
+	var steps []*step
+	for _, s := range o.sections {
+		for _, it := range s.items {
+			steps = append(steps, it.steps...)
+		}
+	}
+	return steps
+}
