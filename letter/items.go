@@ -7,6 +7,7 @@ import (
 
 	"t2l/internal/lang/cue"
 	"t2l/internal/lang/prose"
+	"t2l/internal/proof/evidence"
 	"t2l/verify"
 )
 
@@ -39,15 +40,7 @@ func newItem(term verify.Term) *item {
 }
 
 // place names the item for a person.
-func (it *item) place() string {
-	switch {
-	case it.open:
-		return "point " + it.number
-	case it.number == "":
-		return "what was not agreed"
-	}
-	return "item " + it.number
-}
+func (it *item) place() string { return evidence.PlaceOf(it.number) }
 
 // opening returns the words that first stated the term.
 func (it *item) opening() verify.Step { return it.Steps[openingOf(it.Steps)] }

@@ -156,6 +156,14 @@ func (r Record) dangles(line Line) bool {
 	return true
 }
 
+// Printing returns the index of the quotation that prints the words of Quotations[n].
+func (r Record) Printing(n int) int {
+	if at := r.Quotations[n].PrintedAt; at > 0 {
+		return at - 1
+	}
+	return n
+}
+
 // misleads reports a reference that leads to no printed quotation.
 func (r Record) misleads(q Quotation) bool {
 	return q.PrintedAt < 0 || q.PrintedAt > len(r.Quotations) || q.PrintedAt > 0 && r.Quotations[q.PrintedAt-1].PrintedAt != 0

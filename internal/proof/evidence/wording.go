@@ -18,6 +18,17 @@ const (
 	YourSideTitle   = "On your side"
 )
 
+// PlaceOf names an item for a person, given its number, its letter if it is an open point, or "" if it was not agreed.
+func PlaceOf(item string) string {
+	switch {
+	case item == "":
+		return "what was not agreed"
+	case item[0] > '9':
+		return "point " + item
+	}
+	return "item " + item
+}
+
 // WithoutQuoteMarks straightens curly double quote marks. In an item, those mark where a quotation starts and ends.
 var WithoutQuoteMarks = strings.NewReplacer("“", `"`, "”", `"`).Replace
 

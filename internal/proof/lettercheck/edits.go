@@ -1,81 +1,94 @@
 package lettercheck
 
 import (
+	"slices"
 	"strings"
 
+	"t2l/internal/lang/cue"
+	"t2l/internal/lang/dates"
+	"t2l/internal/lang/english"
 	"t2l/internal/lang/prose"
 	"t2l/internal/proof/evidence"
 	"t2l/internal/proof/grounding"
+	"t2l/internal/proof/lettertext"
 )
 
-// align pairs the visible paragraphs with the record's lines, and reports each difference.
-func (c *checker) align(paragraphs []string) {
-	digests := make([]string, len(paragraphs))
-	for i, text := range paragraphs {
-		digests[i] = evidence.Digest(text)
-	}
-	stored := c.record.Lines
-	for i, j := 0, 0; i < len(stored) || j < len(paragraphs); {
-		gone, come := nextMatch(stored[i:], digests[j:])
+var editNames = map[lettertext.Edit]string{
+	lettertext.Changed: "was changed, and now reads", lettertext.Removed: "was removed or hidden", lettertext.Added: "was added",
+}
+
+// reportEdits reports each paragraph that differs from the record, and keeps those that have a claim to trace.
+func (c *checker) reportEdits(lines []lettertext.Line) {
+	for _, l := range lines {
+		if l.Edit != lettertext.Added && l.Edit != lettertext.Removed {
+			c.lines = append(c.lines, l)
+		}
+		what := editNames[l.Edit]
+		if l.Text != "" {
+			what += ": " + prose.Collapse(l.Text)
+		}
 		switch {
-		case gone == 0 && come == 0:
-			c.lines = append(c.lines, line{stored[i].Claim, paragraphs[j]})
-			i, j = i+1, j+1
-		case gone > 0 && come > 0:
-			c.edited(stored[i].Claim, paragraphs[j], "was changed, and now reads")
-			c.lines = append(c.lines, line{stored[i].Claim, paragraphs[j]})
-			i, j = i+1, j+1
-		case gone > 0:
-			c.edited(stored[i].Claim, "", "was removed or hidden")
-			i++
+		case l.Edit == lettertext.Untouched:
+		case l.Role == evidence.Frame && !asserts(l.Text), l.Role == evidence.Courtesy && isPlainCourtesy(l.Text):
+			c.note(l.Place, "A paragraph outside the record %s", what)
 		default:
-			c.edited(surroundings(stored, i), paragraphs[j], "was added")
-			j++
+			c.problem(l.Place, "A paragraph %s", what)
 		}
 	}
-}
-
-// nextMatch returns how many lines and paragraphs come before the nearest pair that agree, or all of both.
-func nextMatch(lines []evidence.Line, digests []string) (gone, come int) {
-	agree := func(i, j int) bool { return i < len(lines) && j < len(digests) && lines[i].Digest == digests[j] }
-	// Letters repeat themselves, so an edit in place is tried before a shift.
-	for far := range max(len(lines), len(digests)) {
-		for near := min(far, len(lines), len(digests)); near >= 0; near-- {
-			if agree(far, near) {
-				return far, near
-			}
-			if agree(near, far) {
-				return near, far
-			}
-		}
+	reserves := func(l lettertext.Line) bool {
+		return l.Role == evidence.Courtesy && strings.Contains(prose.Normalise(l.Text), evidence.Reservation)
 	}
-	return len(lines), len(digests)
-}
-
-// surroundings describes the place before lines[i], which is in the frame if either neighbour is.
-func surroundings(lines []evidence.Line, i int) evidence.Claim {
-	switch {
-	case i < len(lines) && (i == 0 || lines[i].Role == evidence.Frame):
-		return lines[i].Claim
-	case i > 0:
-		return lines[i-1].Claim
-	}
-	return evidence.Claim{Place: "the letter"}
-}
-
-// edited lets a sender mend an address, greeting or signature, so long as that asserts nothing.
-func (c *checker) edited(at evidence.Claim, text, what string) {
-	if text != "" {
-		what += ": " + prose.Collapse(text)
-	}
-	if at.Role == evidence.Frame && !asserts(text) {
-		c.note(at.Place, "A paragraph outside the record %s", what)
-	} else {
-		c.problem(at.Place, "A paragraph %s", what)
+	if c.record.Version > 1 && !slices.ContainsFunc(lines, reserves) {
+		c.problem("the closing paragraphs", "The letter no longer says: %s", evidence.Reservation)
 	}
 }
 
 // asserts reports whether text could be read as a promise, a price or a quotation.
 func asserts(text string) bool {
 	return grounding.Obliges(text) || strings.ContainsAny(text, `“”"£$€%`)
+}
+
+var (
+	beyondCourtesy = english.Phrases("more than a courtesy")
+	politePhrases  = english.Phrases("courtesies that bind nobody")
+)
+
+// isPlainCourtesy allows "within 7 days" and "further to our call", but no obligation, sum or claim of agreement.
+func isPlainCourtesy(text string) bool {
+	words := prose.Words(text)
+	var days []prose.Span
+	for _, mention := range dates.FindIn(words, dates.Setting{}) {
+		days = append(days, mention.Span)
+	}
+	words = politePhrases.Without(stockProse.Without(words))
+	return !asserts(joinWords(words)) && !beyondCourtesy.In(words) && len(cue.Sums(cue.Figures(words, days))) == 0
+}
+
+func joinWords(words []prose.Word) string {
+	texts := make([]string, len(words))
+	for i, word := range words {
+		texts[i] = word.Text
+	}
+	return strings.Join(texts, " ")
+}
+
+// reportVoices makes sure that "you" is whom the letter is addressed to, since the evidence could say otherwise.
+func (c *checker) reportVoices() {
+	if c.record.Reader == "" {
+		return
+	}
+	for _, l := range c.lines {
+		_, addresses, found := strings.Cut(l.Text, evidence.ByEmail)
+		if !found || l.Role != evidence.Frame {
+			continue
+		}
+		switch strings.ToLower(strings.TrimSpace(addresses)) {
+		case c.record.Reader:
+			return
+		case c.record.Sender:
+			c.problem(l.Place, "The letter is addressed to %s, whose words it gives as the signer’s.", c.record.Sender)
+			return
+		}
+	}
+	c.note("the head of the letter", "The letter’s “I” was checked as %s, and its “you” as %s.", c.record.Sender, c.record.Reader)
 }

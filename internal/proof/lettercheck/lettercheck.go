@@ -2,25 +2,26 @@
 //
 // Two checks stand apart. The stored digests show where the visible text was edited. Then,
 // because a forger can rewrite the digests too, each quotation and each name, date and figure
-// beside it is traced from the visible text to the mail. The mail is taken as it is given.
+// beside it is traced from the visible text to the mail, and the verifier is run on what the
+// letter claims of them. The mail is taken as it is given.
 package lettercheck
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 
+	"t2l/candidate"
 	"t2l/internal/proof/evidence"
 	"t2l/internal/proof/lettertext"
-	"t2l/internal/proof/wordfile"
 	"t2l/mailbox/thread"
 )
 
-// Letter is a letter's visible text and its stored evidence.
+// Letter is a letter that is ready to be checked.
 type Letter struct {
-	record     evidence.Record
-	paragraphs []string
+	text *lettertext.Letter
+	// quoted holds the keyOf of each writer and quoter, and cited the id of each message.
+	quoted, cited map[string]bool
 }
 
 // Finding is something to report, and where in the letter it is.
@@ -40,93 +41,89 @@ type Result struct {
 
 // Read opens a .docx letter.
 func Read(data []byte) (*Letter, error) {
-	file, err := wordfile.Open(data)
+	text, err := lettertext.Read(data)
 	if err != nil {
 		return nil, err
 	}
-	record, err := lettertext.Record(file)
-	if err != nil {
-		return nil, err
-	}
-	l, reader := &Letter{record: record}, file.Reader()
-	for _, part := range []string{file.Main(), file.Linked(file.Main(), "footnotes"), file.Linked(file.Main(), "endnotes")} {
-		if part == "" {
-			continue
-		}
-		root, err := file.Parse(part)
-		if err != nil {
-			return nil, err
-		}
-		if len(root.All("altChunk")) > 0 {
-			return nil, errors.New("it has another document set into it, whose text cannot be checked")
-		}
-		l.paragraphs = append(l.paragraphs, reader.Paragraphs(root)...)
+	l := &Letter{text, map[string]bool{}, map[string]bool{}}
+	for _, q := range text.Record.Quotations {
+		l.quoted[keyOf(q.From)], l.quoted[keyOf(q.QuotedBy)], l.cited[q.MessageID] = true, true, true
 	}
 	return l, nil
 }
 
 // Quotes reports whether the letter quotes any of senders, or rests on their quotation of somebody.
 func (l *Letter) Quotes(senders []thread.Address) bool {
-	return slices.ContainsFunc(l.record.Quotations, func(q evidence.Quotation) bool {
-		return slices.ContainsFunc(senders, func(sender thread.Address) bool { return is(sender, q.From) || is(sender, q.QuotedBy) })
+	return slices.ContainsFunc(senders, func(sender thread.Address) bool {
+		return slices.ContainsFunc(personKeys(sender), func(key string) bool { return l.quoted[key] })
 	})
 }
 
 // Cites reports whether the thread holds a message that the letter quotes.
 func (l *Letter) Cites(t *thread.Thread) bool {
-	return slices.ContainsFunc(t.Messages, func(m thread.Message) bool {
-		return slices.ContainsFunc(l.record.Quotations, func(q evidence.Quotation) bool { return q.MessageID == m.ID })
-	})
+	return slices.ContainsFunc(t.Messages, func(m thread.Message) bool { return l.cited[m.ID] })
 }
 
 // Check tests the letter against threads, which are several if the checker's mail splits the conversation.
 func (l *Letter) Check(ctx context.Context, threads ...*thread.Thread) (Result, error) {
-	c := l.inspect(threads)
-	err := c.reportChanges(ctx)
-	return c.result, err
+	c := inspect(ctx, l.text, threads)
+	c.reportChanges()
+	return c.result, c.err
 }
 
 // inspect finds every problem.
-func (l *Letter) inspect(threads []*thread.Thread) *checker {
-	c := &checker{record: l.record, result: Result{Quotations: len(l.record.Quotations), Problems: []Finding{}, Notes: []Finding{}}}
-	for _, t := range threads {
-		c.threads = append(c.threads, printable(t))
+func inspect(ctx context.Context, letter *lettertext.Letter, threads []*thread.Thread) *checker {
+	c := &checker{
+		ctx: ctx, letter: letter, record: letter.Record, mail: newMail(threads),
+		inMessage: map[string][]int{}, readings: map[readingKey]*reading{}, extracted: map[*thread.Thread][]candidate.Candidate{},
+		result: Result{Problems: []Finding{}, Notes: []Finding{}}, reported: map[Finding]bool{},
 	}
-	c.people = everyone(c.threads)
-	c.align(l.paragraphs)
+	c.reportEdits(letter.Lines())
+	c.reportVoices()
 	c.locateQuotations()
+	c.groupItems()
 	c.traceLines()
+	c.reportRelations()
 	return c
 }
 
 // checker holds one run of the checks.
 type checker struct {
-	record  evidence.Record
-	threads []*thread.Thread
-	people  []thread.Address
+	*mail
+	ctx    context.Context
+	letter *lettertext.Letter
+	record evidence.Record
 	// lines are the record's, each with the text that now stands in its place.
-	lines []line
+	lines []lettertext.Line
 	// found has an entry for each of the record's quotations, which is nil if it is not in the mail.
-	found  []*excerpt
-	result Result
+	found []*excerpt
+	// items holds the quotations of each item, and itemOf each quotation's index in items.
+	items  [][]int
+	itemOf []int
+	// inMessage holds the quotations that were found, by their message's id.
+	inMessage map[string][]int
+
+	readings  map[readingKey]*reading
+	extracted map[*thread.Thread][]candidate.Candidate
+	// err is the engine's failure, if any.
+	err error
+
+	result   Result
+	reported map[Finding]bool
 }
 
-type line struct {
-	evidence.Claim
-	text string
-}
+func (c *checker) placeOf(n int) string { return evidence.PlaceOf(c.record.Quotations[n].Item) }
 
 func (c *checker) problem(place, format string, args ...any) {
-	c.result.Problems = addFinding(c.result.Problems, Finding{place, fmt.Sprintf(format, args...)})
+	c.report(&c.result.Problems, Finding{place, fmt.Sprintf(format, args...)})
 }
 
 func (c *checker) note(place, format string, args ...any) {
-	c.result.Notes = addFinding(c.result.Notes, Finding{place, fmt.Sprintf(format, args...)})
+	c.report(&c.result.Notes, Finding{place, fmt.Sprintf(format, args...)})
 }
 
-func addFinding(findings []Finding, f Finding) []Finding {
-	if slices.Contains(findings, f) {
-		return findings
+func (c *checker) report(findings *[]Finding, f Finding) {
+	if !c.reported[f] {
+		c.reported[f], *findings = true, append(*findings, f)
 	}
-	return append(findings, f)
 }

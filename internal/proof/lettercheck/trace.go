@@ -13,10 +13,11 @@ import (
 	"t2l/internal/party"
 	"t2l/internal/proof/evidence"
 	"t2l/internal/proof/grounding"
+	"t2l/internal/proof/lettertext"
 	"t2l/mailbox/thread"
 )
 
-// These are all that a letter says in its own voice about an item. A phrase stays here for
+// These are all that a schedule, or a version 1 letter, says in its own voice about an item. A phrase stays here for
 // as long as letters that use it may be checked.
 var (
 	attributions = english.Phrases("letter attributions")
@@ -27,37 +28,50 @@ var (
 
 // traceLines holds each paragraph's visible text to the mail, whatever its digest says.
 func (c *checker) traceLines() {
+	// agreed says that the last title was that of what is agreed, and above is the last line that names a writer.
+	agreed, above := false, evidence.Claim{}
 	for i, l := range c.lines {
-		if l.Of == 0 {
+		var err error
+		switch {
+		case l.Role == evidence.Section:
+			agreed = c.traceSection(l)
+		case l.Of == 0:
 			c.reportOwnWording(l)
-		} else if c.found[l.Of-1] != nil {
-			if err := c.trace(i); err != nil {
-				c.problem(l.Place, "The mail does not bear this out: %v.", err)
-			}
+		case l.Role == evidence.Item:
+			err = c.traceItem(l, agreed)
+		case c.found[l.Of-1] == nil:
+		case l.Role == evidence.Quote:
+			err = c.traceQuote(i, above)
+		default:
+			err = c.trace(l)
 		}
+		if err != nil {
+			c.problem(l.Place, "The mail does not bear this out: %v.", err)
+		}
+		if l.Role == evidence.Attribution || l.Role == evidence.Restatement {
+			above = l.Claim
+		}
+		agreed = agreed && l.Role != evidence.Party
 	}
 }
 
-func (c *checker) trace(i int) error {
-	l := c.lines[i]
+func (c *checker) trace(l lettertext.Line) error {
 	n := l.Of - 1
 	switch l.Role {
-	case evidence.Quote:
-		return c.traceQuote(i)
 	case evidence.Attribution:
-		return c.traceAttribution(n, l.text)
+		return c.traceAttribution(n, l.Text)
 	case evidence.Restatement:
-		attribution, clause, _ := strings.Cut(l.text, " that ")
+		attribution, clause, _ := strings.Cut(l.Text, " that ")
 		if err := c.traceAttribution(n, attribution); err != nil {
 			return err
 		}
 		return c.traceRestatement(n, strings.TrimSuffix(clause, "."))
 	case evidence.Party:
-		return c.traceHeading(c.found[n], l.text)
+		return c.traceHeading(c.found[n], l.Text)
 	case evidence.Due:
-		return grounding.Only(l.text, remarks, grounding.Source{Days: c.dueDays(n)})
+		return grounding.Only(l.Text, remarks, grounding.Source{Days: c.dueDays(n)})
 	}
-	return c.traceDetail(n, l.text)
+	return c.traceDetail(n, l.Text)
 }
 
 // traceDetail allows dates only as the whole history of an item's day, in order.
@@ -85,18 +99,12 @@ func (c *checker) traceDetail(n int, text string) error {
 }
 
 // traceQuote makes sure that the name above a quotation is the one that was checked for it.
-func (c *checker) traceQuote(i int) error {
+func (c *checker) traceQuote(i int, above evidence.Claim) error {
 	of := c.lines[i].Of
-	for _, above := range slices.Backward(c.lines[:i]) {
-		if above.Role != evidence.Attribution && above.Role != evidence.Restatement {
-			continue
-		}
-		// The table of dates shows a proposal and its answer under one name.
-		answered := c.proposalOf(above.Of-1) == of-1 && i+1 < len(c.lines) && c.lines[i+1].Role == evidence.Quote && c.lines[i+1].Of == above.Of
-		if above.Of == of || answered {
-			return nil
-		}
-		break
+	// The table of dates in version 1 shows a proposal and its answer under one name.
+	answered := above.Of > 0 && c.proposalOf(above.Of-1) == of-1 && i+1 < len(c.lines) && c.lines[i+1].Role == evidence.Quote && c.lines[i+1].Of == above.Of
+	if above.Of == of || answered {
+		return nil
 	}
 	return fmt.Errorf("the quotation does not stand under the name of its writer, %s", c.record.Quotations[of-1].From)
 }
@@ -120,20 +128,10 @@ func (c *checker) traceAttribution(n int, text string) error {
 		return fmt.Errorf("the words are %s’s", q.From)
 	case e.message.Hearsay() && !has("quoted"):
 		return errors.New("the words are known only from a quotation, and the letter does not say so")
-	case has("agreed") && !c.answersProposal(n):
+	case has("agreed") && !c.isAcceptance(n):
 		return errors.New("it says “agreed” of words that answer no earlier proposal")
 	}
 	return nil
-}
-
-func (c *checker) answersProposal(n int) bool {
-	p := c.proposalOf(n)
-	if p < 0 {
-		return false
-	}
-	// A proposal that is not in the mail has been reported already.
-	proposal, answer := c.found[p], c.found[n]
-	return proposal == nil || proposal.message.From != answer.message.From && (proposal.thread != answer.thread || proposal.turn < answer.turn)
 }
 
 func (c *checker) traceRestatement(n int, clause string) error {
@@ -151,9 +149,12 @@ func (c *checker) traceRestatement(n int, clause string) error {
 		}
 	}
 	voice := grounding.Addressee
-	if q.From == c.record.Sender {
+	switch author := e.message.From; {
+	case c.isAlso(author, q.From, c.record.Sender):
 		voice = grounding.Self
-	} else if party.Same(thread.Address{Email: c.record.Sender}, e.message.From) {
+	case c.isAlso(author, q.From, c.record.Reader):
+		voice = grounding.Correspondent
+	case party.Same(thread.Address{Email: c.record.Sender}, author):
 		voice = grounding.Colleague
 	}
 	if grounding.Restates(clause, s.In(grounding.Bystander)) == nil {
@@ -165,32 +166,27 @@ func (c *checker) traceRestatement(n int, clause string) error {
 // traceHeading lets the letter's sender call their own firm what they like.
 func (c *checker) traceHeading(e *excerpt, text string) error {
 	author := e.message.From
-	if party.Same(thread.Address{Email: c.record.Sender}, author) && !asserts(text) {
+	ours := party.Same(thread.Address{Email: c.record.Sender}, author)
+	switch title := prose.Normalise(text); {
+	case title == evidence.YourSideTitle && party.Same(thread.Address{Email: c.record.Reader}, author):
+		return nil
+	case title != evidence.YourSideTitle && ours && !asserts(text):
 		return nil
 	}
-	names := []string{party.Name(author, e.thread)}
-	for _, person := range c.people {
-		if person == author || party.Same(person, author) {
-			names = append(names, shownNames(person)...)
-		}
-	}
+	names := slices.Concat([]string{party.Name(author, e.thread)}, c.partyNames[party.Key(author)])
 	return grounding.Only(text, headings, grounding.Source{Names: names})
 }
 
 // reportOwnWording points out the sender's own words where they could pass for the record.
-func (c *checker) reportOwnWording(l line) {
-	var rest []string
-	for _, word := range stockProse.Without(prose.Words(l.text)) {
-		rest = append(rest, word.Text)
-	}
+func (c *checker) reportOwnWording(l lettertext.Line) {
 	isSubject := slices.ContainsFunc(c.threads, func(t *thread.Thread) bool {
-		return evidence.Digest(t.Subject) == evidence.Digest(strings.TrimPrefix(l.text, "Subject:"))
+		return evidence.Digest(t.Subject) == evidence.Digest(strings.TrimPrefix(l.Text, "Subject:"))
 	})
-	switch text := prose.Normalise(l.text); {
+	switch text := prose.Normalise(l.Text); {
 	case isSubject:
-	case strings.HasPrefix(text, "'") && strings.HasSuffix(text, "'") && (l.Role == evidence.Prose || grounding.Obliges(text)):
-		c.problem(l.Place, "A quotation has no source: %s", prose.Collapse(l.text))
-	case asserts(strings.Join(rest, " ")):
-		c.note(l.Place, "These are the sender’s own words, and are not checked against the mail: %s", prose.Collapse(l.text))
+	case strings.HasPrefix(text, "'") && strings.HasSuffix(text, "'") && (l.Role != evidence.Frame || grounding.Obliges(text)):
+		c.problem(l.Place, "A quotation has no source: %s", prose.Collapse(l.Text))
+	case asserts(joinWords(stockProse.Without(prose.Words(l.Text)))):
+		c.note(l.Place, "These are the sender’s own words, and are not checked against the mail: %s", prose.Collapse(l.Text))
 	}
 }

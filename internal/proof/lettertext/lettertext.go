@@ -1,4 +1,5 @@
-// Package lettertext reads which words a letter quotes under which number, so that a reply to "item 2" can be understood.
+// Package lettertext reads a .docx letter that t2l wrote: the text that a reader sees, paired with
+// the evidence of what each paragraph claims. It judges nothing.
 package lettertext
 
 import (
@@ -13,8 +14,41 @@ import (
 	"t2l/mailbox/thread"
 )
 
-// Record looks through every custom part, because a program that saves the file may renumber them.
-func Record(file wordfile.File) (evidence.Record, error) {
+// Letter is a letter's visible text and its stored evidence.
+type Letter struct {
+	Record     evidence.Record
+	Paragraphs []string
+}
+
+// Read opens a .docx letter.
+func Read(data []byte) (*Letter, error) {
+	file, err := wordfile.Open(data)
+	if err != nil {
+		return nil, err
+	}
+	record, err := findRecord(file)
+	if err != nil {
+		return nil, err
+	}
+	l, reader := &Letter{Record: record}, file.Reader()
+	for _, part := range []string{file.Main(), file.Linked(file.Main(), "footnotes"), file.Linked(file.Main(), "endnotes")} {
+		if part == "" {
+			continue
+		}
+		root, err := file.Parse(part)
+		if err != nil {
+			return nil, err
+		}
+		if len(root.All("altChunk")) > 0 {
+			return nil, errors.New("it has another document set into it, whose text cannot be checked")
+		}
+		l.Paragraphs = append(l.Paragraphs, reader.Paragraphs(root)...)
+	}
+	return l, nil
+}
+
+// findRecord looks through every custom part, because a program that saves the file may renumber them.
+func findRecord(file wordfile.File) (evidence.Record, error) {
 	for _, name := range slices.Sorted(maps.Keys(file)) {
 		if !strings.Contains(strings.ToLower(name), "customxml/") {
 			continue
@@ -26,38 +60,23 @@ func Record(file wordfile.File) (evidence.Record, error) {
 	return evidence.Record{}, evidence.ErrAbsent
 }
 
-// Items returns the quotations of a .docx letter's numbered items. It fails if one was edited or taken out,
-// since the numbers that the reader saw may then be others.
-func Items(docx []byte) (items []thread.LetterItem, err error) {
-	file, err := wordfile.Open(docx)
+// Items returns the quotations of each numbered item of a .docx letter, as the letter now reads.
+func Items(docx []byte) ([]thread.LetterItem, error) {
+	l, err := Read(docx)
 	if err != nil {
 		return nil, err
 	}
-	record, err := Record(file)
-	if err != nil {
-		return nil, err
-	}
-	root, err := file.Parse(file.Main())
-	if err != nil {
-		return nil, err
-	}
-	texts := map[string]string{}
-	for _, text := range file.Reader().Paragraphs(root) {
-		texts[evidence.Digest(text)] = text
-	}
-	for _, line := range record.Lines {
-		if line.Role != evidence.Quote {
-			continue
+	printed := map[int]string{}
+	for _, showing := range l.Showings(l.Lines()) {
+		if printed[showing.Quotation] == "" {
+			printed[showing.Quotation] = showing.Words
 		}
-		quotation := record.Quotations[line.Of-1]
-		text, intact := texts[line.Digest]
-		if !intact {
-			return nil, errors.New("a quotation has been edited")
-		}
-		number, err := strconv.Atoi(quotation.Item)
-		item := thread.LetterItem{Number: number, MessageID: quotation.MessageID, Quote: strings.TrimSuffix(strings.TrimPrefix(text, "“"), "”")}
-		if err == nil && !slices.Contains(items, item) {
-			items = append(items, item)
+	}
+	var items []thread.LetterItem
+	for i, q := range l.Record.Quotations {
+		words := printed[l.Record.Printing(i)]
+		if number, err := strconv.Atoi(q.Item); err == nil && words != "" {
+			items = append(items, thread.LetterItem{Number: number, MessageID: q.MessageID, Quote: words})
 		}
 	}
 	return items, nil
