@@ -78,8 +78,10 @@ func Run(ctx context.Context, config Config) ([]Tally, error) {
 	err = d.supervise(ctx)
 	stopping, cancel := context.WithTimeout(context.WithoutCancel(ctx), grace)
 	defer cancel()
-	err = errors.Join(err, jobs.Stop(stopping))
-	return d.tallies(stopping, err)
+	if err := jobs.Stop(stopping); err != nil {
+		config.Log.Warn("the last job was not recorded as done, and will run again", "error", err)
+	}
+	return d.tallies(context.WithoutCancel(ctx), err)
 }
 
 type daemon struct {

@@ -20,9 +20,7 @@ var fromLine = regexp.MustCompile(`(?m)^From \S+ \w{3} \w{3} .*\n`)
 
 // TestDeals gives each thread to the daemon, and compares whether it drafts with the case's label. With -v it prints the score.
 func TestDeals(t *testing.T) {
-	if testing.Short() {
-		t.Skip("it starts a daemon for each case")
-	}
+	skipIfShort(t)
 	paths, _ := filepath.Glob(filepath.Join(*deals, "*.json"))
 	var labelled, agreed atomic.Int32
 	t.Cleanup(func() {

@@ -64,6 +64,9 @@ func (j *job) draft(ctx context.Context, p *plan) error {
 		return err
 	}
 	p.write = false
+	if p.keep.Job != j.attempt.Job {
+		return nil // Another process was quicker.
+	}
 	j.count(func(t *Tally) { t.Drafts++ })
 	j.log.Info("drafted", "job", j.attempt.Job, "thread", j.thread.ID, "kind", p.label.Kind, "rows", len(p.label.Covers))
 	return nil

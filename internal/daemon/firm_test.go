@@ -28,6 +28,7 @@ func get(t *testing.T, url string) string {
 }
 
 func TestAccountsAreIsolatedAndAHaltedOneResumes(t *testing.T) {
+	skipIfShort(t)
 	t.Parallel()
 	server := imaptest.Memory(t)
 	tom, ruth, sam := started(t, server), watchtest.New(t, server, "ruth@northwind.example"), watchtest.New(t, server, "sam@northwind.example")
@@ -72,6 +73,7 @@ func TestAccountsAreIsolatedAndAHaltedOneResumes(t *testing.T) {
 }
 
 func TestASecondDaemonDoublesNothing(t *testing.T) {
+	skipIfShort(t)
 	t.Parallel()
 	storetest.Places(t, func(t *testing.T, place string) {
 		t.Parallel()

@@ -23,6 +23,14 @@ const (
 
 func TestMain(m *testing.M) { watchtest.Main(m) }
 
+// skipIfShort leaves a short run the plain cases on one server.
+func skipIfShort(t *testing.T) {
+	t.Helper()
+	if testing.Short() {
+		t.Skip("it starts the daemon many times, or waits for it")
+	}
+}
+
 // started returns a mailbox that has had its first run.
 func started(t *testing.T, server *imaptest.Server) *watchtest.Mailbox {
 	t.Helper()
@@ -40,6 +48,7 @@ func inMemory(t *testing.T) *watchtest.Mailbox {
 // proxied also returns the proxy through which t2l reaches the mailbox.
 func proxied(t *testing.T) (*watchtest.Mailbox, *imaptest.Proxy) {
 	t.Helper()
+	skipIfShort(t)
 	t.Parallel()
 	server := imaptest.Memory(t)
 	box, proxy := started(t, server), server.Proxy(t)
@@ -50,12 +59,10 @@ func proxied(t *testing.T) (*watchtest.Mailbox, *imaptest.Proxy) {
 // everywhere runs a test with nothing installed, and on Dovecot with PostgreSQL.
 func everywhere(t *testing.T, test func(t *testing.T, box *watchtest.Mailbox)) {
 	t.Helper()
+	skipIfShort(t)
 	t.Parallel()
 	t.Run("memory+sqlite", func(t *testing.T) { test(t, inMemory(t)) })
 	t.Run("dovecot+postgres", func(t *testing.T) {
-		if testing.Short() {
-			t.Skip("it starts two servers")
-		}
 		t.Parallel()
 		box := watchtest.New(t, imaptest.Dovecot(t), me)
 		box.Env["T2L_STATE"] = storetest.Postgres(t)

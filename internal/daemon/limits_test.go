@@ -38,6 +38,7 @@ func withModel(t *testing.T, box *watchtest.Mailbox, script llmtest.Script) *llm
 }
 
 func TestTheBudgetStopsTheModelAndTheWorkResumes(t *testing.T) {
+	skipIfShort(t)
 	for _, limit := range []string{"calls_per_day", "tokens_per_day"} {
 		t.Run(limit, func(t *testing.T) {
 			box := inMemory(t)

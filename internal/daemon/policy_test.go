@@ -13,6 +13,7 @@ import (
 )
 
 func TestWhichThreadsEarnADraft(t *testing.T) {
+	skipIfShort(t)
 	t.Parallel()
 	const colleague, supplier = "ruth@northwind.example", "ines@sales.calder.example"
 	for name, c := range map[string]struct {
@@ -68,6 +69,7 @@ func TestAReplyToAListGetsNoDraftAndIsNotStored(t *testing.T) {
 }
 
 func TestTheBacklogWaitsForSince(t *testing.T) {
+	skipIfShort(t)
 	t.Parallel()
 	imaptest.Each(t, func(t *testing.T, server *imaptest.Server) {
 		box := watchtest.New(t, server, me)

@@ -114,6 +114,7 @@ func TestATickByFlagDoesNotOutlastAWithdrawal(t *testing.T) {
 }
 
 func TestASavedDraftThatCannotBeRepeatedGetsANoteAndNoSecond(t *testing.T) {
+	skipIfShort(t)
 	for name, save := range map[string]func(t *testing.T, box *watchtest.Mailbox){
 		"another state": func(t *testing.T, box *watchtest.Mailbox) {
 			saveByHand(box, "--to", ines)
@@ -230,9 +231,6 @@ func TestWithDraftsDeletedTheAccountIsFailing(t *testing.T) {
 }
 
 func TestASingleRunEndsWhenTheDiskFills(t *testing.T) {
-	if testing.Short() {
-		t.Skip("the queue takes seconds to give up")
-	}
 	box, proxy := proxied(t)
 	db := storetest.Open(t, box.Env["T2L_STATE"])
 	tables := []string{"ledger", "river_job", "watched_accounts"}

@@ -57,10 +57,11 @@ func (l *Ledger) Tell(ctx context.Context, folder string, t Thread, n *Notice) (
 	if len(had) > 0 {
 		return false, l.Remove(ctx, notes.In(Placed).Where(func(e *Entry) bool { return e != had[0] }))
 	}
-	if _, err := l.Place(ctx, folder, t, notes, label, n.message()); err != nil {
+	stays, err := l.Place(ctx, folder, t, notes, label, n.message())
+	if err != nil {
 		return false, err
 	}
-	return true, l.Remove(ctx, notes.In(Placed))
+	return stays.Job == n.Job, l.Remove(ctx, notes.In(Placed))
 }
 
 // message has no references, so that no mail client shows it in the thread, where a reply could quote it to the other side.

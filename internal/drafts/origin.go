@@ -59,11 +59,11 @@ func (o *Origin) CanRenew(found *pipeline.Findings, me []string) bool {
 }
 
 // Renew returns the request as it applies now. A later decision in the review wins over a flag,
-// and a row that was ticked by a flag loses that tick when later mail bears on it.
+// and a row that a flag ticked or unlinked is in doubt again when later mail bears on it.
 func (o *Origin) Renew(recalled review.Recalled, replaces bool) compose.Request {
 	request, now := o.Request, rowDigests(recalled.Findings)
 	if !replaces {
-		request.Date, request.NothingAgreed = time.Time{}, false // These were for that one letter.
+		request.Date, request.ReplyBy, request.NothingAgreed = time.Time{}, time.Time{}, false // These were for that one letter.
 	}
 	var redecided []string
 	for _, d := range recalled.Stored {
@@ -72,13 +72,24 @@ func (o *Origin) Renew(recalled review.Recalled, replaces bool) compose.Request 
 		}
 	}
 	lapsed := func(id string) bool { return slices.Contains(redecided, id) || o.Rows[id] != "" && now[id] == "" }
-	request.Keep = slices.DeleteFunc(slices.Clone(request.Keep), func(id string) bool { return lapsed(id) || o.Rows[id] != now[id] })
-	request.Drop = slices.DeleteFunc(slices.Clone(request.Drop), lapsed)
-	request.Due = maps.Clone(request.Due)
-	maps.DeleteFunc(request.Due, func(id, _ string) bool { return lapsed(id) })
+	changed := func(id string) bool { return lapsed(id) || o.Rows[id] != now[id] }
+	request.Keep, request.Unlink = without(request.Keep, changed), without(request.Unlink, changed)
+	request.Drop, request.Hold = without(request.Drop, lapsed), without(request.Hold, lapsed)
+	request.Due, request.Label = withoutKeys(request.Due, lapsed), withoutKeys(request.Label, lapsed)
+	request.ReplacedBy, request.Accepts = withoutKeys(request.ReplacedBy, lapsed), withoutKeys(request.Accepts, lapsed)
 	if request.NoReview {
 		recalled.Decisions = verify.Decisions{}
 	}
 	request.Decisions = request.Over(recalled.Decisions)
 	return request
+}
+
+func without(ids []string, unwanted func(string) bool) []string {
+	return slices.DeleteFunc(slices.Clone(ids), unwanted)
+}
+
+func withoutKeys[V any](byID map[string]V, unwanted func(string) bool) map[string]V {
+	byID = maps.Clone(byID)
+	maps.DeleteFunc(byID, func(id string, _ V) bool { return unwanted(id) })
+	return byID
 }

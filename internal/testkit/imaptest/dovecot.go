@@ -64,6 +64,9 @@ namespace inbox {
 // Lines of its configuration may be added, in which {dir} is its folder.
 func Dovecot(t testing.TB, settings ...string) *Server {
 	t.Helper()
+	if testing.Short() {
+		t.Skip("it starts Dovecot")
+	}
 	program, err := exec.LookPath("dovecot")
 	if err != nil {
 		program, err = exec.LookPath("/usr/sbin/dovecot")

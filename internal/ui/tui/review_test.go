@@ -13,6 +13,7 @@ import (
 	"t2l/internal/review"
 	rt "t2l/internal/review/reviewtest"
 	"t2l/internal/store/storetest"
+	"t2l/internal/testkit/imaptest"
 )
 
 func TestTheLetterHoldsExactlyTheChosenRows(t *testing.T) {
@@ -37,6 +38,18 @@ func TestTheLetterHoldsExactlyTheChosenRows(t *testing.T) {
 		t.Errorf("the reply lacks its recipient or its attachment:\n%s", reply)
 	}
 	u.start().see("2 of 6 ticked", "[ ] 4", "[x] 5")
+}
+
+func TestTheReplyIsSavedToDraftsAndFollowsTheForm(t *testing.T) {
+	t.Parallel()
+	u, mail := pumpsUser(t), imaptest.Memory(t).User(rt.Me)
+	u.env = []string{"T2L_IMAP_URL=" + mail.URL(), "T2L_IMAP_PASSWORD=" + imaptest.Password}
+	term := u.start()
+	term.press("D").see("The reply is in Drafts")
+	term.press("mD").see("has been removed").quit()
+	if drafts := mail.Messages("Drafts"); len(drafts) != 1 || !strings.Contains(drafts[0].Raw, "memo.docx") {
+		t.Errorf("got %d drafts, or no memo", len(drafts))
+	}
 }
 
 func TestAFileIsReplacedOnlyWithLeave(t *testing.T) {
