@@ -35,6 +35,8 @@ type Gaps struct {
 	Pending, Failed int
 	// Incomplete ones hold mail that was not read or judged, and Unsettled ones a change that leads nowhere.
 	Incomplete, Unsettled int
+	// WithoutMe ones have none of the user's addresses in any header.
+	WithoutMe int
 	// Outdated says why the stored list is behind the stored threads, if it is.
 	Outdated error
 }
@@ -42,6 +44,9 @@ type Gaps struct {
 func (g *Gaps) count(n knownProgress) {
 	if n.Unread {
 		g.Incomplete++
+	}
+	if n.withoutMe {
+		g.WithoutMe++
 	}
 	if n.unsettled {
 		g.Unsettled++

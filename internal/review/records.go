@@ -104,8 +104,8 @@ type knownProgress struct {
 	messages int
 	at       time.Time
 	// These are known only of a thread that this process has opened.
-	commitments []commitments.Commitment
-	unsettled   bool
+	commitments          []commitments.Commitment
+	unsettled, withoutMe bool
 }
 
 func writeProgress(ctx context.Context, db *store.DB, v *View) error {

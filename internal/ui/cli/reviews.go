@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -140,6 +141,9 @@ func (r *openReviews) across(look func(review.Scope) (review.Gaps, error)) error
 	}
 	if gaps.Unsettled > 0 {
 		r.app.warn("In " + display.Count(gaps.Unsettled, "thread") + ", a commitment was changed and its replacement was not found. 't2l extract' shows it.")
+	}
+	if len(r.app.me) > 0 && r.archive != nil && gaps.WithoutMe == len(r.archive.Summaries()) {
+		r.app.warn(strings.Join(r.app.me, ", ") + " is in none of these threads. Check --me.")
 	}
 	if gaps.Outdated != nil {
 		r.app.warn(fmt.Sprintf("%v. Rows may be missing or out of date.", gaps.Outdated))

@@ -31,6 +31,7 @@ func TestInABrowser(t *testing.T) {
 	for name, test := range map[string]func(*testing.T, context.Context){
 		"the memo holds exactly the ticked rows": memoHoldsTheTickedRows,
 		"hostile mail stays text":                hostileMailStaysText,
+		"a wrong link is corrected":              wrongLinkIsCorrected,
 		"by keyboard":                            byKeyboard,
 		"a stale click is refused":               staleClickIsRefused,
 		"a redraw swallows no click":             redrawSwallowsNoClick,
@@ -145,7 +146,7 @@ func byKeyboard(t *testing.T, chromium context.Context) {
 	b.until(`document.activeElement.matches(".thread")`)
 	b.press(kb.Enter)
 	b.see("#refusal", "lacks its replacement")
-	b.press("qe")
+	b.press("qe" + kb.Backspace)
 	b.do(chromedp.Focus(chromedp.CSS("dialog select")))
 	b.press("5")
 	b.do(chromedp.Focus(chromedp.CSS("dialog .primary")))
@@ -158,6 +159,24 @@ func byKeyboard(t *testing.T, chromium context.Context) {
 	if want := []string{rt.Request, rt.Hedge, rt.Payment}; !slices.Equal(got, slices.Sorted(slices.Values(want))) {
 		t.Errorf("the letter quotes %q, want %q", got, want)
 	}
+}
+
+func wrongLinkIsCorrected(t *testing.T, chromium context.Context) {
+	claims := rt.Claims()
+	claims[1].ReplacedBy = ""
+	b, first := openPumps(t, chromium, servePumps(t, claims)), "#row-"+rt.RowID(t, rt.First)
+	b.click(".callout.ask button", "it still stands")
+	b.see(".row.ticked", rt.First)
+	b.click(first+" button", "Edit")
+	evaluate[string](b, fmt.Sprintf(`{
+		const { label, replacement } = document.querySelector("dialog form").elements;
+		replacement.value = [...replacement.options].find((option) => option.text.includes(%q)).value;
+		label.value = "First delivery" }`, rt.Missed))
+	b.click("dialog button", "Save")
+	b.see(first, "Gave way to row 5 "+rt.Missed)
+	b.see(first, "Heading: First delivery")
+	b.click(first+" button", "Hold them to it")
+	b.see(first, "held to")
 }
 
 // decideElsewhere is another window, or the terminal.

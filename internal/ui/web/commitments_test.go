@@ -40,7 +40,7 @@ func TestTheListInABrowser(t *testing.T) {
 	b.click(".owed a", "Pump order")
 	b.see(".row", news)
 	b.click(".row button", "Mark done")
-	b.until(`![...document.querySelectorAll(".row")].some((row) => row.textContent.includes("May be done"))`)
+	b.until(`![...document.querySelectorAll(".row")].some((row) => row.textContent.includes("Seems done"))`)
 	b.click("nav a", "Commitments")
-	b.see(".empty", "No ticked row is open")
+	b.see(".empty", "Nothing is open")
 }

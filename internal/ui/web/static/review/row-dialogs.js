@@ -66,8 +66,9 @@ export function editRow(review, row) {
         due !== (row.due ?? "") && { kind: "date", value: due },
         label.trim() !== (row.label ?? "") && { kind: "label", value: label },
       ];
+      const from = review.current;
       for (const action of actions.filter(Boolean)) if (!(await review.decide({ row: row.id, ...action }))) return;
-      showRow(review, row.id);
+      if (review.current === from) showRow(review, row.id); // The reviewer may have moved on meanwhile.
     },
   });
 }
