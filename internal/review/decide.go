@@ -81,7 +81,7 @@ func (v *View) decideRow(a Action) ([]Decision, error) {
 		decision.Linked, ended = wordsOf(next), []Kind{Tick}
 	case Unlink:
 		more.Unlink, ended = []string{a.Row}, []Kind{Replace, Hold}
-		if v.replay.laterMessage(row.Row) == "" {
+		if q := v.QuestionAbout(a.Row); v.replay.laterMessage(row.Row) == "" && (q == nil || q.Code != "replaces") {
 			ended = append(ended, Answers)
 		}
 	case Answers:

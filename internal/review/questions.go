@@ -34,9 +34,9 @@ func AnswersTo(q verify.Question, row verify.Row) []Answer {
 	case q.Code == "replaces" && q.Other != "":
 		return []Answer{answer("Yes, it replaces it", Replace, q.Other), answer("No, both stand", Unlink, "")}
 	case q.Code == "replaces" && row.Unsettled:
-		return []Answer{answer("Name its replacement", Replace, ""), answer("Nothing: it still stands", Unlink, ""), answer("Leave it out", Untick, "")}
+		return []Answer{answer("Name its replacement", Replace, ""), answer("Nothing: it was not changed", Unlink, ""), answer("Leave it out", Untick, "")}
 	case q.Code == "replaces":
-		return []Answer{answer("Yes, leave it out", Untick, ""), answer("No, it stands", Unlink, "")}
+		return []Answer{answer("Yes, leave it out", Untick, ""), answer("No, it was not changed", Unlink, "")}
 	case q.Code == "accepts" && q.Other != "":
 		return []Answer{answer("Yes, it accepts that", Answers, q.Other), answer("No, leave it out", Untick, "")}
 	case q.Code == "accepts":

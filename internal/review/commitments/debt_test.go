@@ -1,10 +1,13 @@
 package commitments_test
 
 import (
+	"strings"
 	"testing"
 
 	"t2l/candidate"
 	"t2l/internal/review/commitments"
+	"t2l/mailbox/thread"
+	"t2l/verify"
 )
 
 func TestWhoOwesAfterAnAcceptance(t *testing.T) {
@@ -105,5 +108,19 @@ func TestLaterMailOnlySuggestsThatARowIsDone(t *testing.T) {
 	earlier := parse(t, says(me, "Hello."), says(them, "We have sent the pumps."), says(them, shipping))
 	if got := kept(t, earlier, claim(2, candidate.Firm, shipping)); got.SeemsDone != nil {
 		t.Errorf("earlier words count: %+v", got.SeemsDone)
+	}
+}
+
+func TestTheListShowsWhatAReplyMadeOfEachItem(t *testing.T) {
+	const pumps, seals, no = "We will ship the pumps on 10 March.", "We will supply the seals free of charge.", "Item 2 in your letter is wrong."
+	mail := parse(t, says(them, pumps+"\n\n"+seals), says(me, "My letter is attached."), says(them, "Item 1 is correct. "+no))
+	mail.Messages[1].Letter = []thread.LetterItem{{Number: 1, MessageID: mail.ID, Quote: pumps}, {Number: 2, MessageID: mail.ID, Quote: seals}}
+	report := verify.Check(mail, []candidate.Candidate{claim(0, candidate.Firm, pumps), claim(0, candidate.Firm, seals)}, verify.Options{Me: []string{me}})
+	list := commitments.Thread{Mail: mail, Rows: report.Rows(), Terms: report.Terms()}.Commitments()
+	if len(list) != 2 || list[0].Answer != verify.Confirmed || list[1].Answer != verify.Disputed {
+		t.Fatalf("got %+v", list)
+	}
+	if notes := list[1].Notes(); !strings.HasPrefix(notes[0].Text, "disputed") || !strings.Contains(notes[1].Text, no) {
+		t.Errorf("got %+v", notes)
 	}
 }

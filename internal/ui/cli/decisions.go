@@ -83,7 +83,7 @@ func findReplacements(found *pipeline.Findings, d *verify.Decisions) error {
 
 // cures say what to type about each of verify's faults. ID stands for the rows concerned.
 var cures = map[string]string{
-	"unsettled":      "--replaced ID=NEW names the replacement, --unlink ID says that it stands, and --drop ID leaves it out",
+	"unsettled":      "--replaced ID=NEW names the replacement, --unlink ID says that it was not changed, and --drop ID leaves it out",
 	"undecided":      "--keep ID ticks it, and --drop ID leaves it out",
 	"nothing-ticked": "'t2l extract' shows the rows, and --keep ID ticks one. If nothing was agreed, say so with --nothing-agreed",
 	"no-rows":        "If nothing was agreed, say so with --nothing-agreed",

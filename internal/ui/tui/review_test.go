@@ -217,7 +217,7 @@ func TestQuestionsAreAnsweredByNumber(t *testing.T) {
 	claims[1].ReplacedBy = ""
 	source, candidates := rt.Files(t, rt.Pumps(), claims)
 	term := newUser(t, source, "--candidates", candidates, "--me", rt.Me).start()
-	term.see("1 to decide").press("\t").see("What took the place of", "2 Nothing: it still stands")
+	term.see("1 to decide").press("\t").see("What took the place of", "2 Nothing: it was not changed")
 	term.press("2").see("Row 2 is ticked.", "3 of 5 ticked")
 	term.press("l", "First delivery", enter).see("The heading is saved.", "Heading First delivery")
 	term.press("A").see("What does row 2 accept?").press(enter).see("It accepts 1 row.", "Accepts “"+rt.Request)

@@ -165,7 +165,7 @@ func wrongLinkIsCorrected(t *testing.T, chromium context.Context) {
 	claims := rt.Claims()
 	claims[1].ReplacedBy = ""
 	b, first := openPumps(t, chromium, servePumps(t, claims)), "#row-"+rt.RowID(t, rt.First)
-	b.click(".callout.ask button", "it still stands")
+	b.click(".callout.ask button", "it was not changed")
 	b.see(".row.ticked", rt.First)
 	b.click(first+" button", "Edit")
 	evaluate[string](b, fmt.Sprintf(`{

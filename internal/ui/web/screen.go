@@ -74,7 +74,7 @@ var cures = map[string]string{
 	"unsettled":     "The question above the rows settles it.",
 	"only-history":  "The switch above the rows trusts quoted history.",
 	"nothing-seen":  "“Put it in anyway” keeps a row, and “Options” changes the recipients.",
-	"superseded":    "“It still stands” undoes the link.",
+	"superseded":    "“It was not changed” undoes the link.",
 	"bad-recipient": "“Options” changes the recipients.",
 	"unknown-party": "“Options” chooses the other side.",
 }

@@ -48,7 +48,7 @@ export function editRow(review, row) {
       field("Heading in the letter", h("input", { name: "label", maxlength: 80, value: row.label ?? "" })),
       field("Due", h("input", { type: "date", name: "due", value: row.due ?? "" }), "The letter says that you chose the date, where the words alone do not give it."),
       (later.length > 0 || replaced) && field("Replaced by", h("select", { name: "replacement", value: replaced },
-        h("option", { value: "" }, "Nothing: it still stands"),
+        h("option", { value: "" }, "Nothing: it was not changed"),
         replaced === "as-it-is" && h("option", { value: replaced }, row.withdrawn ? "It was withdrawn" : "Not known"),
         later.map(({ key, text }) => h("option", { value: key }, text))), "Any later words, whether or not they are a row."),
       mayHold && checkbox("hold", row.hold_settled, "Hold them to this, whatever they wrote later"),

@@ -85,7 +85,7 @@ function chain(review, row) {
 function question(review, row) {
   const choice = (label, kind) => button(label, () => review.decide({ kind, row: row.id }), { class: "small" });
   if (row.status === "superseded") {
-    return h("div.buttons", null, choice("It still stands", "unlink"), row.unsettled ? choice("Leave it out", "untick") : !row.held && choice("Hold them to it", "hold"));
+    return h("div.buttons", null, choice("It was not changed", "unlink"), row.unsettled ? choice("Leave it out", "untick") : !row.held && choice("Hold them to it", "hold"));
   }
   if (isHeldBack(review, row)) {
     return h("div.question", null, h("p", null, "Held back: somebody whom the letter goes to never got this message."),
