@@ -67,6 +67,7 @@ func (c *checker) proveAcceptances(r *row) {
 	switch {
 	case r.accepts != nil:
 		r.mayAccept, r.repliesTo = nil, nil
+		r.plainYes = yes.exact && yes.assents
 		c.doubtAcceptance(r)
 	case plainlyFalse && yes.assents, yes.isOnlyAYes():
 		r.flag(flagAcceptsNone, "it reads as an acceptance, but %s", fault)
@@ -127,7 +128,7 @@ func (c *checker) isOffer(r *row) bool {
 }
 
 func (r *row) isRequest() bool {
-	return r.status == candidate.Proposed || r.status == candidate.Firm && cue.Question(r.words()) != nil
+	return r.status == candidate.Proposed || r.status != candidate.Superseded && cue.Question(r.words()) != nil
 }
 
 func (c *checker) offersNothing(r *row) bool {
@@ -157,7 +158,7 @@ func (c *checker) acceptanceFault(yes yes, proposal *row) string {
 		return "the speaker was not sent what it accepts"
 	case c.contradicts(yes, proposal):
 		return "its terms are not those proposed"
-	case slices.Contains(yes.excepted, proposal), proposal.isRefusedIn(yes.turn):
+	case slices.Contains(yes.excepted, proposal), proposal.isRefusedBeside(yes.row):
 		return "it leaves that proposal out"
 	case yes.exceptsUnknown:
 		return "it is not clear what its exception leaves out"

@@ -122,3 +122,18 @@ func TestAReplyToOurLetterConfirmsOrDisputesItsItems(t *testing.T) {
 		}
 	}
 }
+
+func TestAYesTakesTheLastWordInHaggling(t *testing.T) {
+	const last = "£10,750 with new tyres and I'll have it."
+	report := checkScript(says(tom, "{a proposed|Would you take £10,000?}"), says(ines, "{b proposed|I could do £11,200.}"),
+		says(tom, "{c firm|"+last+"}"), says(ines, "{y firm accepts=a|Deal.}"))
+	if got := accepted(report); !slices.Equal(got, []string{last}) {
+		t.Errorf("accepts %q", got)
+	}
+}
+
+func TestAYesToOneProposalCarriesItsException(t *testing.T) {
+	const asked, yes = "Will you fix the monthly price for two years?", "Yes, apart from licence fees."
+	report := checkScript(says(tom, "{a proposed|"+asked+"}"), says(ines, "{y firm accepts=a|"+yes+"}"))
+	wantTerms(t, termsOf(t, report), "[agreed disputed] proposal: "+asked+" acceptance: "+yes)
+}

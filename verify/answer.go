@@ -129,7 +129,11 @@ func (c *checker) overtaken(proposal, yes *row, repliedTo bool) bool {
 		if t.side != proposal.turn.side || !c.received(yes.turn.party, t) {
 			continue
 		}
-		for _, newer := range keep(c.rowsIn(t), c.isOffer) {
+		for _, newer := range c.rowsIn(t) {
+			countersAgain := answered && cue.Haggles(c.figures(newer.excerpt), c.figures(proposal.excerpt))
+			if !c.isOffer(newer) && !countersAgain {
+				continue
+			}
 			conflicts := cue.Conflict(c.figures(newer.excerpt), c.figures(proposal.excerpt))
 			if cue.Replacement(newer.words()) != nil && conflicts || !repliedTo && (answered || conflicts || cue.Change(newer.words()) != nil) {
 				return true

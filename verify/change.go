@@ -71,7 +71,7 @@ const shortSentence = 6 // words
 func (c *checker) proofOfChange(r *row, words excerpt, next *row) proof {
 	old, v := c.promiseOf(r), c.readRevision(words, next)
 	switch {
-	case !c.reaches(words.turn, r.turn), v.isSeparateFrom(old) && next != nil:
+	case !c.reaches(words.turn, r.turn), v.isSeparateFrom(old) && next != nil, r.done != nil && words.turn.order > r.done.turn.order:
 		return disproven
 	case next == nil && cue.Retraction(words.words()) >= cue.LastMessage:
 		return proven
@@ -79,19 +79,24 @@ func (c *checker) proofOfChange(r *row, words excerpt, next *row) proof {
 		return proven
 	case v.signals && (v.topic.Touches(old.topic) || v.around.topic.Touches(old.topic) || v.around.cites(old.gist)):
 		return proven
-	case v.request != nil && !v.replaces && !sameParty(v.request.turn, r.turn) && !v.topic.Touches(old.topic) && len(v.topic.Things) > 1:
-		// A yes to something else.
-		if !v.signals || v.request.binds() {
-			return disproven
-		}
-	case (v.replaces || v.request != nil || len(v.topic.Things) <= 1) && c.likeliestChanged(v, r.turn) == r:
-		return proven
+	case v.request != nil && !sameParty(v.request.turn, r.turn) && (v.request.binds() || !v.signals && len(v.topic.Things) > 1):
+		return disproven // a yes to something else
 	}
-	rival := c.likeliestChanged(v, r.turn)
-	if rival != nil && rival != r && v.topic.Matches(c.promiseOf(rival).topic) && rival.change() == nil && !rival.hasClaimedChange() {
+	likeliest := c.likeliestChanged(v, r.turn)
+	switch {
+	case likeliest == r && (v.replaces || v.request != nil || len(v.topic.Things) <= 1):
+		return proven
+	case likeliest != nil && likeliest != r && v.topic.Matches(c.promiseOf(likeliest).topic) && !likeliest.hasClaimedChange(), c.citesAnother(v, r):
 		return disproven
 	}
 	return unproven
+}
+
+// citesAnother reports words that give the day or sum of another promise of the same party, and no terms of their own.
+func (c *checker) citesAnother(v revision, r *row) bool {
+	return v.day.IsZero() && v.namesNoThing() && slices.ContainsFunc(c.latestRowsBefore(v.turn), func(other *row) bool {
+		return other != r && other.binds() && sameParty(other.turn, r.turn) && v.cites(c.promiseOf(other).gist)
+	})
 }
 
 // names reports that the words give a promise's subject, or its old day or sum.
@@ -111,7 +116,8 @@ func (v revision) isSeparateFrom(old promise) bool {
 	ownTerms := v.givesOtherDay(old.gist) && (v.adds || otherSum && !cue.Haggles(v.figures, old.figures) || otherSum && v.topic.Apart(old.topic))
 	// "Repair the gutter" and "repair the gate" are two jobs. Two wordings of one job seldom keep the verb and change its object.
 	sameVerb := cue.Verb(v.words()) != "" && cue.Verb(v.words()) == cue.Verb(old.words()) && v.givesOtherDay(old.gist)
-	ownSubject := v.topic.Contrasts(old.topic) && !otherSum || v.topic.Apart(old.topic) && (v.adds || sameVerb || v.topic.OtherDeeds(old.topic))
+	ownSubject := v.topic.Contrasts(old.topic) && !otherSum || sameVerb && v.topic.Diverges(old.topic) ||
+		v.topic.Apart(old.topic) && (v.adds || v.topic.OtherDeeds(old.topic))
 	return (has(v.words(), "will") || has(v.words(), "shall")) && (ownSubject || ownTerms)
 }
 
@@ -129,9 +135,8 @@ const farthestMove = 5 * week
 func (c *checker) likeliestChanged(v revision, by *turn) *row {
 	var best *row
 	bestFit, tied := 0, false
-	earlier := c.rowsBefore(v.turn)
-	for _, r := range earlier[max(0, len(earlier)-mostCompared):] {
-		if !r.binds() || !sameParty(r.turn, by) || r.change() != nil && v.follows(*r.change()) {
+	for _, r := range c.latestRowsBefore(v.turn) {
+		if !r.binds() || r.done != nil || !sameParty(r.turn, by) || r.change() != nil && v.follows(*r.change()) {
 			continue
 		}
 		fit := v.fit(c.promiseOf(r))
@@ -214,8 +219,7 @@ func (c *checker) openToChange(v revision, next *row) *row {
 }
 
 func (c *checker) isTakenForChange(next *row) bool {
-	earlier := c.rowsBefore(next.turn)
-	return slices.ContainsFunc(earlier[max(0, len(earlier)-mostCompared):], func(r *row) bool {
+	return slices.ContainsFunc(c.latestRowsBefore(next.turn), func(r *row) bool {
 		return r.replacedBy == next || r.replacedBy != nil && slices.Contains(next.acceptedBy, r.replacedBy) || slices.Contains(r.requests, next)
 	})
 }

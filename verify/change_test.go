@@ -18,6 +18,8 @@ func TestASecondObligationIsNoChange(t *testing.T) {
 	for first, second := range map[string]string{
 		"We will pay the service charge of £2,150 by 18 March.": "We will pay £18,000 for the repairs by 15 April.",
 		"We will repair the gutter by 30 March.":                "We will repair the back gate by 22 April.",
+		"We will service the lift at Mill House on 9 April.":    "We will service the lift at Dock Court on 22 April.",
+		"We will pay the £3,180 on 5512 this Friday.":           "We will pay the £7,045 on 5590 on 27 March.",
 		"We will finish phase 1 on 9 April.":                    "We will finish phase 2 on 9 May.",
 		"We will hand over the booking module on 7 April.":      "We will hand over the payments module on 4 May.",
 	} {
@@ -177,5 +179,26 @@ func TestAChangeToNoKnownPromiseIsAWarning(t *testing.T) {
 	report := checkScript(says(ines, "{a firm|"+crane+"} {b firm|We will supply the bolts.}"), says(ines, "We will not be doing the lifting gear after all."))
 	if warnings := report.Warnings(); len(warnings) != 1 || !strings.Contains(warnings[0], "lifting gear") {
 		t.Errorf("got %q", warnings)
+	}
+}
+
+func TestALinkToTheWrongPromiseIsMended(t *testing.T) {
+	const plan, asked = "I will email the site plan tomorrow.", "Could we do the build on 9 April instead?"
+	report := checkScript(says(ines, "{a firm|We will put the marquee up on 8 April.} {b superseded by=y|"+plan+"}"), says(ines, "The site plan is attached."),
+		says(ines, "{r proposed|"+asked+"}"), says(tom, "{y firm accepts=r|No problem.}"))
+	wantTerms(t, termsOf(t, report), "[agreed 2026-04-09] statement: We will put the marquee up on 8 April. proposal: "+asked+" acceptance: No problem.")
+}
+
+func TestHoldingTheOtherSideToADayChangesNoneOfOurOwn(t *testing.T) {
+	report := checkScript(says(tom, "{a firm|We will sign the proofs on Friday.}"), says(ines, slipped), says(tom, "{b firm|We are holding you to the original date.}"))
+	wantTicked(t, rowWith(t, report, "proofs"))
+	wantFlag(t, rowWith(t, report, "holding"), "objection")
+}
+
+func TestARequestWithAnObliqueAnswerLeavesThePromiseInDoubt(t *testing.T) {
+	const answer = "Nobody here is in a hurry."
+	report := checkScript(says(ines, "{a superseded by=y|"+steel+"}"), says(ines, "{r proposed|"+mayWe+"}"), says(tom, "{y firm accepts=r|"+answer+"}"))
+	if got, want := told(report.Terms()[0]), "[in doubt 2026-04-02] statement: "+steel+" request: "+mayWe+" later: "+answer; got != want {
+		t.Errorf("got %s", got)
 	}
 }

@@ -29,7 +29,7 @@ func (c *checker) raiseFlags() {
 			later.flagChange(r)
 		}
 		// A doubt that comes with a link is about the link.
-		if doubt := r.engineDoubt(); doubt != "" && r.status == candidate.Firm && !r.hasClaimedChange() && !r.acceptsByPerson {
+		if doubt := r.engineDoubt(); doubt != "" && r.status == candidate.Firm && !r.hasClaimedChange() && !r.acceptsByPerson && !r.plainYes {
 			r.flag(flagEngineDoubt, "%s", doubt)
 		}
 	}
@@ -78,6 +78,8 @@ func (c *checker) flagWording(r *row) {
 	}
 	if found := cue.Refusal(words); found != nil {
 		r.flag(flagRefusal, "it reads as a refusal: %s", r.cite(found))
+	} else if cue.DissentIn(words) >= cue.Refusing && cue.Assent(words) == nil && !has(words, "will") && r.accepts == nil {
+		r.flag(flagRefusal, "it reads as an objection")
 	}
 	if cue.Question(words) != nil && !cue.AsksAfterwards(words) {
 		r.flag(flagQuestion, "it is a question")

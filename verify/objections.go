@@ -30,9 +30,11 @@ func (o *objection) leavesStanding(yes *row) bool {
 
 func (o *objection) isAgainst(r *row) bool { return slices.Contains(o.against, r) }
 
-// isRefusedIn reports that a message picks the row out to refuse it.
-func (r *row) isRefusedIn(t *turn) bool {
-	return slices.ContainsFunc(r.objections, func(o *objection) bool { return o.turn == t && o.named && o.kind != cue.Protest })
+// isRefusedBeside reports that other words in a yes's message pick the row out to refuse it.
+func (r *row) isRefusedBeside(yes *row) bool {
+	return slices.ContainsFunc(r.objections, func(o *objection) bool {
+		return o.turn == yes.turn && o.named && o.kind != cue.Protest && !o.overlaps(yes.excerpt)
+	})
 }
 
 // findObjections takes the engine's, and adds those that their wording gives away.
@@ -116,8 +118,8 @@ func (c *checker) readObjection(sentence excerpt, claimed []*row) *objection {
 func (c *checker) protested(sentence excerpt, answered answer) []*row {
 	paragraph := sentence.paragraph()
 	own := keep(c.rowsIn(sentence.turn), func(r *row) bool {
-		return r.binds() && r.overlaps(paragraph) && !r.follows(sentence) && cue.DissentIn(r.words()) != cue.Refusing &&
-			(cue.DissentIn(r.words()) != cue.Protest || cue.Assent(r.words()) != nil || cue.Undertaking(r.words()) != nil)
+		words := r.words()
+		return r.binds() && r.overlaps(paragraph) && !r.follows(sentence) && cue.Refusal(words) == nil && (cue.Assent(words) != nil || has(words, "will"))
 	})
 	if own != nil {
 		return own[len(own)-1:]
@@ -139,8 +141,7 @@ func (c *checker) namedEarlier(sentence excerpt, answered answer) []*row {
 		return named
 	}
 	said, correctsLetter := c.readGist(sentence.turn, words), cue.CitesLetter(words)
-	earlier := c.rowsBefore(sentence.turn)
-	for _, r := range slices.Backward(earlier[max(0, len(earlier)-mostCompared):]) {
+	for _, r := range slices.Backward(c.latestRowsBefore(sentence.turn)) {
 		if (r.turn.side != sentence.turn.side || correctsLetter) && c.received(sentence.turn.party, r.turn) && said.cites(c.gistOf(r.excerpt)) {
 			return []*row{r}
 		}
@@ -177,11 +178,6 @@ func (c *checker) placeLoosely(o *objection, all []*objection) {
 	if o.kind == cue.Demurring && (len(o.against) != 1 || c.asksSomethingElse(o.against[0])) {
 		o.against = nil
 	}
-}
-
-func (c *checker) rowsBefore(t *turn) []*row {
-	end, _ := slices.BinarySearchFunc(c.rows, t.order, func(r *row, order int) int { return r.turn.order - order })
-	return c.rows[:end]
 }
 
 // bearing returns the objections to a row, with those made since to the proposals that it accepts.

@@ -42,7 +42,7 @@ func (t *term) dated() *row {
 
 // isDisputed passes over an objection that a later yes put to rest.
 func (t *term) isDisputed() bool {
-	if slices.ContainsFunc(t.head.objections, func(o *objection) bool { return o.overlaps(t.head.excerpt) }) {
+	if slices.ContainsFunc(t.head.bearing(), func(o *objection) bool { return o.overlaps(t.head.excerpt) }) {
 		return true // "We accept, while reserving our rights."
 	}
 	for _, s := range slices.Backward(t.steps) {

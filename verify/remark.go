@@ -40,7 +40,7 @@ func (c *checker) remarksIn(t, previous *turn, changed []*row) []*remark {
 			// "Change of plan." speaks for the sentence after it.
 			announced = cued && s.topic.IsEmpty() && len(s.days) == 0
 			s.explains = slices.DeleteFunc(slices.Clone(changed), func(r *row) bool { return !r.isChangedBy(s.excerpt) })
-			if cue.IsNews(words) || c.onlyAsks(s.excerpt) {
+			if cue.IsNews(words) || c.onlyAsks(s.excerpt) || c.objectsToOthers(s.excerpt) {
 				continue
 			}
 			if s.changes || s.hedges || s.reach != cue.Nothing || len(s.days)+len(s.figures) > 0 {
@@ -56,6 +56,14 @@ func (c *checker) onlyAsks(sentence excerpt) bool {
 	return cue.Asks(sentence.words()) && slices.ContainsFunc(c.rowsIn(sentence.turn), func(r *row) bool {
 		return r.isRequest() && r.Contains(sentence.Span) && r.passage == sentence.passage && r.acceptedBy == nil
 	})
+}
+
+// objectsToOthers reports words that go against the other side's, and so change nothing of the writer's own.
+func (c *checker) objectsToOthers(sentence excerpt) bool {
+	words := sentence.words()
+	return cue.DissentIn(words) >= cue.Refusing && cue.Undertaking(words) == nil && (has(words, "you") || slices.ContainsFunc(c.objections, func(o *objection) bool {
+		return o.excerpt == sentence && o.named && o.against != nil && o.against[0].turn.side != sentence.turn.side
+	}))
 }
 
 func (s *remark) isMarked() bool {

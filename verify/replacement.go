@@ -108,6 +108,9 @@ func (c *checker) replaceWith(r, next *row) string {
 			r.replacedBy = request.acceptedBy[0]
 		case cue.Asks(request.words()):
 			r.requests = append(r.requests, request)
+			if next != request {
+				r.doubt(next.excerpt) // It may be a yes that the checks do not know.
+			}
 		default:
 			return "its replacement is proposed, which changes nothing"
 		}

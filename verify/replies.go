@@ -152,11 +152,20 @@ func (c *checker) letterRows(letter *turn, wanted func(number int) bool) []*row 
 }
 
 func (c *checker) rowsIn(t *turn) []*row {
-	at := func(order int) int {
-		i, _ := slices.BinarySearchFunc(c.rows, order, func(r *row, order int) int { return r.turn.order - order })
-		return i
-	}
-	return c.rows[at(t.order):at(t.order+1)]
+	return c.rows[c.firstRowFrom(t.order):c.firstRowFrom(t.order+1)]
+}
+
+// mostRecalled is how many of the latest rows later words are tried against. It keeps a very long thread linear.
+const mostRecalled = 100
+
+func (c *checker) latestRowsBefore(t *turn) []*row {
+	end := c.firstRowFrom(t.order)
+	return c.rows[max(0, end-mostRecalled):end]
+}
+
+func (c *checker) firstRowFrom(order int) int {
+	i, _ := slices.BinarySearchFunc(c.rows, order, func(r *row, order int) int { return r.turn.order - order })
+	return i
 }
 
 // keep returns the elements that pass a test, or nil.

@@ -68,6 +68,8 @@ type row struct {
 
 	accepts, acceptedBy []*row
 	acceptsByPerson     bool
+	// plainYes says that the words are a yes, right under the proposal or by its number. That outweighs an engine's doubt.
+	plainYes bool
 	// mayAccept is a proposal that the engine named, and that the words do not show to be accepted.
 	mayAccept *row
 	// repliesTo holds priced offers that the words plainly answer, though not plainly with a yes.

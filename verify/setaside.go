@@ -26,7 +26,10 @@ func (c *checker) isErrand(r *row) bool {
 	if cue.HasMoney(c.promiseOf(r).figures) || slices.ContainsFunc(r.accepts, func(p *row) bool { return cue.HasMoney(c.figures(p.excerpt)) }) {
 		return false
 	}
-	return slices.ContainsFunc(r.claims, func(claim candidate.Candidate) bool { return claim.Minor }) ||
+	isCalledMinor := func(r *row) bool {
+		return slices.ContainsFunc(r.claims, func(claim candidate.Candidate) bool { return claim.Minor })
+	}
+	return isCalledMinor(r) || len(r.accepts) == 1 && isCalledMinor(r.accepts[0]) ||
 		r.accepts == nil && r.replaces == nil && cue.IsErrand(r.words())
 }
 
@@ -34,14 +37,13 @@ func (c *checker) isErrand(r *row) bool {
 func (c *checker) findFulfilments() {
 	for _, r := range c.rows {
 		for _, claim := range r.claims {
-			if claim.Done != nil && r.status == candidate.Firm {
+			if claim.Done != nil && r.binds() {
 				c.fulfilAsClaimed(r, *claim.Done)
 			}
 		}
 	}
 	for _, t := range c.turns {
-		earlier := c.rowsBefore(t)
-		open := keep(earlier[max(0, len(earlier)-mostCompared):], func(r *row) bool { return r.status == candidate.Firm })
+		open := keep(c.latestRowsBefore(t), (*row).binds)
 		if open == nil || t.Automatic || t.Hearsay() || !c.isGenuine(t) {
 			continue
 		}

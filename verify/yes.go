@@ -30,10 +30,23 @@ func (c *checker) readYes(r *row) yes {
 	}
 	if exception != nil && y.to != nil {
 		y.excepted = c.named(r.turn, exception, y.to, c.rowsIn(y.to))
-		// An exception to a single proposal is a counter-offer, whatever it names.
 		y.exceptsUnknown = y.excepted == nil
+		if c.exceptsOnlyAPart(r.turn, exception, y.answer) {
+			y.excepted, y.exceptsUnknown = nil, false
+		}
 	}
 	return y
+}
+
+// exceptsOnlyAPart reports a yes to one proposal whose exception names something other than that proposal's terms.
+// The exception then travels in the yes itself.
+func (c *checker) exceptsOnlyAPart(by *turn, exception []prose.Word, answered answer) bool {
+	offers := keep(answered.rows, c.isOffer)
+	if len(offers) != 1 || offers[0].isListed() && !answered.exact {
+		return false
+	}
+	said := c.readGist(by, exception)
+	return !said.hasTerms() && !cue.IsBare(exception, c.names) && !said.topic.Matches(c.topic(offers[0].excerpt))
 }
 
 // isOnlyAYes reports words that mean nothing apart from the list that they answer.
@@ -73,6 +86,12 @@ func (c *checker) evidentProposals(y yes) []*row {
 		return nil
 	}
 	offers := keep(y.answer.rows, c.isOffer)
+	if offers == nil && y.mayAccept != nil {
+		// The last word in haggling is often put as a promise.
+		offers = keep(y.answer.rows, func(r *row) bool {
+			return r.binds() && cue.Haggles(c.figures(r.excerpt), c.figures(y.mayAccept.excerpt))
+		})
+	}
 	listed := keep(offers, (*row).isListed)
 	switch {
 	case y.exact && cue.ItemNumbers(y.words) != nil:
@@ -84,7 +103,7 @@ func (c *checker) evidentProposals(y yes) []*row {
 	case y.hasTerms():
 		// "5 June is fine" picks the one row that gives that day.
 		cited := keep(y.answer.rows, func(r *row) bool { return y.cites(c.gistOf(r.excerpt)) && (r.binds() || c.isOffer(r)) })
-		if len(cited) == 1 && !has(y.words, "will") && len(y.topic.Things) <= 1 {
+		if len(cited) == 1 && !has(y.words, "will") && len(cue.TopicOf(cue.WithoutAssent(y.words), c.names).Things) <= 1 {
 			return cited
 		}
 		return nil

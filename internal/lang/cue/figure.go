@@ -111,9 +111,10 @@ func HasSum(figures []Figure) bool {
 	return slices.ContainsFunc(figures, func(f Figure) bool { return f.Unit == Money || f.Unit == "%" || f.Unit == "" && f.Value >= 1000 })
 }
 
-// Sums returns the sums of money, with the bare numbers that may be.
+// Sums returns the sums of money, or where no currency is given, the bare numbers that may be.
 func Sums(figures []Figure) []Figure {
-	return slices.DeleteFunc(slices.Clone(figures), func(f Figure) bool { return f.Unit != Money && (f.Unit != "" || f.Value < 100) })
+	hasMoney := HasMoney(figures)
+	return slices.DeleteFunc(slices.Clone(figures), func(f Figure) bool { return f.Unit != Money && (hasMoney || f.Unit != "" || f.Value < 100) })
 }
 
 // HasMoney reports a sum in a currency.

@@ -116,6 +116,9 @@ var (
 // Assent finds a yes.
 func Assent(words []prose.Word) []prose.Word { return assents.Find(words) }
 
+// WithoutAssent returns words less every yes.
+func WithoutAssent(words []prose.Word) []prose.Word { return assents.Without(words) }
+
 // IsBare reports words that state no terms of their own, such as "Agreed" or "That price is fine".
 func IsBare(words []prose.Word, names prose.Set) bool {
 	for _, word := range assents.Without(words) {

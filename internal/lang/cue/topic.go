@@ -118,10 +118,15 @@ func (t Topic) OtherDeeds(other Topic) bool {
 	return len(t.Deeds) > 0 && len(other.Deeds) > 0 && common(t.Deeds, other.Deeds) == 0
 }
 
-// Apart reports that each topic names things of its own, and that they have few in common.
-func (t Topic) Apart(other Topic) bool {
+// Diverges reports that each topic names things of its own.
+func (t Topic) Diverges(other Topic) bool {
 	shared := common(t.Things, other.Things)
-	return len(t.Things) > shared && len(other.Things) > shared && shared <= 1
+	return len(t.Things) > shared && len(other.Things) > shared
+}
+
+// Apart reports topics that diverge, and have few things in common.
+func (t Topic) Apart(other Topic) bool {
+	return t.Diverges(other) && common(t.Things, other.Things) <= 1
 }
 
 // isLapse reports the verb of "no longer holds".
