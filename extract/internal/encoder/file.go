@@ -4,6 +4,7 @@ import (
 	_ "embed"
 	"encoding/binary"
 	"errors"
+	"hash/crc32"
 	"math"
 	"sync"
 
@@ -20,6 +21,9 @@ const version = 1
 
 // Shipped returns the encoder that is built into the program.
 var Shipped = sync.OnceValues(func() (*Encoder, error) { return decode(weightsFile) })
+
+// Checksum identifies the shipped weights by their head, which any training changes, so that the rest need not be read.
+func Checksum() uint32 { return crc32.ChecksumIEEE(weightsFile[len(weightsFile)-4*outputs*width:]) }
 
 func decode(data []byte) (*Encoder, error) {
 	const mostLayers = 12

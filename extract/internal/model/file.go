@@ -10,6 +10,7 @@ import (
 	"slices"
 	"sync"
 
+	"t2l/extract/internal/encoder"
 	"t2l/extract/internal/nn"
 )
 
@@ -23,10 +24,20 @@ const largestEnsemble = 16
 var shipped []byte
 
 // Shipped returns the model that is built into the program.
-var Shipped = sync.OnceValues(func() (*Model, error) { return Decode(shipped) })
+var Shipped = sync.OnceValues(func() (*Model, error) { return DecodeWithEncoder(shipped) })
+
+// DecodeWithEncoder is Decode, and adds the encoder that is built into the program.
+func DecodeWithEncoder(file []byte) (*Model, error) {
+	m, err := Decode(file)
+	if err != nil {
+		return nil, err
+	}
+	m.Encoder, err = encoder.Shipped()
+	return m, err
+}
 
 // Checksum identifies the shipped weights, without unpacking them.
-func Checksum() uint32 { return crc32.ChecksumIEEE(shipped) }
+func Checksum() uint32 { return crc32.ChecksumIEEE(shipped) ^ encoder.Checksum() }
 
 func (c *Classifier) weights() []*nn.Weights {
 	weights := []*nn.Weights{c.Linear.Weights}

@@ -5,6 +5,7 @@ package model
 import (
 	"sync"
 
+	"t2l/extract/internal/encoder"
 	"t2l/extract/internal/feature"
 	"t2l/extract/internal/nn"
 )
@@ -15,6 +16,8 @@ type Model struct {
 	// Links has a scorer for each of the LinkTasks.
 	Links         [len(LinkTasks)]nn.Ensemble
 	Context, Deal nn.Ensemble
+	// Encoder gives a second opinion. It is trained apart, and may be nil.
+	Encoder *encoder.Encoder
 }
 
 var arenas = sync.Pool{New: func() any { return new(nn.Arena) }}
@@ -24,10 +27,13 @@ func (m *Model) Judge(turns []*feature.Turn) []*Unit {
 	a := arenas.Get().(*nn.Arena)
 	defer arenas.Put(a)
 	units := m.Classify(a, turns)
+	opinions := consult(m.Encoder, units)
+	opinions.blend(earlyShare)
 	for i, task := range LinkTasks {
 		task.Link(a, m.Links[i], units)
 	}
 	Reconsider(a, m.Context, units)
+	opinions.blend(lateShare)
 	return units
 }
 

@@ -83,7 +83,7 @@ func readModel(path string) (*model.Model, error) {
 	if err != nil {
 		return nil, err
 	}
-	return model.Decode(file)
+	return model.DecodeWithEncoder(file)
 }
 
 func trainAndSave(threads []*corpus.Thread) error {
