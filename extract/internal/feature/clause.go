@@ -70,7 +70,7 @@ func (c Clause) Grams(keys []uint32) []uint32 {
 	const reach = 6
 	tokens := c.Tokens[c.From:c.To]
 	length := uint32(min(len(tokens)/3, 8))
-	keys = append(keys, mix('l', length), mix('L', mix(length, uint32(min(c.Turn.Index, 1)))),
+	keys = append(keys, mix('l', length), mix('L', mix(length, c.setting())), mix('S', mix(tokens[0].Kind, c.setting())),
 		mix('z', mix(tokens[0].Kind, c.Tokens[len(c.Tokens)-1].Kind)))
 	previous, beforeThat := Token{Form: '^', Kind: '^'}, Token{}
 	for i, token := range tokens {

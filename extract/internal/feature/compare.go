@@ -1,16 +1,25 @@
 package feature
 
-import "t2l/internal/lang/prose"
+import (
+	wording "t2l/internal/lang/cue"
+	"t2l/internal/lang/prose"
+)
 
 // Compare appends measures of how g bears on an earlier clause.
 func (g *Gist) Compare(x []float32, earlier *Gist) []float32 {
 	x = g.compareWords(x, earlier)
 	x = g.compareTerms(x, earlier)
 	x = g.compareStructure(x, earlier)
-	for i := range signCount {
-		x = append(x, float32(g.signs>>i&1), float32((g.nearSigns&^g.signs)>>i&1))
-	}
-	return append(x, Flag(g.Tokens[g.From].Cue == itCue), Flag(earlier.signs&negation != 0), Flag(g.IsExplicit()), Flag(earlier.IsExplicit()))
+	x = g.compareSubjects(x, earlier)
+	x = (g.nearSigns &^ g.signs).appendTo(g.AppendSigns(x), nearWordings)
+	return append(earlier.AppendSigns(x), Flag(g.Tokens[g.From].Cue == itCue))
+}
+
+func (g *Gist) compareSubjects(x []float32, earlier *Gist) []float32 {
+	now, then := g.subject, earlier.subject
+	return append(x, Flag(now.Matches(then)), Flag(now.Touches(then)), Flag(now.Contrasts(then)), Flag(now.Apart(then)), Flag(now.OtherDeeds(then)),
+		Flag(now.DiffersByLabel(then)), Flag(now.SharesLabel(then)), Flag(now.Reports(then)), Flag(now.IsEmpty()), Flag(then.IsEmpty()),
+		Flag(g.verb != "" && g.verb == earlier.verb))
 }
 
 // Likeness is the weight of the content words that two clauses share.
@@ -92,7 +101,7 @@ func (g *Gist) compareTerms(x []float32, earlier *Gist) []float32 {
 // contents is what a whole message mentions.
 type contents struct {
 	stems, values map[uint32]bool
-	cited         numbers
+	numbers       map[int]bool
 	subject       []stem
 }
 
@@ -100,7 +109,7 @@ func (t *Turn) contents() *contents {
 	if t.summary != nil {
 		return t.summary
 	}
-	c := &contents{stems: map[uint32]bool{}, values: map[uint32]bool{}}
+	c := &contents{stems: map[uint32]bool{}, values: map[uint32]bool{}, numbers: map[int]bool{}}
 	for _, s := range t.Sentences {
 		for _, stem := range s.Whole().appendStems(nil) {
 			c.stems[stem.key] = true
@@ -108,8 +117,9 @@ func (t *Turn) contents() *contents {
 		for _, term := range s.Whole().appendTerms(nil) {
 			c.values[term.value] = true
 		}
-		cited, excepted := s.Whole().citedNumbers()
-		c.cited |= cited | excepted
+		for _, number := range wording.ItemNumbers(s.Whole().opening()) {
+			c.numbers[number] = true
+		}
 	}
 	for _, word := range prose.Words(t.Message.Subject) {
 		if len(c.subject) < mostCompared {

@@ -51,9 +51,9 @@ func TestListNumbersAndThoseThatAYesCites(t *testing.T) {
 	if want := []int{0, 1, 2, 3, 0}; !slices.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)
 	}
-	cited, excepted := turnOf("Points 1 and 3 are fine at £4 but not 2.").Sentences[0].Whole().citedNumbers()
-	if cited != 1<<1|1<<3 || excepted != 1<<2 {
-		t.Errorf("cited %b, excepted %b", cited, excepted)
+	named, excepted := turnOf("Points 1 and 3 are fine at £4 except point 2.").Sentences[0].Whole().selections()
+	if !slices.Equal(named.numbers, []int{1, 3}) || !slices.Equal(excepted.numbers, []int{2}) {
+		t.Errorf("named %v, excepted %v", named, excepted)
 	}
 }
 

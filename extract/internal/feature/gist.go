@@ -7,7 +7,7 @@ import (
 
 	"t2l/extract/internal/lexicon"
 	"t2l/extract/internal/nn"
-	"t2l/internal/lang/english"
+	wording "t2l/internal/lang/cue"
 	"t2l/internal/lang/prose"
 )
 
@@ -23,9 +23,12 @@ type Gist struct {
 	accepted []stem
 	// terms holds the clause's days and figures, and nearTerms also those of the sentences beside it.
 	terms, nearTerms []term
-	// signs and nearSigns tell which of linkCues and linkWords the clause and its surroundings have.
-	signs, nearSigns uint32
-	cited, excepted  numbers
+	// signs are the clause's own, and nearSigns those of the sentences beside it.
+	signs, nearSigns signs
+	subject          wording.Topic
+	verb             string
+	// named is what the clause picks out of a list, and excepted what it leaves out, as in "all fine except the date".
+	named, excepted selection
 }
 
 type stem struct {
@@ -54,20 +57,17 @@ const (
 )
 
 var (
-	linkCues  = []uint32{cue("change"), cue("drop"), cue("sorry"), cue("same"), cue("not"), cue("agree"), cue("yes"), cue("it")}
-	linkWords = []prose.Set{english.Set("signs of a further obligation"), english.Set("signs of a yes to everything"), exceptions}
-	signCount = len(linkCues) + len(linkWords)
 	// contentCues are the cue classes whose words also say what a clause is about.
 	contentCues          = []uint32{0, cue("period"), cue("hour"), cue("count"), cue("percent")}
 	itCue                = cue("it")
-	negation             = uint32(1) << slices.Index(linkCues, cue("not"))
 	moneyCue, percentCue = cue("money"), cue("percent")
 )
 
 // NewGist sums up a clause.
 func NewGist(c Clause) *Gist {
-	g := &Gist{Clause: c, stems: c.appendStems(nil), terms: c.appendTerms(nil), signs: c.findSigns()}
-	g.cited, g.excepted = c.citedNumbers()
+	g := &Gist{Clause: c, stems: c.appendStems(nil), terms: c.appendTerms(nil), signs: c.findSigns(wordings)}
+	g.subject, g.verb = wording.TopicOf(c.opening(), nil), wording.Verb(c.opening())
+	g.named, g.excepted = c.selections()
 	c.AddTopic(g.topic[:])
 	nn.Normalise(g.topic[:], 1)
 	for _, token := range c.Tokens[c.From:c.To] {
@@ -79,7 +79,7 @@ func NewGist(c Clause) *Gist {
 	for _, s := range c.Turn.Sentences[max(0, c.Index-2):min(c.Index+2, len(c.Turn.Sentences))] {
 		if s.Paragraph == c.Paragraph {
 			g.around, g.nearTerms = s.Whole().appendStems(g.around), s.Whole().appendTerms(g.nearTerms)
-			g.nearSigns |= s.Whole().findSigns()
+			g.nearSigns |= s.Whole().findSigns(wordings[:nearWordings])
 		}
 	}
 	return g
@@ -90,6 +90,7 @@ func NewGist(c Clause) *Gist {
 func (g *Gist) Accepting(proposal *Gist) *Gist {
 	both := *g
 	both.accepted, both.terms, both.nearTerms = proposal.stems, slices.Clone(g.terms), slices.Concat(g.nearTerms, proposal.nearTerms)
+	both.subject = g.subject.With(proposal.subject)
 	both.nearSigns |= proposal.nearSigns
 	for _, theirs := range proposal.terms {
 		if !slices.ContainsFunc(g.terms, func(own term) bool { return own.kind == theirs.kind }) {
@@ -127,21 +128,6 @@ func hasStem(stems []stem, key uint32) bool {
 		}
 	}
 	return false
-}
-
-func (c Clause) findSigns() uint32 {
-	var signs uint32
-	for at := c.From; at < c.To; at++ {
-		if i := slices.Index(linkCues, c.Tokens[at].Cue); i >= 0 {
-			signs |= 1 << i
-		}
-		for i, words := range linkWords {
-			if words[c.Words[at].Text] {
-				signs |= 1 << (len(linkCues) + i)
-			}
-		}
-	}
-	return signs
 }
 
 func (c Clause) appendTerms(terms []term) []term {

@@ -28,7 +28,9 @@ type Turn struct {
 	Parent *Turn
 
 	// people has the sender, and then the first readers.
-	people  []thread.Address
+	people []thread.Address
+	// asks reports that the message has a question or a sum.
+	asks    bool
 	summary *contents
 }
 
@@ -111,13 +113,14 @@ func (t *Turn) read() {
 			s := &Sentence{Turn: t, Index: len(t.Sentences), Paragraph: paragraph, Passage: passage, Offset: offset, Span: span, answers: answers}
 			s.ListItem = prose.IsListItem(passage.Text, span.Start)
 			if s.ListItem {
-				s.Number = listNumber(passage.Text, span.Start)
+				s.Number = prose.ListNumber(passage.Text, span.Start)
 			}
 			s.Words = prose.Words(s.Text())
 			s.Dates = dates.FindIn(s.Words, dates.Setting{Written: t.Message.Date})
 			s.tokenise(names)
 			if len(s.Words) > 0 && lang.MayBeEnglish(s.Text()) {
 				t.Sentences = append(t.Sentences, s)
+				t.asks = t.asks || s.Whole().IsQuestion() || s.Whole().HasSum()
 			}
 		}
 		offset += len(passage.Text + "\n\n")
@@ -221,7 +224,7 @@ func (s *Sentence) Traits(keys []uint32, i int) []uint32 {
 		keys = append(keys, 'u')
 	}
 	if i == 0 {
-		keys = append(keys, mix('p', uint32(2*min(s.Turn.Index, 1)+truth(s.ListItem))))
+		keys = append(keys, mix('p', uint32(truth(s.ListItem))), mix('P', s.setting()))
 	}
 	return keys
 }

@@ -1,12 +1,10 @@
 package feature
 
 import (
-	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
-	"t2l/internal/lang/english"
+	wording "t2l/internal/lang/cue"
 	"t2l/internal/lang/prose"
 	"t2l/internal/party"
 	"t2l/mailbox/thread"
@@ -57,51 +55,32 @@ func (t *Turn) markSignOff() {
 	}
 }
 
-var listMarker = regexp.MustCompile(`^\s*\(?(\d{1,2}|[a-h])[.)]\s`)
-
-// listNumber returns the number of the list entry that holds text[at], counting a as 1. It is 0 outside a numbered list.
-func listNumber(text string, at int) int {
-	line := text[strings.LastIndexByte(text[:at], '\n')+1:]
-	marker := listMarker.FindStringSubmatch(line)
-	if marker == nil {
+// setting tells a sentence that opens a reply from others, and whether the message before asked or quoted anything.
+func (s *Sentence) setting() uint32 {
+	if s.Turn.Parent == nil {
 		return 0
 	}
-	number, err := strconv.Atoi(marker[1])
-	if err != nil {
-		return int(marker[1][0]-'a') + 1
-	}
-	return number
+	opens := s.Index <= 1 || s.answers != ""
+	return uint32(1 + truth(opens) + 2*truth(s.Turn.Parent.asks))
 }
 
-var exceptions = english.Set("signs of an exception")
+// selection is list entries, by number or by their words.
+type selection struct {
+	numbers []int
+	stems   []stem
+}
 
-// numbers is a set of list numbers.
-type numbers uint32
+func (s selection) has(number int) bool { return slices.Contains(s.numbers, number) }
 
-func (n numbers) has(number int) bool { return number > 0 && n>>number&1 != 0 }
-
-// citedNumbers returns the small numbers that may name list entries, before and after any word of exception.
-func (c Clause) citedNumbers() (cited, excepted numbers) {
-	const longestList = 20
-	into := &cited
-	for i := c.From; i < c.To; i++ {
-		if exceptions[c.Words[i].Text] {
-			into = &excepted
-		}
-		if c.Tokens[i].role != number || c.figureAt(i).kind != quantity {
-			continue
-		}
-		first, last, isRange := strings.Cut(c.Words[i].Text, "-")
-		if !isRange {
-			last = first
-		}
-		from, _ := strconv.Atoi(first)
-		to, _ := strconv.Atoi(last)
-		for n := from; n > 0 && n <= to && to <= longestList; n++ {
-			*into |= 1 << n
-		}
+// selections splits a clause at any word of exception.
+func (c Clause) selections() (named, excepted selection) {
+	rest, exception := wording.SplitException(c.opening())
+	named.numbers, excepted.numbers = wording.ItemNumbers(rest), wording.ItemNumbers(exception)
+	if len(exception) > 0 {
+		from := slices.Index(c.Words, exception[0])
+		excepted.stems = Clause{c.Sentence, from, from + len(exception)}.appendStems(nil)
 	}
-	return cited, excepted
+	return named, excepted
 }
 
 // Answers reports whether the clause was written directly below a quotation of all or much of an earlier one.
@@ -126,7 +105,7 @@ func (g *Gist) compareStructure(x []float32, earlier *Gist) []float32 {
 		Flag(now.Party == then.Party), Flag(now.Message.From == then.Message.From), Flag(now.IsInternal()),
 		Flag(g.answers != ""), Flag(g.Answers(earlier)),
 		Flag(earlier.ListItem), Flag(n > 0 && g.Number == n), Flag(n > 0 && g.Number > 0 && g.Number != n),
-		Flag(g.cited.has(n)), Flag(g.excepted.has(n)), Flag(n > 0 && g.cited != 0 && !g.cited.has(n)),
-		Flag(!g.cited.has(n) && now.contents().cited.has(n)),
+		Flag(g.named.has(n)), Flag(g.excepted.has(n)), Flag(n > 0 && g.named.numbers != nil && !g.named.has(n)),
+		Flag(!g.named.has(n) && now.contents().numbers[n]), shared(g.excepted.stems, earlier.stems), Flag(g.excepted.stems != nil),
 		Flag(earlier.Index+3 >= len(then.Sentences)), Flag(earlier.IsQuestion()))
 }

@@ -8,7 +8,7 @@ import (
 )
 
 // ContextWidth is the number of measures of a unit's place in its thread.
-const ContextWidth = 112
+const ContextWidth = 144
 
 // Contexts returns the units whose class is in any doubt, with a row of measures for each.
 // The units' links must have been found.
@@ -17,7 +17,7 @@ func Contexts(units []*Unit) ([]*Unit, nn.Matrix) {
 	var x, row []float32
 	whole := summarise(units)
 	turns := map[*feature.Turn]summary{}
-	for _, turn := range byTurn(units) {
+	for _, turn := range ByTurn(units) {
 		own := summarise(turn)
 		turns[turn[0].Turn] = own
 		parent := turns[turn[0].Turn.Parent]
@@ -87,7 +87,7 @@ func appendNeighbours(x []float32, turn []*Unit, i int) []float32 {
 func appendPlace(x []float32, turn []*Unit, i int) []float32 {
 	u, length := turn[i], turn[i].To-turn[i].From
 	t := u.Turn
-	return append(u.Gist().AppendTerms(x),
+	return append(u.Gist().AppendSigns(u.Gist().AppendTerms(x)),
 		feature.Flag(t.Index == 0), feature.Flag(i <= 1), feature.Flag(i == len(turn)-1), feature.Flag(i >= len(turn)-3), float32(min(len(turn), 30))/15,
 		feature.Flag(u.AfterSignOff), feature.Flag(u.ListItem), feature.Flag(u.Passage.Answers != ""), feature.Flag(t.IsInternal()),
 		feature.Flag(t.Parent != nil && t.Parent.Party != t.Party), feature.Flag(u.IsExplicit()), feature.Flag(u.IsQuestion()),

@@ -15,7 +15,7 @@ func MeasureThread(units []*Unit) nn.Matrix {
 	x := make([]float32, lexicon.TopicWidth, ThreadWidth)
 	var strongest, terms, agreed, personal, internal, turns float32
 	senders, promisers := map[string]bool{}, map[string]bool{}
-	for _, turn := range byTurn(units) {
+	for _, turn := range ByTurn(units) {
 		t := turn[0].Turn
 		senders[t.Party] = true
 		turns++

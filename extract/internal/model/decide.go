@@ -12,23 +12,23 @@ import (
 // These thresholds were chosen on threads that were not trained on.
 var (
 	// sureFirm is the probability of being firm that a candidate needs to go without a doubt.
-	sureFirm float32 = 0.6
+	sureFirm float32 = 0.55
 	// worthShowing is the probability of being a candidate at which a unit is listed.
 	worthShowing float32 = 0.3
 	// A change that is only suspected is claimed with a doubt.
-	likelyChange    float32 = 0.45
-	suspectedChange float32 = 0.35
+	likelyChange    float32 = 0.5
+	suspectedChange float32 = 0.42
 	// plausible is the least probability of a class that a link may impose on a unit.
 	plausible    float32 = 0.2
 	likelyAccept float32 = 0.3
 	// likelyRepeat is high because a wrong repeat hides a commitment.
 	likelyRepeat    float32 = 0.8
 	likelyMinor     float32 = 0.5
-	likelyDone      float32 = 0.6
+	likelyDone      float32 = 0.5
 	likelyObjection float32 = 0.5
 	likelyTogether  float32 = 0.5
 	// LikelyNoDeal is the probability at which a thread is called no deal.
-	LikelyNoDeal float32 = 0.5
+	LikelyNoDeal float32 = 0.6
 )
 
 const (

@@ -35,7 +35,7 @@ func consult(e *encoder.Encoder, units []*Unit) opinions {
 	}
 	var asked []*Unit
 	var clauses []feature.Clause
-	for _, turn := range byTurn(units) {
+	for _, turn := range ByTurn(units) {
 		for _, u := range mostDoubtful(turn) {
 			asked, clauses = append(asked, u), append(clauses, u.Clause)
 		}

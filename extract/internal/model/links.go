@@ -54,7 +54,7 @@ type Pairing struct {
 func (task LinkTask) Pairings(units []*Unit, visit func(Pairing)) {
 	live := slices.DeleteFunc(slices.Clone(units), func(u *Unit) bool { return u.Probabilities.Active() < worthLinking })
 	var p Pairing
-	for start, turn := range byTurn(live) {
+	for start, turn := range ByTurn(live) {
 		for i, u := range turn {
 			// A protest may stand before or after the yes that it qualifies.
 			before := live[max(0, start-mostAntecedents):start]

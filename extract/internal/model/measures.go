@@ -10,13 +10,13 @@ import (
 )
 
 // LinkWidth is the number of measures of a pair of units.
-const LinkWidth = 160
+const LinkWidth = 232
 
 // mostSiblings bounds the work on a very long message.
 const mostSiblings = 6
 
-// byTurn yields the units of each message, with the index of the first.
-func byTurn(units []*Unit) iter.Seq2[int, []*Unit] {
+// ByTurn yields the units of each message, with the index of the first.
+func ByTurn(units []*Unit) iter.Seq2[int, []*Unit] {
 	return func(yield func(int, []*Unit) bool) {
 		for start, end := 0, 0; start < len(units); start = end {
 			for end < len(units) && units[end].Turn == units[start].Turn {

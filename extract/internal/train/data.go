@@ -86,12 +86,23 @@ func drillExamples(drill corpus.Drill, random *rand.Rand) []model.Example {
 	if minor := slices.Contains(drill.Tags, "minor"); minor || slices.Contains(drill.Tags, "material") {
 		right.Set(model.Minor, minor)
 	}
-	// A drill may open a thread or follow another message.
-	t := thread.Thread{Messages: make([]thread.Message, 1+min(random.IntN(4), 1))}
-	last := len(t.Messages) - 1
-	t.Messages[last] = thread.Message{Date: drillDay, Own: []thread.Passage{{Text: drill.Text}}}
+	// A drill may open a thread or stand anywhere in a reply, and a yes mostly answers a question.
+	texts := []string{drill.Text}
+	if right.True[model.Accepting] || random.Float32() < 0.75 {
+		texts = []string{"Hello.", drill.Text}
+		if random.Float32() < 0.5+0.3*feature.Flag(right.True[model.Accepting]) {
+			texts[0] = "Well?"
+		}
+	}
+	padding := 2 * random.IntN(2) * (1 - int(feature.Flag(right.True[model.Accepting])))
+	last := len(texts) - 1
+	texts[last] = strings.Repeat("Hello.\n\n", padding) + texts[last]
+	var t thread.Thread
+	for _, text := range texts {
+		t.Messages = append(t.Messages, thread.Message{Date: drillDay, Own: []thread.Passage{{Text: text}}})
+	}
 	var all []model.Example
-	for _, sentence := range feature.Read(&t)[last].Sentences {
+	for _, sentence := range feature.Read(&t)[last].Sentences[padding:] {
 		all = append(all, model.Example{Sentence: sentence, Targets: []model.Target{right}})
 	}
 	return all

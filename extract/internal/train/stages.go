@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"slices"
 
 	"t2l/extract/internal/corpus"
@@ -19,15 +20,24 @@ type classified struct {
 // sample is rows of measures, and the gradient of the loss at their scores.
 type sample struct {
 	measures nn.Matrix
+	weight float32
 	gradient func(scores, into nn.Matrix)
 }
 
+// linkWeights leans the links towards everyday mail, in which a later promise seldom changes an earlier one.
+var linkWeights = map[string]float32{"deals": 1.5, "supply": 0.7, "services": 0.7}
+
+// realTermWeight makes up for how few of the promises in real mail are terms, which are what a letter must not miss.
+const realTermWeight = 3
+
 // ensembleSize is the number of perceptrons that each later stage averages.
-const ensembleSize = 3
+var ensembleSize = 3
 
 func fit(in, out int, samples []sample, epochs int, decay float32) nn.Ensemble {
-	const batchSize, rate = 32, 0.005
+	const batchSize, rate, fewestSteps = 32, 0.005, 2000
 	ensemble := make(nn.Ensemble, ensembleSize)
+	// A task with few samples needs more passes over them.
+	epochs = max(epochs, min(fewestSteps*batchSize/max(len(samples), 1), 4*epochs))
 	var arena nn.Arena
 	for seed := range ensemble {
 		perceptron, random := nn.NewPerceptron(in, out), seeded(seed)
@@ -38,6 +48,9 @@ func fit(in, out int, samples []sample, epochs int, decay float32) nn.Ensemble {
 				arena.Reset()
 				pass, gradient := perceptron.Forward(&arena, s.measures), arena.Matrix(s.measures.Rows(), out)
 				s.gradient(pass.Scores, gradient)
+				for j := range gradient.Values {
+					gradient.Values[j] *= s.weight
+				}
 				perceptron.Learn(&arena, pass, gradient)
 				if (i+1)%batchSize == 0 {
 					optimiser.Step(rate * schedule((float32(epoch)+float32(i)/float32(len(samples)))/float32(epochs)))
@@ -73,15 +86,17 @@ func trainLinks(threads []classified, task model.LinkTask) nn.Ensemble {
 		if !t.Judged && (task[0] == model.Objects || task[0] == model.Fulfils) {
 			continue
 		}
+		weight := cmp.Or(linkWeights[family(t.Thread)], 1)
 		task.Pairings(t.units, func(p model.Pairing) {
-			if p.Unit.Turn.Message.Hearsay() || slices.ContainsFunc(p.Earlier, isHearsay) && !slices.Contains(answers(t.Thread, task, p), true) {
+			right := answers(t.Thread, task, p)
+			if isHearsay(p.Unit) || slices.ContainsFunc(p.Earlier, isHearsay) && !slices.Contains(right, true) {
 				return
 			}
 			p.Measures.Values = slices.Clone(p.Measures.Values)
-			samples = append(samples, sample{p.Measures, linkGradient(task, answers(t.Thread, task, p), family(t.Thread) == "deals")})
+			samples = append(samples, sample{p.Measures, weight, linkGradient(task, right, family(t.Thread) == "deals")})
 		})
 	}
-	return fit(model.LinkWidth, nn.Lanes, samples, 10, 0.5)
+	return fit(model.LinkWidth, nn.Lanes, samples, 14, 0.4)
 }
 
 // isHearsay finds the units that have no labels.
@@ -127,7 +142,11 @@ func trainContext(threads []classified) nn.Ensemble {
 				continue
 			}
 			right := target(t.Thread, unit.Clause)
-			samples = append(samples, sample{contexts.Slice(i, i+1), func(scores, into nn.Matrix) {
+			weight := float32(1)
+			if t.Real && right.Judged[model.Minor] && !right.True[model.Minor] && right.Allowed[model.Firm] {
+				weight = realTermWeight
+			}
+			samples = append(samples, sample{contexts.Slice(i, i+1), weight, func(scores, into nn.Matrix) {
 				gradient := right.Gradient(unit.InContext(scores.Values))
 				copy(into.Values, gradient[:])
 			}})
@@ -136,22 +155,28 @@ func trainContext(threads []classified) nn.Ensemble {
 	return fit(model.ContextWidth, model.ScoreWidth, samples, 4, 0.5)
 }
 
-// trainDeal learns from the everyday threads, which say whether they are deals, and from others that plainly are.
+// trainDeal learns from the everyday threads, which say whether they are deals, and from real ones that hold a term.
+// Their messages also count alone, or else every unanswered promise would pass for a notice.
 func trainDeal(threads []classified) nn.Ensemble {
 	var samples []sample
-	for _, t := range threads {
-		if family(t.Thread) != "deals" && !isPlainlyADeal(t.Thread) {
-			continue
+	add := func(t classified, units []*model.Unit, weight float32) {
+		if t.NoDeal || t.Judged && slices.ContainsFunc(units, t.isTerm) {
+			samples = append(samples, sample{model.MeasureThread(units), weight, func(scores, into nn.Matrix) {
+				into.Values[0] = nn.Sigmoid(scores.Values[0]) - feature.Flag(t.NoDeal)
+			}})
 		}
-		samples = append(samples, sample{model.MeasureThread(t.units), func(scores, into nn.Matrix) {
-			into.Values[0] = nn.Sigmoid(scores.Values[0]) - feature.Flag(t.NoDeal)
-		}})
 	}
-	return fit(model.ThreadWidth, nn.Lanes, samples, 20, 1)
+	for _, t := range threads {
+		add(t, t.units, 1)
+		for _, turn := range model.ByTurn(t.units) {
+			add(t, turn, 0.5)
+		}
+	}
+	return fit(model.ThreadWidth, nn.Lanes, samples, 12, 1)
 }
 
-func isPlainlyADeal(t *corpus.Thread) bool {
-	return t.Real && slices.ContainsFunc(t.Items, func(item corpus.Item) bool {
+func (t classified) isTerm(u *model.Unit) bool {
+	return slices.ContainsFunc(itemsIn(t.Thread, u.Clause), func(item *corpus.Item) bool {
 		return classes[item.Status] == model.Firm && !item.Minor && item.Also == nil
 	})
 }
