@@ -25,12 +25,42 @@ func (c *checker) resolveDates() {
 		case !named && proposal != nil:
 			r.due = c.acceptedDay(r, proposal.due)
 		case own.Day.IsZero():
+			if proposal != nil && c.onlyNames(r, proposal.due) {
+				r.due = c.acceptedDay(r, proposal.due)
+			}
+		case c.leavesDayToContext(r, own):
+			if proposal != nil && proposal.due.Equal(own.Day) {
+				r.due = own.Day
+			}
 		case proposal != nil && abbreviates(own, proposal.due):
 			r.due = proposal.due
 		case !c.isAmbiguous(r, own):
 			r.due = own.Day
 		}
 	}
+}
+
+// onlyNames reports that every day in the row's words is the given one, whatever it is the day of.
+func (c *checker) onlyNames(r *row, day time.Time) bool {
+	return !slices.ContainsFunc(c.gistOf(r.excerpt).days, func(m dates.Mention) bool { return m.Aside || !m.Day.Equal(day) })
+}
+
+// leavesDayToContext reports a "by EOD" or an "in the morning" amid talk of another coming day.
+func (c *checker) leavesDayToContext(r *row, own dates.Mention) bool {
+	words := slices.DeleteFunc(slices.Clone(r.words()), func(w prose.Word) bool { return !own.Contains(w.Span) })
+	if !timesAlone.In(words) {
+		return false
+	}
+	for _, t := range c.turns[max(0, r.turn.order-1) : r.turn.order+1] {
+		for _, p := range t.passages {
+			for _, m := range c.gistOf(excerpt{p, prose.Span{End: len(p.text)}}).days {
+				if !m.Aside && !m.Day.Equal(own.Day) && (m.Day.IsZero() || m.Day.After(own.Day)) {
+					return true
+				}
+			}
+		}
+	}
+	return false
 }
 
 // datedProposal returns the one accepted proposal that has a day, or nil. Several days are no day for their yes.
@@ -56,6 +86,7 @@ func (t *turn) isAfter(day time.Time) bool {
 }
 
 var (
+	timesAlone   = english.Phrases("days left to context")
 	otherTiming  = english.Phrases("other timings")
 	onlyThePrice = english.Phrases("answers to the price alone")
 )

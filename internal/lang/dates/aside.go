@@ -4,7 +4,6 @@ import (
 	"strings"
 
 	"t2l/internal/lang/english"
-	"t2l/internal/lang/prose"
 )
 
 var (
@@ -18,21 +17,9 @@ var (
 	moveWords     = english.Set("verbs that move a day")
 )
 
-// longestLeadIn is the most words that ruledOutBy and rangeBefore can match.
-const longestLeadIn = 6
-
-func (p *parser) endsAt(phrases prose.Phrases, end int) bool {
-	for i := max(0, end-longestLeadIn); i < end; i++ {
-		if phrases.MatchAt(p.words[:end], i) == end {
-			return true
-		}
-	}
-	return false
-}
-
 func (p *parser) setAside(start, end int) bool {
 	namesAnEvent := p.endsAt(ofThe, start) && events[p.at(end)]
-	return namesAnEvent || p.happened(start) || p.endsAt(ruledOutBy, start) || ruledOutAfter.MatchAt(p.words, end) > end || p.movedFrom(start)
+	return namesAnEvent || p.happened(start) || p.endsAt(ruledOutBy, start) || ruledOutAfter.MatchAt(p.words, end) > end || p.movedFrom(start, end)
 }
 
 // happened reports the day of "was signed on Friday" or "went on Friday", which is past.
@@ -45,20 +32,13 @@ func (p *parser) happened(start int) bool {
 	return passive || verb == "went" || verb == "arrived"
 }
 
-// movedFrom reports the old day in "moved from the 14th to the 21st".
-func (p *parser) movedFrom(start int) bool {
+// movedFrom reports the old day in "moved from the 14th to the 21st" and "move Monday to Friday".
+func (p *parser) movedFrom(start, end int) bool {
 	if p.at(start-1) == "the" {
 		start--
 	}
-	if p.at(start-1) != "from" {
-		return false
-	}
-	for _, word := range p.words[max(0, start-12):start] {
-		if moveWords[word.Text] {
-			return true
-		}
-	}
-	return false
+	givesNewDay := p.at(start-1) != "to" && p.at(end) == "to" && p.isRead(p.skip(end+1, "the"))
+	return (p.at(start-1) == "from" || givesNewDay) && p.anyBefore(start, moveWords)
 }
 
 // inRange reports a day that only bounds a period, or is one of a choice.

@@ -1,49 +1,23 @@
 package dates
 
 import (
-	"strconv"
-	"strings"
 	"time"
 
 	"t2l/internal/lang/english"
-	"t2l/internal/lang/prose"
 )
 
-type parser struct {
-	words []prose.Word
-	today time.Time
-	order Order
-	// smallHours is set just after midnight, when "tomorrow" can mean today.
-	smallHours bool
-}
-
-type reading struct {
-	day  time.Time
-	form Form
-	end  int
-}
-
-func (p *parser) at(i int) string { return prose.At(p.words, i) }
-
-// skip steps over each of the optional words, in order.
-func (p *parser) skip(i int, optional ...string) int {
-	for _, word := range optional {
-		if p.at(i) == word {
-			i++
-		}
-	}
-	return i
-}
-
-func (p *parser) parse(i int) (reading, bool) {
-	if found, ok := p.relative(i); ok {
-		return found, true
-	}
-	if found, ok := p.weekday(i); ok {
-		return found, true
-	}
-	return p.date(i, nil)
-}
+var (
+	streets       = english.Set("streets")
+	periodsAhead  = english.Numbers("periods ahead")
+	afterModalMay = english.Set("after the verb may")
+	ordinals      = english.Numbers("ordinals")
+	tens          = english.Numbers("tens of days")
+	ranked        = english.Set("ranked things")
+	units         = english.Set("counted things")
+	beforeDay     = english.Set("before a day")
+	clockWords    = english.Set("after an hour")
+	endOf         = english.Phrases("end of")
+)
 
 // date reads a date at words[i], which follows the weekday on if that is not nil.
 func (p *parser) date(i int, on *time.Weekday) (reading, bool) {
@@ -54,44 +28,86 @@ func (p *parser) date(i int, on *time.Weekday) (reading, bool) {
 	if end == i {
 		return p.dayOfMonth(i, on)
 	}
-	year := 0
-	if next := p.skip(end, ","); len(p.at(next)) == 4 {
-		if n := number(p.at(next)); 1970 <= n && n < 2100 {
-			year, end = n, next+1
-		}
-	}
 	if streets[p.at(end)] {
 		return reading{}, false
 	}
-	if next := p.skip(end, "of"); year == 0 && p.at(next+1) == "year" && !p.today.IsZero() {
-		if ahead, ok := yearsAhead[p.at(next)]; ok {
-			year, end = p.today.Year()+ahead, next+2
-		}
+	year, end := p.year(end)
+	if _, monthFirst := english.Months[p.at(i)]; year == 0 && !monthFirst {
+		year, end = p.shortYear(end)
 	}
-	return reading{onWeekday(p.calendarDay(year, month, dayOfMonth), on), Calendar, end}, true
+	found := reading{day: onWeekday(p.calendarDay(year, month, dayOfMonth), on), form: Calendar, end: end}
+	found.fixes = monthOrYear(year)
+	return found, true
 }
 
-var (
-	streets    = english.Set("streets")
-	yearsAhead = english.Numbers("years ahead")
-)
-
-var afterModalMay = english.Set("after the verb may")
-
 func (p *parser) dayAndMonth(i int) (dayOfMonth int, month time.Month, end int) {
-	if n := dayNumber(p.at(i)); n > 0 {
-		next := p.skip(i+1, ".", "-", "of")
-		if month, ok := english.Months[p.at(next)]; ok && (p.at(next) != "may" || !afterModalMay[p.at(next+1)]) {
+	if n, next := p.dayAt(i); n > 0 {
+		next = p.skip(next, ".", "-", "/", "day", "of")
+		inWords := !p.isNumber(i) && p.at(next-1) != "of"
+		if month, ok := english.Months[p.at(next)]; ok && !inWords && (p.at(next) != "may" || !afterModalMay[p.at(next+1)]) {
 			return n, month, next + 1
 		}
 	}
 	if month, ok := english.Months[p.at(i)]; ok {
-		next := p.skip(i+1, ".", "the")
-		if n := dayNumber(p.at(next)); n > 0 && !units[p.at(next+1)] {
-			return n, month, next + 1
+		start := p.skip(i+1, ".", "the")
+		n, next := p.dayAt(start)
+		year, _ := p.year(next)
+		if n > 0 && (!units[p.at(next)] || year > 0) && (p.isNumber(start) || p.isBreak(next) || p.at(i) != "may") {
+			return n, month, next
 		}
 	}
 	return 0, 0, i
+}
+
+// dayAt reads "21", "21st" or "twenty-first".
+func (p *parser) dayAt(i int) (n, end int) {
+	if p.isNumber(i) {
+		return dayNumber(p.at(i)), i + 1
+	}
+	if ten := tens[p.at(i)]; ten > 0 {
+		next := p.skip(i+1, "-")
+		if unit := ordinals[p.at(next)]; 0 < unit && unit < 10 && ten+unit <= 31 {
+			return ten + unit, next + 1
+		}
+	}
+	return ordinals[p.at(i)], i + 1
+}
+
+// year reads "2027", "'27" or "next year" after a month. Without one it returns 0 and i.
+func (p *parser) year(i int) (year, end int) {
+	next := p.skip(i, ",", "(", "-", "/", "of", "in")
+	if p.at(i) == "." && len(p.at(i-1)) <= len("sept") {
+		next++
+	}
+	if n := number(p.at(next)); 1970 <= n && n < 2100 {
+		if p.at(i) == "(" {
+			return n, p.skip(next+1, ")")
+		}
+		return n, next + 1
+	}
+	if n := number(p.at(next + 1)); p.at(next) == "'" && len(p.at(next+1)) == 2 && n > 0 {
+		return century(n), next + 2
+	}
+	if ahead, ok := periodsAhead[p.at(next)]; ok && p.at(next+1) == "year" && p.at(next+2) != "'s" && !p.today.IsZero() {
+		return p.today.Year() + ahead, next + 2
+	}
+	return 0, i
+}
+
+// shortYear reads the end of "21-Mar-27".
+func (p *parser) shortYear(i int) (year, end int) {
+	n := number(p.at(i + 1))
+	if (p.at(i) == "-" || p.at(i) == "/") && p.at(i-2) == p.at(i) && len(p.at(i+1)) == 2 && n > 0 {
+		return century(n), i + 2
+	}
+	return 0, i
+}
+
+func century(shortYear int) int {
+	if shortYear < 70 {
+		return 2000 + shortYear
+	}
+	return 1900 + shortYear
 }
 
 // recentPast is how far back a date without a year is taken to refer, rather than to next year.
@@ -113,108 +129,116 @@ func (p *parser) calendarDay(year int, month time.Month, dayOfMonth int) time.Ti
 	return time.Time{}
 }
 
-var (
-	ranked    = english.Set("ranked things")
-	units     = english.Set("counted things")
-	beforeDay = english.Set("before a day")
-)
-
+// dayOfMonth reads "the 21st", "Friday 13" and "the first of next month".
 func (p *parser) dayOfMonth(i int, on *time.Weekday) (reading, bool) {
-	word, next := p.at(i), p.at(i+1)
-	n := dayNumber(word)
+	n, end := p.dayAt(i)
 	if n == 0 {
 		return reading{}, false
 	}
-	ordinal := number(word) == 0
-	ahead, end := p.monthsAhead(i + 1)
-	if end == i+1 && (ranked[next] || units[next]) {
+	ordinal, next := number(p.at(i)) == 0, p.at(end)
+	if of := p.skip(end, "day", "of"); ordinal && periodsAhead[p.at(of)] >= 0 && p.at(of) != "the" && p.at(of+1) == "month" {
+		if first, ok := p.month(of); ok {
+			first.day, first.form = onWeekday(dayIn(first.day, n), on), DayOfMonth
+			return first, true
+		}
+	}
+	introduced := on != nil || p.at(i-1) == "the" || p.at(i-1) == ":" || beforeDay[p.at(i-1)]
+	switch {
+	case ranked[next] || units[next]:
+		return reading{}, false
+	case !p.isNumber(i):
+		// "The first" and "the second" mostly count other things.
+		if on == nil && (n < 10 || p.at(i-1) != "the" || !beforeOnlyDays[p.at(i-2)]) || !p.isBreak(end) {
+			return reading{}, false
+		}
+	case !(ordinal && introduced || on != nil && n > 12 && !clockWords[next]):
 		return reading{}, false
 	}
-	bareAfterWeekday := on != nil && n > 12 && !clockWords[next]
-	if !bareAfterWeekday && (!ordinal || on == nil && p.at(i-1) != "the" && p.at(i-1) != ":" && !beforeDay[p.at(i-1)]) {
-		return reading{}, false
-	}
+	found := reading{form: DayOfMonth, fixes: theWeek, end: end}
 	if p.today.IsZero() {
-		return reading{form: DayOfMonth, end: end}, true
+		return found, true
 	}
-	if end == i+1 && n < p.today.Day() {
-		ahead = 1
+	first := day(p.today.Year(), p.today.Month(), 1)
+	if n < p.today.Day() {
+		first = first.AddDate(0, 1, 0)
 	}
-	first := day(p.today.Year(), p.today.Month()+time.Month(ahead), 1)
-	found := reading{onWeekday(p.calendarDay(first.Year(), first.Month(), n), on), DayOfMonth, end}
+	found.day = onWeekday(dayIn(first, n), on)
 	if on != nil && found.day.AddDate(0, 1, 0).Weekday() != *on {
 		found.form = Calendar // The weekday settles the month.
 	}
 	return found, true
 }
 
-var clockWords = english.Set("after an hour")
-
-// monthsAhead reads "of this month" or "of next month".
-func (p *parser) monthsAhead(i int) (ahead, end int) {
-	next := p.skip(i, "of")
-	switch {
-	case p.at(next+1) != "month":
-	case p.at(next) == "this":
-		return 0, next + 2
-	case p.at(next) == "next":
-		return 1, next + 2
+// dayIn returns the nth day of the month that starts on first, or zero if it has none.
+func dayIn(first time.Time, n int) time.Time {
+	if d := first.AddDate(0, 0, n-1); !first.IsZero() && d.Month() == first.Month() {
+		return d
 	}
-	return 0, i
+	return time.Time{}
 }
 
-func (p *parser) numeric(i int, on *time.Weekday) (reading, bool) {
-	word := p.at(i)
-	if len(word) < 3 || !p.words[i].IsNumber() {
-		return reading{}, false
-	}
-	if len(word) == len(time.DateOnly) {
-		if d, err := time.Parse(time.DateOnly, strings.ReplaceAll(word, "/", "-")); err == nil {
-			return reading{onWeekday(d, on), Calendar, i + 1}, true
+// month reads "April", "April next year", "next month" or "the month", as its first day.
+func (p *parser) month(i int) (reading, bool) {
+	if month, ok := english.Months[p.at(i)]; ok && dayNumber(p.at(i+1)) == 0 {
+		year, end := p.year(i + 1)
+		found := reading{form: Calendar, fixes: monthOrYear(year), end: end}
+		switch {
+		case year > 0:
+			found.day = day(year, month, 1)
+		case p.today.IsZero():
+		case month < p.today.Month():
+			found.day = day(p.today.Year()+1, month, 1)
+		default:
+			found.day = day(p.today.Year(), month, 1)
 		}
+		return found, true
 	}
-	first, second, year, ok := numericParts(word)
-	if !ok || year == 0 && (units[p.at(i+1)] || on == nil && !beforeDay[p.at(i-1)]) {
+	ahead, said := periodsAhead[p.at(i)]
+	next := p.skip(i, "the")
+	if said {
+		next++
+	}
+	if p.at(next) != "month" {
 		return reading{}, false
 	}
-	dayFirst := onWeekday(p.calendarDay(year, time.Month(second), first), on)
-	monthFirst := onWeekday(p.calendarDay(year, time.Month(first), second), on)
-	found := reading{form: Numeric, end: i + 1}
-	switch {
-	case monthFirst.IsZero() || first == second || strings.Contains(word, ".") && !dayFirst.IsZero():
-		found.day = dayFirst
-	case dayFirst.IsZero():
-		found.day = monthFirst
-	case p.order == DayFirst:
-		found.day = dayFirst
-	case p.order == MonthFirst:
-		found.day = monthFirst
+	found := reading{form: Relative, fixes: theWeek, end: next + 1}
+	if said {
+		found.fixes = theYear
+	}
+	if !p.today.IsZero() {
+		found.day = day(p.today.Year(), p.today.Month()+time.Month(ahead), 1)
 	}
 	return found, true
 }
 
-// numericParts reads 3/4, 3/4/26 and 3.4.2026. Without a year, 3.4 is a decimal.
-func numericParts(word string) (first, second, year int, ok bool) {
-	if word == "24/7" || word == "" || word[0] < '0' || word[0] > '9' {
-		return 0, 0, 0, false
+// endOfPeriod reads "end of March", "by month-end" and "end of the year".
+func (p *parser) endOfPeriod(i int) (reading, bool) {
+	next := endOf.MatchAt(p.words, i)
+	byMonthEnd := p.at(i) == "month" && p.at(p.skip(i+1, "-")) == "end" && beforeDay[p.at(i-1)]
+	if next == i && !byMonthEnd {
+		return reading{}, false
 	}
-	parts := strings.FieldsFunc(word, func(r rune) bool { return r == '/' || r == '.' })
-	if len(parts) < 2 || len(parts) > 3 || len(parts) == 2 && !strings.Contains(word, "/") {
-		return 0, 0, 0, false
-	}
-	first, second = number(parts[0]), number(parts[1])
-	if len(parts) == 3 {
-		year = number(parts[2])
-		switch {
-		case len(parts[2]) == 2 && year < 70:
-			year += 2000
-		case len(parts[2]) == 2:
-			year += 1900
-		case year < 1970 || year >= 2100:
-			return 0, 0, 0, false
+	if found, ok := p.month(next); ok {
+		if byMonthEnd {
+			found.end = p.skip(i+1, "-") + 1
 		}
+		if !found.day.IsZero() {
+			found.day = found.day.AddDate(0, 1, -1)
+		}
+		return found, true
 	}
-	return first, second, year, min(first, second) >= 1 && min(first, second) <= 12 && max(first, second) <= 31
+	ahead, said := periodsAhead[p.at(next)]
+	if said || p.at(next) == "the" {
+		next++
+	}
+	if p.at(next) != "year" {
+		return reading{}, false
+	}
+	found := reading{form: Relative, fixes: theMonth, end: next + 1}
+	if !p.today.IsZero() {
+		found.day = day(p.today.Year()+ahead, time.December, 31)
+	}
+	return found, true
 }
 
 // onWeekday gives up a day that does not fall on the weekday written beside it.
@@ -237,15 +261,4 @@ func dayNumber(word string) int {
 		return n
 	}
 	return 0
-}
-
-func number(word string) int {
-	if word == "" || word[0] < '0' || word[0] > '9' {
-		return 0
-	}
-	n, err := strconv.Atoi(word)
-	if err != nil {
-		return 0
-	}
-	return n
 }

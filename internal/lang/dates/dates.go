@@ -5,7 +5,6 @@ package dates
 import (
 	"time"
 
-	"t2l/internal/lang/english"
 	"t2l/internal/lang/prose"
 )
 
@@ -46,7 +45,19 @@ type Mention struct {
 	Form Form
 	// Aside marks a day that is past, or that the writer rules out or only counts from.
 	Aside bool
+	role  role
 }
+
+// role is what a day has to do with the act that its sentence is about.
+type role int
+
+const (
+	ofTheAct role = iota
+	// incidental is the day of something else, as in "for the 20 March launch".
+	incidental
+	// unclear may be the day of a second act, or a second choice.
+	unclear
+)
 
 // Find returns the days that text names, in order.
 func Find(text string, s Setting) []Mention {
@@ -55,109 +66,62 @@ func Find(text string, s Setting) []Mention {
 
 // FindIn is Find for text that is already split.
 func FindIn(words []prose.Word, s Setting) []Mention {
-	p := parser{words: words, order: s.Order}
+	p := parser{words: words, order: s.Order, written: s.Written}
 	if !s.Written.IsZero() {
 		p.today = day(s.Written.Date())
-		p.smallHours = s.Written.Hour() < 4 && s.Written.Hour()+s.Written.Minute() > 0
 	}
-	var mentions []Mention
 	for i := 0; i < len(words); {
 		found, ok := p.parse(i)
 		if !ok {
 			i++
 			continue
 		}
-		mention := Mention{Span: prose.Covering(words[i:found.end]), Day: found.day, Form: found.form}
-		mention.Aside = p.setAside(i, found.end) || !found.day.IsZero() && found.day.Before(p.today)
-		if p.inRange(i, found.end) {
-			mention.Day = time.Time{}
-		}
-		mentions = append(mentions, mention)
+		found.start = i
+		p.found = append(p.found, found)
 		i = found.end
+	}
+	var mentions []Mention
+	for n := range p.found {
+		mentions = append(mentions, p.mention(n))
 	}
 	return mentions
 }
 
-// Due returns the one day that mentions leave standing. Named is false if they name none,
-// and the Day is zero if they name several or an unclear one.
+// mention judges the nth reading by the words around it.
+func (p *parser) mention(n int) Mention {
+	r := p.found[n]
+	before := p.leadIn(r.start)
+	m := Mention{Span: prose.Covering(p.words[r.start:r.end]), Day: r.day, Form: r.form}
+	m.Aside = p.setAside(r.start, r.end) || !r.day.IsZero() && r.day.Before(p.today)
+	// A day that is ruled out keeps its date, so that a promise for that date can be found.
+	if p.inRange(r.start, r.end) || !m.Aside && !p.standsAlone(n, before) {
+		m.Day = time.Time{}
+	}
+	if p.datesSomethingElse(r, before) {
+		m.role = incidental
+		if p.mayBearOnAnother(n) {
+			m.role = unclear
+		}
+	}
+	return m
+}
+
+// Due returns the one day that mentions give to the act. Named is false if they leave none standing,
+// and the Day is zero if they name several, an unclear one, or only that of something else.
 func Due(mentions []Mention) (due Mention, named bool) {
+	settled := false
 	for _, m := range mentions {
-		switch {
-		case m.Aside:
-		case !named:
-			due, named = m, true
-		case due.Form == Weekday && m.Form != Weekday && m.Start-due.End <= len(" morning, the "):
-			due = m
-		case !m.Day.Equal(due.Day):
+		named = named || !m.Aside
+		if !m.Aside && m.role == ofTheAct && !settled {
+			due, settled = m, true
+		}
+	}
+	for _, m := range mentions {
+		if !m.Aside && m.role != incidental && !m.Day.Equal(due.Day) {
 			return Mention{}, true
 		}
 	}
 	return due, named
-}
-
-// Habit infers a writer's order from their unambiguous dates, or failing that from their zone.
-func Habit(texts []string, written time.Time) Order {
-	var numeric, worded [3]int
-	for _, text := range texts {
-		words := prose.Words(text)
-		for i, word := range words {
-			if first, second, _, ok := numericParts(word.Text); ok && (first > 12) != (second > 12) {
-				numeric[orderIf(first > 12)]++
-			}
-			if _, ok := english.Months[word.Text]; ok {
-				before, after := dayNumber(prose.At(words, i-1)) > 0, dayNumber(prose.At(words, i+1)) > 0
-				if before != after {
-					worded[orderIf(before)]++
-				}
-			}
-		}
-	}
-	if numeric[DayFirst]+numeric[MonthFirst] > 0 {
-		return unanimous(numeric)
-	}
-	if byZone := zoneOrder(written); byZone != UnknownOrder {
-		worded[byZone]++
-	}
-	return unanimous(worded)
-}
-
-func orderIf(dayFirst bool) Order {
-	if dayFirst {
-		return DayFirst
-	}
-	return MonthFirst
-}
-
-func unanimous(votes [3]int) Order {
-	if (votes[DayFirst] > 0) == (votes[MonthFirst] > 0) {
-		return UnknownOrder
-	}
-	return orderIf(votes[DayFirst] > 0)
-}
-
-// zoneOrder leaves out UTC, which servers write for anybody, and East Asia, where habits are mixed.
-func zoneOrder(written time.Time) Order {
-	_, seconds := written.Zone()
-	switch hours := seconds / 3600; {
-	case -10 <= hours && hours <= -4:
-		return MonthFirst
-	case 1 <= hours && hours <= 7, hours >= 10:
-		return DayFirst
-	}
-	return UnknownOrder
-}
-
-// MonthsIn returns the months that text names, in words or in a date such as 8/15.
-func MonthsIn(text string) []time.Month {
-	var found []time.Month
-	for _, word := range prose.Words(text) {
-		if month, ok := english.Months[word.Text]; ok && (word.Text != "may" || text[word.Start] == 'M') {
-			found = append(found, month)
-		} else if first, second, _, ok := numericParts(word.Text); ok && max(first, second) > 12 {
-			found = append(found, time.Month(min(first, second)))
-		}
-	}
-	return found
 }
 
 func day(year int, month time.Month, dayOfMonth int) time.Time {

@@ -43,10 +43,101 @@ func TestWordsThatLeaveTheDayOpen(t *testing.T) {
 		"next week", "within 30 days", "on Wednesday", "by 3/4", "Monday or Tuesday", "the week of 16 March", "16-18 March", "Friday 21 March",
 		"31 April", "every Friday", "the 2nd floor", "a 3/4 inch pipe", "24/7 support", "the 14 may be late", "we sat down", "as agreed on 2 March",
 		"five days after delivery", "Friday, and the rest on 20 March", "the Friday before the show", "not before Friday",
-		"three days before 20 March", "the minutes of the 14 March meeting", "to 12 May Street", "payment went on Friday", "the roof was inspected on Friday", "no earlier than 20 March",
+		"the minutes of the 14 March meeting", "to 12 May Street", "payment went on Friday", "the roof was inspected on Friday", "no earlier than 20 March",
 	} {
 		if got := due(text, Setting{Written: wednesday}); got != "" {
 			t.Errorf("%q: got %s", text, got)
+		}
+	}
+}
+
+func TestAPhraseIsReadWhole(t *testing.T) {
+	for text, want := range map[string]string{
+		"a month from today":                "2026-04-04",
+		"three days before 20 March":        "2026-03-17",
+		"a fortnight on Friday":             "2026-03-20",
+		"the Friday before 20 April":        "2026-04-17",
+		"the first Monday in April":         "2026-04-06",
+		"the last Friday of the month":      "2026-03-27",
+		"on the first of next month":        "2026-04-01",
+		"the twenty-first of March":         "2026-03-21",
+		"the end of September next year":    "2027-09-30",
+		"30 June ’27":                       "2027-06-30",
+		"21-Mar-27":                         "2027-03-21",
+		"20 March (Friday)":                 "2026-03-20",
+		"every Tuesday from 10 March":       "2026-03-10",
+		"I'll call them onFri":              "2026-03-06",
+		"by tomarrow":                       "2026-03-05",
+		"It will be faxed this a.m.":        "2026-03-04",
+		"by the end of the day":             "2026-03-04",
+		"I'll call in the morning":          "2026-03-05",
+		"effective 3/16":                    "2026-03-16",
+		"20 March (Monday)":                 "",
+		"on Easter Monday":                  "",
+		"send the valves Whit Monday":       "",
+		"Thursday in two weeks":             "",
+		"Thursday of week 15":               "",
+		"tomorrow week":                     "",
+		"six working days from today":       "",
+		"£500 a month from 1 April":         "",
+		"for two weeks from Monday":         "",
+		"the second-last Friday in May":     "",
+		"by June 30, 27":                    "",
+		"In April we deliver on the 14th":   "",
+		"After Easter we can come Tuesday":  "",
+		"at six on the Friday":              "",
+		"any day but Friday":                "",
+		"install version 4.10.26":           "",
+		"cut the price by 1/3":              "",
+		"the same day":                      "",
+		"the next morning":                  "",
+		"at the end of the day it is yours": "",
+		"On the day we come in the morning": "",
+	} {
+		if got := due(text, Setting{wednesday, DayFirst}); got != want {
+			t.Errorf("%q: got %q, want %q", text, got, want)
+		}
+	}
+}
+
+func TestOnlyTheDayOfTheActIsDue(t *testing.T) {
+	for want, texts := range map[string][]string{
+		"2026-03-06": {
+			"We will send the proofs on Friday for the 20 March launch.",
+			"I will send the quote that you asked for by Friday.",
+			"I will replace the damaged pump on Friday.",
+			"I will fix the leak on Friday.",
+			"It will be cleaned, tested and delivered on Friday.",
+			"We'll have the pump fitted on Friday.",
+			"The pump that failed will be replaced on Friday.",
+			"If you sign today we will deliver on Friday.",
+			"I confirm that we will deliver on Friday.",
+			"I'll make the changes you suggested and send it on Friday.",
+			"It goes on Friday's van.",
+			"Friday's fine, I'll be there.",
+			"We are booked for Friday.",
+			"We will move the visit on Thursday to Friday.",
+		},
+		"": {
+			"I will replace the pump that failed on Sunday.",
+			"I will credit the hours lost on Monday.",
+			"I will send the photos I took on Saturday.",
+			"I will send the minutes of Monday's meeting.",
+			"I will send the slides for the board meeting on Friday.",
+			"I will send the agenda for Friday.",
+			"I will pay the invoice due on 20 March.",
+			"I will send the accounts to 31 March.",
+			"We will ship if you pay by Friday.",
+			"Further to your visit on Monday, I will send the draft.",
+			"I'm away on Friday, so Bob will send the draft.",
+			"We will pay half today and the rest when you deliver on Friday.",
+			"For the 20 April launch we will set up on Sunday.",
+		},
+	} {
+		for _, text := range texts {
+			if got := due(text, Setting{Written: wednesday}); got != want {
+				t.Errorf("%q: got %q, want %q", text, got, want)
+			}
 		}
 	}
 }
@@ -63,6 +154,9 @@ func TestDaysCountFromWhenAndWhereTheyWereWritten(t *testing.T) {
 		{"next Friday", "", Setting{Written: wednesday.AddDate(0, 0, -2)}},
 		{"by 3/4", "2026-04-03", Setting{wednesday, DayFirst}},
 		{"by 4/3", "2026-04-03", Setting{wednesday, MonthFirst}},
+		{"in the morning", "", Setting{Written: wednesday.Add(-7 * time.Hour)}},
+		{"in the morning", "", Setting{Written: wednesday.AddDate(0, 0, 2)}},
+		{"a month from today", "", Setting{Written: wednesday.AddDate(0, 0, 27)}},
 		{"Friday", "", Setting{}},
 		{"1 May 2026", "2026-05-01", Setting{}},
 	} {
