@@ -222,6 +222,28 @@ func TestQuotedHistoryIsHearsay(t *testing.T) {
 	}
 }
 
+func TestATimeAloneGivesWayToTheDayInQuestion(t *testing.T) {
+	const words = "I will send it by the end of the day."
+	for asked, want := range map[string]string{"Is the list ready?": "2026-03-03", "The audit is on Friday.": ""} {
+		if row := rowWith(t, check(mail(says(tom, asked), says(ines, words)), firm(2, words)), words); row.Due != want {
+			t.Errorf("after %q: got %q, want %q", asked, row.Due, want)
+		}
+	}
+}
+
+func TestAYesKeepsTheProposedDayThatItMentionsInPassing(t *testing.T) {
+	const proposal = "Can you deliver the chairs on 20 March?"
+	for yes, want := range map[string]string{
+		"Yes, we can do the 20 March delivery.": "2026-03-20",
+		"Yes, we can do the 27 March delivery.": "",
+	} {
+		report := check(mail(says(tom, proposal), says(ines, yes)), claim(1, candidate.Proposed, proposal), accepting(2, yes, proposal))
+		if row := rowWith(t, report, yes); row.Due != want {
+			t.Errorf("%q: got %q, want %q", yes, row.Due, want)
+		}
+	}
+}
+
 func TestCodeDecidesTheDate(t *testing.T) {
 	for _, c := range []struct{ subject, words, engine, want string }{
 		{"Order", "We will ship on Friday.", "2026-03-04", "2026-03-06"},

@@ -21,6 +21,7 @@ var (
 	mishaps       = english.Set("mishaps")
 	laterAct      = english.Phrases("opens an undertaking")
 	startWords    = english.Set("words that start a period")
+	suggestions   = english.Phrases("suggests a day")
 	dayOf         = english.Set("before of and the day of an act")
 	coordinators  = english.Set("joins two acts")
 	spanWords     = english.Set("joins the ends of a period")
@@ -32,6 +33,9 @@ func (p *parser) datesSomethingElse(r reading, lead leadIn) bool {
 		return true
 	}
 	previous := p.at(lead.start - 1)
+	if p.endsAt(suggestions, lead.start+1) {
+		return false
+	}
 	switch lead.preposition {
 	case "of":
 		if !dayOf[previous] {
@@ -54,7 +58,7 @@ func (p *parser) datesSomethingElse(r reading, lead leadIn) bool {
 			return true
 		}
 	case "about", "after":
-		if !lead.timed && previous != "how" && previous != "what" {
+		if !lead.timed {
 			return true
 		}
 	}
@@ -67,6 +71,11 @@ func (p *parser) datesSomethingElse(r reading, lead leadIn) bool {
 		return p.onlySetsScene(r, lead)
 	case adverbial:
 		return true
+	case request:
+		return p.undertakesAfter(r.end)
+	case simultaneous:
+		// "I will call when I am back on Monday" is for Monday, unless more is said of time.
+		return deadline || len(p.found) > 1 || p.anyAround(r, calendarWords)
 	case relative:
 		// "The plans that you asked for by Friday" are to be sent by Friday.
 		return !deadline || expectedWords[previous]
@@ -88,7 +97,11 @@ func (p *parser) onlySetsScene(r reading, lead leadIn) bool {
 			return false
 		}
 	}
-	for i := r.end; hasOwnClause && i < r.end+reach && !p.endsSentence(i); i++ {
+	return hasOwnClause && p.undertakesAfter(r.end)
+}
+
+func (p *parser) undertakesAfter(start int) bool {
+	for i := start; i < start+reach && !p.endsSentence(i); i++ {
 		if p.startsAt(laterAct, i) {
 			return true
 		}
@@ -135,7 +148,7 @@ func (p *parser) followsOccasion(start int) bool {
 		return mishaps[p.at(start-1)]
 	}
 	for i := start - 2; i >= start-5 && !p.isBreak(i); i-- {
-		if aboutOccasion[p.at(i)] {
+		if aboutOccasion[p.at(i)] && !p.endsAt(suggestions, i+1) {
 			// "For delivery on Friday" and "for a visit on Friday" say what is to be done.
 			return determiners[p.at(i+1)] || p.at(i+2) == "'s" || p.at(i) != "for"
 		}

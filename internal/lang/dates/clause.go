@@ -16,6 +16,8 @@ var (
 	notAdverbial    = english.Phrases("opens no clause")
 	opensRelative   = english.Phrases("opens words about a thing")
 	opensEvent      = english.Phrases("opens words about an event")
+	opensRequest    = english.Phrases("opens a polite request")
+	opensSameTime   = english.Phrases("opens a clause of the same time")
 	opensMain       = english.Phrases("opens a main clause")
 	reportingVerbs  = english.Set("verbs that report the act")
 	pastForms       = english.Set("past forms of verbs")
@@ -33,11 +35,13 @@ var (
 type clause int
 
 const (
-	mainClause clause = iota
-	adverbial         // "if you sign on Friday"
-	relative          // "the pump that arrives on Friday"
-	event             // "before the visit on Friday"
-	past              // "the pump damaged on Friday"
+	mainClause   clause = iota
+	adverbial           // "if you sign on Friday"
+	request             // "if you could sign on Friday", which may be all that is asked
+	simultaneous        // "when I am back on Friday"
+	relative            // "the pump that arrives on Friday"
+	event               // "before the visit on Friday"
+	past                // "the pump damaged on Friday"
 )
 
 // clauseAt reads a sentence as far as words[end], and returns the clause that is open there.
@@ -55,12 +59,18 @@ func (p *parser) clauseAt(end int) clause {
 		case p.isRead(i):
 		case prose.IsPause(p.words, i) || word == ")":
 			open, undertaken = mainClause, undertaken && word == "," && !subjects[p.at(i+1)]
-		case p.startsAt(opensMain, i):
+		case p.startsAt(opensMain, i), open == request && p.startsAt(laterAct, i):
 			open, undertaken = mainClause, false
 		case undertaken && open != adverbial && p.startsSecondAct(i):
 			open = mainClause
 		case p.startsAt(notAdverbial, i):
 			i = notAdverbial.MatchAt(p.words, i) - 1
+		case open == mainClause && !undertaken && p.startsAt(opensRequest, i):
+			open, openedAt, undertaken = request, i, true
+			i = opensRequest.MatchAt(p.words, i) - 1
+		case open == mainClause && p.startsAt(opensSameTime, i):
+			open, openedAt = simultaneous, opensSameTime.MatchAt(p.words, i)
+			i = openedAt - 1
 		case p.startsAt(opensAdverbial, i) && (undertaken || word != "so"):
 			open, openedAt = adverbial, opensAdverbial.MatchAt(p.words, i)
 			i = openedAt - 1
@@ -79,6 +89,8 @@ func (p *parser) clauseAt(end int) clause {
 			open = mainClause
 		case (word == "to" || word == "is" || word == "are") && open == past && !undertaken:
 			open = mainClause
+		case open == simultaneous && p.isPastVerb(i):
+			open = adverbial
 		case open == mainClause && p.isPastVerb(i):
 			open = past
 		}

@@ -117,6 +117,16 @@ func (p *parser) anyBefore(i int, words prose.Set) bool {
 	return false
 }
 
+// anyAround reports one of the words in the rest of a reading's sentence.
+func (p *parser) anyAround(r reading, words prose.Set) bool {
+	for i := r.end; i < r.end+reach && !p.endsSentence(i); i++ {
+		if words[p.at(i)] {
+			return true
+		}
+	}
+	return p.anyBefore(r.start, words)
+}
+
 // skip steps over each of the optional words, in order.
 func (p *parser) skip(i int, optional ...string) int {
 	for _, word := range optional {
