@@ -111,10 +111,10 @@ func (c *checker) behindTag(tag *row) []*row {
 	switch {
 	case offers == nil:
 		return []*row{tag}
-	case before == nil:
+	case before == nil && !offers[0].isListed():
 		return offers[:1]
-	case before[len(before)-1].isListed():
-		return keep(before, (*row).isListed)
+	case before == nil || before[len(before)-1].isListed():
+		return keep(offers, (*row).isListed)
 	}
 	return before[len(before)-1:]
 }

@@ -32,6 +32,20 @@ func TestAYesToAListAcceptsWhatItSays(t *testing.T) {
 	}
 }
 
+func TestANoIsNeverAnAcceptance(t *testing.T) {
+	const offer = "We could add a coffee machine for £410."
+	for _, no := range []string{
+		"No to the coffee machine, we are next to the cafe.", "The coffee machine is not for us.", "We do not want the coffee machine.",
+		"A coffee machine would be overkill.", "£410 is too steep.", "We will pass on the coffee machine.", "We can do without the coffee machine.",
+		"We will skip the coffee machine.", "We already have a coffee machine.", "We will think about the coffee machine.", "We will bring our own coffee machine.",
+		"Thanks, but we are fine as we are.",
+	} {
+		if got := accepted(checkScript(says(ines, "{a proposed|"+offer+"}"), says(tom, "{y firm accepts=a|"+no+"}"))); got != nil {
+			t.Errorf("%q accepts the offer", no)
+		}
+	}
+}
+
 func TestWhatAYesExceptsIsNotAgreed(t *testing.T) {
 	brief := briefOf(t, checkScript(says(ines, proposedList), says(tom, "{y firm accepts=a|All fine except item 3.}")), verify.Decisions{})
 	wantTerms(t, brief.NotAgreed(), "[disputed] proposal: "+payment+" objection: All fine except item 3.")

@@ -28,6 +28,9 @@ func (c *checker) contradicts(y yes, proposal *row) bool {
 
 // declines reports a no. "Friday, not Monday" is none unless it also says yes to something.
 func declines(words []prose.Word) bool {
+	if dissent := cue.DissentIn(words); dissent != cue.NoDissent && dissent != cue.Protest {
+		return true
+	}
 	found := saysNo.Find(words)
 	return found != nil && (found[0].Text != "," || cue.Assent(words) != nil)
 }
@@ -45,6 +48,13 @@ func (c *checker) namesTerms(y yes, proposal *row) bool {
 func (c *checker) answers(y yes, proposal *row) bool {
 	asked := c.gistOf(proposal.excerpt)
 	if cue.Acknowledgement(y.words) != nil && !y.topic.Touches(asked.topic) {
+		return false
+	}
+	if !y.isWilling() {
+		return false
+	}
+	// What the proposer offers to do, the other side can only say yes to. A promise of their own is another matter.
+	if !y.assents && !cue.Confirms(y.words) && cue.IsOwnOffer(proposal.words()) && !cue.Echo(y.figures, asked.figures) && len(y.mentions(asked.day)) == 0 && !y.exact {
 		return false
 	}
 	if c.namesTerms(y, proposal) || y.exact && (y.assents || cue.Confirms(y.words) || cue.ItemNumbers(y.words) != nil && cue.Undertaking(y.words) != nil) {

@@ -73,6 +73,8 @@ func (c *checker) proofOfChange(r *row, words excerpt, next *row) proof {
 	switch {
 	case !c.reaches(words.turn, r.turn), v.isSeparateFrom(old) && next != nil, r.done != nil && words.turn.order > r.done.turn.order:
 		return disproven
+	case c.objectsToOthers(words):
+		return disproven
 	case next == nil && cue.Retraction(words.words()) >= cue.LastMessage:
 		return proven
 	case v.cites(old.gist), v.topic.Matches(old.topic):

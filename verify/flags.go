@@ -78,7 +78,7 @@ func (c *checker) flagWording(r *row) {
 	}
 	if found := cue.Refusal(words); found != nil {
 		r.flag(flagRefusal, "it reads as a refusal: %s", r.cite(found))
-	} else if cue.DissentIn(words) >= cue.Refusing && cue.Assent(words) == nil && !has(words, "will") && r.accepts == nil {
+	} else if (cue.DissentIn(words) >= cue.Refusing || cue.OpensWithNo(words)) && cue.Assent(words) == nil && !has(words, "will") && r.accepts == nil {
 		r.flag(flagRefusal, "it reads as an objection")
 	}
 	if cue.Question(words) != nil && !cue.AsksAfterwards(words) {

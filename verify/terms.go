@@ -266,7 +266,7 @@ func (c *checker) isBargainedAway(r *row, terms []*term) bool {
 			return false
 		}
 		deal := c.gistOf(t.proposal.excerpt)
-		return deal.givesOtherTerms(offer) && !deal.topic.Apart(offer.topic) || deal.topic.Matches(offer.topic) ||
+		return deal.givesOtherTerms(offer) && !deal.topic.Apart(offer.topic) || deal.topic.Matches(offer.topic) || cue.Haggles(deal.figures, offer.figures) ||
 			cue.IsOnlyAPrice(t.proposal.words(), c.names) && cue.HasSum(offer.figures)
 	})
 }

@@ -49,6 +49,12 @@ func (c *checker) exceptsOnlyAPart(by *turn, exception []prose.Word, answered an
 	return !said.hasTerms() && !cue.IsBare(exception, c.names) && !said.topic.Matches(c.topic(offers[0].excerpt))
 }
 
+// isWilling reports a yes, an undertaking, or plain terms such as "Friday, then". To speak of the same thing is not enough.
+func (y yes) isWilling() bool {
+	negated := cue.Negation(cue.WithoutAssent(y.words)) != nil
+	return y.assents || cue.Confirms(y.words) || willing.In(y.words) && cue.Refusal(y.words) == nil || !negated && (y.hasTerms() || y.bare)
+}
+
 // isOnlyAYes reports words that mean nothing apart from the list that they answer.
 func (y yes) isOnlyAYes() bool {
 	return y.assents && cue.Undertaking(y.words) == nil && (y.bare || cue.ItemNumbers(y.words) != nil)

@@ -61,7 +61,7 @@ func DissentIn(words []prose.Word) Dissent {
 
 // OpensWithNo reports an answer that starts by saying no.
 func OpensWithNo(words []prose.Word) bool {
-	return opening(openingNoes, words) != nil && opening(notDissent, words) == nil
+	return opening(openingNoes, words) != nil && opening(notDissent, words) == nil && prose.At(words, 0) != "oh"
 }
 
 const longestYes = 12 // words

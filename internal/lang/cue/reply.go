@@ -115,9 +115,12 @@ func Position(words []prose.Word) int {
 	return map[string]int{"second": 1, "latter": 1, "third": 2}[prose.At(positions.Find(words), 2)]
 }
 
-// IsTag reports a question that only asks for a yes to what came before it, such as "Does that work for you?".
+// IsTag reports words that only ask for a yes to the terms beside them, such as "Does that work for you?".
 func IsTag(words []prose.Word, names prose.Set) bool {
 	asks := Question(words) != nil || tags.MatchAt(words, 0) > 0
+	if prose.At(words, len(words)-1) == ":" && !slices.ContainsFunc(words, prose.Word.IsNumber) && len(TopicOf(words, names).Things) <= 2 {
+		return true // "We propose the following:"
+	}
 	rest := slices.DeleteFunc(tags.Without(words), func(w prose.Word) bool { return priceTalk[prose.Stem(w.Text)] })
 	return asks && !slices.ContainsFunc(words, prose.Word.IsNumber) && IsBare(rest, names)
 }
@@ -136,6 +139,11 @@ var moreTime = english.Phrases("asking for time")
 
 // AsksForTime reports "Could we have until Friday?", which can only be about a day already fixed.
 func AsksForTime(words []prose.Word) bool { return moreTime.In(words) && Asks(words) }
+
+// IsOwnOffer reports a proposal in which only the proposer is to act.
+func IsOwnOffer(words []prose.Word) bool {
+	return OffersToAct(words) && Request(words) == nil && conditions.Find(words) == nil
+}
 
 // AsksPrice reports a request for a quotation.
 func AsksPrice(words []prose.Word) bool { return priceAsks.In(words) }
