@@ -5,6 +5,8 @@ import (
 	"os/exec"
 	"path/filepath"
 	"testing"
+
+	"t2l/internal/testkit"
 )
 
 // Build builds the product as a user would, and returns its path.
@@ -35,9 +37,7 @@ func (m *Mailbox) Start(program string, args ...string) *Process {
 	for name, value := range m.Env {
 		command.Env = append(command.Env, name+"="+value)
 	}
-	if err := command.Start(); err != nil {
-		m.t.Fatal(err)
-	}
+	testkit.Must(m.t, command.Start())
 	p.Process = command.Process
 	go func() {
 		_ = command.Wait() // The state says how it ended.

@@ -12,12 +12,14 @@ import (
 	"mime/quotedprintable"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
 	"time"
 
 	"t2l/internal/daemon"
+	"t2l/internal/testkit"
 	"t2l/internal/testkit/imaptest"
 	"t2l/internal/ui/cli"
 )
@@ -49,9 +51,7 @@ func New(t testing.TB, server *imaptest.Server, address string) *Mailbox {
 func (m *Mailbox) Configure(settings string) {
 	m.t.Helper()
 	m.Env["T2L_CONFIG"] = filepath.Join(m.t.TempDir(), "config.toml")
-	if err := os.WriteFile(m.Env["T2L_CONFIG"], []byte(settings), 0o600); err != nil {
-		m.t.Fatal(err)
-	}
+	testkit.Must(m.t, os.WriteFile(m.Env["T2L_CONFIG"], []byte(settings), 0o600))
 }
 
 // Output is what a command wrote. It may be read while the command runs.
@@ -117,9 +117,7 @@ func (m *Mailbox) Statuses() (statuses []daemon.Status) {
 	}
 	for line := range strings.Lines(stdout.String()) {
 		var status daemon.Status
-		if err := json.Unmarshal([]byte(line), &status); err != nil {
-			m.t.Fatal(err)
-		}
+		testkit.Must(m.t, json.Unmarshal([]byte(line), &status))
 		statuses = append(statuses, status)
 	}
 	return statuses
@@ -156,14 +154,7 @@ func (m *Mailbox) Await(folder string, phrases ...string) {
 	}
 }
 
-func match(texts, phrases []string) bool {
-	for i := range min(len(texts), len(phrases)) {
-		if !strings.Contains(texts[i], phrases[i]) {
-			return false
-		}
-	}
-	return len(texts) == len(phrases)
-}
+func match(texts, phrases []string) bool { return slices.EqualFunc(texts, phrases, strings.Contains) }
 
 // patience only ends a test that has hung.
 const patience = 2 * time.Minute

@@ -15,6 +15,7 @@ import (
 	"t2l/internal/review"
 	"t2l/internal/settings"
 	"t2l/internal/store"
+	"t2l/internal/testkit"
 	"t2l/mailbox"
 )
 
@@ -89,9 +90,9 @@ func Files(t testing.TB, messages []Message, claims []candidate.Candidate) (sour
 	folder := t.TempDir()
 	source, candidates = filepath.Join(folder, "pumps.mbox"), filepath.Join(folder, "pumps.json")
 	labels, err := json.Marshal(pipeline.Given{Items: append([]candidate.Candidate{}, claims...)})
-	must(t, err)
-	must(t, os.WriteFile(source, Mbox("Pump order", messages), 0o600))
-	must(t, os.WriteFile(candidates, labels, 0o600))
+	testkit.Must(t, err)
+	testkit.Must(t, os.WriteFile(source, Mbox("Pump order", messages), 0o600))
+	testkit.Must(t, os.WriteFile(candidates, labels, 0o600))
 	return source, candidates
 }
 
@@ -99,17 +100,10 @@ func Files(t testing.TB, messages []Message, claims []candidate.Candidate) (sour
 func Reviews(t testing.TB, db *store.DB, source, candidates string) *review.Reviews {
 	t.Helper()
 	archive, err := mailbox.Open(t.Context(), []string{source}, mailbox.Options{})
-	must(t, err)
-	t.Cleanup(func() { must(t, archive.Close()) })
+	testkit.Must(t, err)
+	t.Cleanup(func() { testkit.Must(t, archive.Close()) })
 	engine, err := pipeline.ReadGiven(candidates)
-	must(t, err)
+	testkit.Must(t, err)
 	p := &pipeline.Pipeline{Settings: settings.Settings{Me: []string{Me}}, Engine: engine}
 	return review.New(db, p, review.Sources{Archive: archive})
-}
-
-func must(t testing.TB, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
 }

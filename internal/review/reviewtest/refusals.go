@@ -6,6 +6,7 @@ import (
 
 	"t2l/candidate"
 	"t2l/internal/review"
+	"t2l/internal/testkit"
 	"t2l/mailbox"
 	"t2l/verify"
 )
@@ -101,7 +102,7 @@ func (c refusalCase) attempt(t *testing.T) Attempt {
 func RowID(t testing.TB, sentence string) string {
 	t.Helper()
 	threads, err := mailbox.Parse(Mbox("Pump order", Pumps()))
-	must(t, err)
+	testkit.Must(t, err)
 	rows := verify.Check(threads[0], []candidate.Candidate{{Status: candidate.Firm, Quote: sentence}}, verify.Options{}).Rows()
 	if len(rows) == 0 {
 		return sentence

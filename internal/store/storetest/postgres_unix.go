@@ -20,10 +20,12 @@ import (
 	"time"
 
 	"github.com/jackc/pgx/v5"
+
+	"t2l/internal/testkit"
 )
 
 var (
-	errNotInstalled = errors.New("PostgreSQL is not installed; apt install postgresql")
+	errNotInstalled = errors.New("PostgreSQL is not installed")
 	// shared serves every test of the process, as initdb takes seconds.
 	shared    = sync.OnceValues(startServer)
 	databases atomic.Int64
@@ -36,16 +38,12 @@ func Postgres(t testing.TB) string {
 		t.Skip("PostgreSQL is slow to start")
 	}
 	s, err := shared()
-	if errors.Is(err, errNotInstalled) && os.Getenv("CI") != "true" {
-		t.Skip(err)
+	if errors.Is(err, errNotInstalled) {
+		testkit.Missing(t, "PostgreSQL (Debian's postgresql)")
 	}
-	if err != nil {
-		t.Fatal(err)
-	}
+	testkit.Must(t, err)
 	name := fmt.Sprint("test", databases.Add(1))
-	if err := s.exec(t.Context(), "CREATE DATABASE "+name); err != nil {
-		t.Fatal(err)
-	}
+	testkit.Must(t, s.exec(t.Context(), "CREATE DATABASE "+name))
 	return s.url(name)
 }
 

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"t2l/internal/store"
+	"t2l/internal/testkit"
 )
 
 // Run runs the test once for each engine, on an empty store.
@@ -25,13 +26,7 @@ func Places(t *testing.T, test func(t *testing.T, place string)) {
 func Open(t testing.TB, place string) *store.DB {
 	t.Helper()
 	db, err := store.Open(t.Context(), place)
-	if err != nil {
-		t.Fatal(err)
-	}
-	t.Cleanup(func() {
-		if err := db.Close(); err != nil {
-			t.Error(err)
-		}
-	})
+	testkit.Must(t, err)
+	t.Cleanup(func() { testkit.Must(t, db.Close()) })
 	return db
 }

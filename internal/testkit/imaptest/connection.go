@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"sync/atomic"
 )
 
 // connection is one client's connection, and its connection to the server.
@@ -24,7 +25,8 @@ type connection struct {
 	mu      sync.Mutex
 	tag     string
 	command Command
-	stalled bool
+
+	stalled atomic.Bool
 }
 
 func (p *Proxy) serve(ctx context.Context, client net.Conn, addr string) {
@@ -34,18 +36,18 @@ func (p *Proxy) serve(ctx context.Context, client net.Conn, addr string) {
 		return
 	}
 	ctx, cancel := context.WithCancel(ctx)
-	l := &connection{proxy: p, client: client, server: server, closed: ctx.Done(), turn: make(chan struct{}, 1)}
-	l.cut = func() {
+	c := &connection{proxy: p, client: client, server: server, closed: ctx.Done(), turn: make(chan struct{}, 1)}
+	c.cut = func() {
 		cancel()
 		_, _ = client.Close(), server.Close()
 	}
 	p.mu.Lock()
-	p.links[l] = true
+	p.connections[c] = true
 	p.mu.Unlock()
-	go l.relayAnswers()
-	l.relayCommands()
+	go c.relayAnswers()
+	c.relayCommands()
 	p.mu.Lock()
-	delete(p.links, l)
+	delete(p.connections, c)
 	p.mu.Unlock()
 }
 
@@ -64,9 +66,9 @@ func literal(line string) (size int64, waits bool) {
 	return size, match[2] == ""
 }
 
-func (l *connection) relayCommands() {
-	defer l.cut()
-	from := bufio.NewReader(l.client)
+func (c *connection) relayCommands() {
+	defer c.cut()
+	from := bufio.NewReader(c.client)
 	for {
 		line, err := from.ReadString('\n')
 		if err != nil {
@@ -75,19 +77,19 @@ func (l *connection) relayCommands() {
 		action := Pass
 		// DONE and the answers to a SASL challenge have no tag.
 		if match := commandLine.FindStringSubmatch(line); match != nil {
-			action = l.begin(match[1], match[2])
+			action = c.begin(match[1], match[2])
 		}
 		switch {
 		case action.cut:
 			return
-		case action.stall || l.isStalled():
-			l.stall()
+		case action.stall || c.stalled.Load():
+			c.stalled.Store(true)
 			_, _ = io.Copy(io.Discard, from)
 			return
 		case action.reply != "":
-			err = l.answer(from, line, action.reply)
+			err = c.answer(from, line, action.reply)
 		default:
-			err = copyWhole(l.server, from, line, l.isAnswered)
+			err = copyWhole(c.server, from, line, c.isAnswered)
 		}
 		if err != nil {
 			return
@@ -96,32 +98,32 @@ func (l *connection) relayCommands() {
 }
 
 // begin waits for the last command's answer.
-func (l *connection) begin(tag, line string) Action {
+func (c *connection) begin(tag, line string) Action {
 	select {
-	case l.turn <- struct{}{}:
-	case <-l.closed:
+	case c.turn <- struct{}{}:
+	case <-c.closed:
 		return Cut
 	}
-	command := l.proxy.record(line)
-	l.mu.Lock()
-	l.tag, l.command = tag, command
-	l.mu.Unlock()
-	if before := l.proxy.currentHooks().Before; before != nil {
+	command := c.proxy.record(line)
+	c.mu.Lock()
+	c.tag, c.command = tag, command
+	c.mu.Unlock()
+	if before := c.proxy.hooks.Load().Before; before != nil {
 		return before(command)
 	}
 	return Pass
 }
 
 // answer discards the rest of a command, unless the client is waiting for leave to send it.
-func (l *connection) answer(from *bufio.Reader, line, status string) error {
+func (c *connection) answer(from *bufio.Reader, line, status string) error {
 	if _, waits := literal(line); !waits {
 		if err := copyWhole(io.Discard, from, line, nil); err != nil {
 			return err
 		}
 	}
 	tag, _, _ := strings.Cut(line, " ")
-	_, err := io.WriteString(l.client, tag+" "+status+"\r\n")
-	<-l.turn
+	_, err := io.WriteString(c.client, tag+" "+status+"\r\n")
+	<-c.turn
 	return err
 }
 
@@ -146,21 +148,21 @@ func copyWhole(to io.Writer, from *bufio.Reader, line string, refused func() boo
 	}
 }
 
-func (l *connection) relayAnswers() {
-	from := bufio.NewReader(l.server)
+func (c *connection) relayAnswers() {
+	from := bufio.NewReader(c.server)
 	for {
 		line, err := from.ReadString('\n')
 		if err != nil {
 			break
 		}
 		tag, _, _ := strings.Cut(line, " ")
-		command, final := l.finish(tag)
-		hooks, action := l.proxy.currentHooks(), Pass
+		command, final := c.finish(tag)
+		hooks, action := c.proxy.hooks.Load(), Pass
 		if final && hooks.After != nil {
 			action = hooks.After(command)
 		}
-		if action.stall || l.isStalled() {
-			l.stall()
+		if action.stall || c.stalled.Load() {
+			c.stalled.Store(true)
 			return
 		}
 		if action.reply != "" {
@@ -168,43 +170,31 @@ func (l *connection) relayAnswers() {
 		} else if hooks.Rewrite != nil {
 			line = hooks.Rewrite(line)
 		}
-		if action.cut || copyWhole(l.client, from, line, nil) != nil {
+		if action.cut || copyWhole(c.client, from, line, nil) != nil {
 			break
 		}
 		if final {
-			<-l.turn
+			<-c.turn
 		}
 	}
-	if !l.isStalled() {
-		l.cut()
+	if !c.stalled.Load() {
+		c.cut()
 	}
 }
 
 // finish reports whether a line of the server's with that tag ends the command, and returns the command.
-func (l *connection) finish(tag string) (Command, bool) {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	if tag == "" || tag != l.tag {
+func (c *connection) finish(tag string) (Command, bool) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if tag == "" || tag != c.tag {
 		return Command{}, false
 	}
-	l.tag = ""
-	return l.command, true
+	c.tag = ""
+	return c.command, true
 }
 
-func (l *connection) isAnswered() bool {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	return l.tag == ""
-}
-
-func (l *connection) stall() {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	l.stalled = true
-}
-
-func (l *connection) isStalled() bool {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	return l.stalled
+func (c *connection) isAnswered() bool {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return c.tag == ""
 }

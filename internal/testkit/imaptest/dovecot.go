@@ -12,6 +12,8 @@ import (
 	"syscall"
 	"testing"
 	"time"
+
+	"t2l/internal/testkit"
 )
 
 const dovecotConfig = `
@@ -71,7 +73,7 @@ func Dovecot(t testing.TB, settings ...string) *Server {
 	if err != nil {
 		program, err = exec.LookPath("/usr/sbin/dovecot")
 		if err != nil {
-			missing(t, "Dovecot (Debian's dovecot-imapd)")
+			testkit.Missing(t, "Dovecot (Debian's dovecot-imapd)")
 		}
 	}
 	var output []byte
@@ -89,29 +91,24 @@ func Dovecot(t testing.TB, settings ...string) *Server {
 
 func configureDovecot(t testing.TB, settings []string) (dir, addr string) {
 	t.Helper()
-	check := func(err error) {
-		if err != nil {
-			t.Fatal(err)
-		}
-	}
 	// t.TempDir is too long for a socket's path, and closed to the user that Dovecot becomes.
 	dir, err := os.MkdirTemp("", "dovecot") //nolint:usetesting
-	check(err)
+	testkit.Must(t, err)
 	t.Cleanup(func() { _ = os.RemoveAll(dir) })
-	check(os.Chmod(dir, 0o755))
-	check(os.Mkdir(filepath.Join(dir, "mail"), 0o700))
-	check(os.Chmod(filepath.Join(dir, "mail"), 0o777))
+	testkit.Must(t, os.Chmod(dir, 0o755))
+	testkit.Must(t, os.Mkdir(filepath.Join(dir, "mail"), 0o700))
+	testkit.Must(t, os.Chmod(filepath.Join(dir, "mail"), 0o777))
 
 	owner, err := user.Current()
 	if err == nil && owner.Uid == "0" { // Dovecot serves no mail as root
 		owner, err = user.Lookup("nobody")
 	}
-	check(err)
+	testkit.Must(t, err)
 	group, err := user.LookupGroupId(owner.Gid)
-	check(err)
+	testkit.Must(t, err)
 	listener := listen(t)
 	addr = listener.Addr().String()
-	check(listener.Close())
+	testkit.Must(t, listener.Close())
 
 	var folders strings.Builder
 	for _, name := range []string{"Sent", "Drafts", "Archive", "Junk", "Trash"} {
@@ -120,7 +117,7 @@ func configureDovecot(t testing.TB, settings []string) (dir, addr string) {
 	_, port, _ := net.SplitHostPort(addr)
 	config := strings.NewReplacer("{dir}", dir, "{user}", owner.Username, "{group}", group.Name, "{port}", port,
 		"{password}", Password, "{folders}", folders.String()).Replace(dovecotConfig + strings.Join(settings, "\n") + "\n")
-	check(os.WriteFile(filepath.Join(dir, "dovecot.conf"), []byte(config), 0o600))
+	testkit.Must(t, os.WriteFile(filepath.Join(dir, "dovecot.conf"), []byte(config), 0o600))
 	return dir, addr
 }
 
@@ -128,16 +125,12 @@ func configureDovecot(t testing.TB, settings []string) (dir, addr string) {
 func runDovecot(t testing.TB, program, dir, addr string) bool {
 	t.Helper()
 	output, err := os.Create(filepath.Join(dir, "output"))
-	if err != nil {
-		t.Fatal(err)
-	}
+	testkit.Must(t, err)
 	defer output.Close() //nolint:errcheck // Dovecot has its own handle
 	command := exec.CommandContext(t.Context(), program, "-F", "-c", filepath.Join(dir, "dovecot.conf"))
 	command.Stdout, command.Stderr = output, output
 	command.Cancel = func() error { return command.Process.Signal(syscall.SIGTERM) }
-	if err := command.Start(); err != nil {
-		t.Fatal(err)
-	}
+	testkit.Must(t, command.Start())
 	ended := make(chan struct{})
 	go func() {
 		_ = command.Wait()

@@ -6,12 +6,13 @@ import (
 	"bytes"
 	"fmt"
 	"net/url"
-	"os"
 	"testing"
 	"time"
 
 	"github.com/emersion/go-imap/v2"
 	"github.com/emersion/go-imap/v2/imapclient"
+
+	"t2l/internal/testkit"
 )
 
 // Password is every user's.
@@ -31,15 +32,6 @@ func Each(t *testing.T, test func(t *testing.T, server *Server)) {
 	t.Helper()
 	t.Run("memory", func(t *testing.T) { test(t, Memory(t)) })
 	t.Run("dovecot", func(t *testing.T) { test(t, Dovecot(t)) })
-}
-
-// missing skips a test that needs a program, except in CI, where everything must run.
-func missing(t testing.TB, program string) {
-	t.Helper()
-	if os.Getenv("CI") == "true" {
-		t.Fatalf("%s is not installed, and CI must test with it", program)
-	}
-	t.Skipf("%s is not installed", program)
 }
 
 // User is a mailbox, seen through a mail client of its own. Its methods fail the test on any error.
@@ -69,16 +61,10 @@ func (u *User) With(commands func(client *imapclient.Client) error) {
 	t := u.server.t
 	t.Helper()
 	client, err := imapclient.DialInsecure(u.server.Addr, nil)
-	if err != nil {
-		t.Fatal(err)
-	}
+	testkit.Must(t, err)
 	defer client.Close() //nolint:errcheck // the commands have been answered
-	if err := client.Login(u.Name, Password).Wait(); err != nil {
-		t.Fatal(err)
-	}
-	if err := commands(client); err != nil {
-		t.Fatal(err)
-	}
+	testkit.Must(t, client.Login(u.Name, Password).Wait())
+	testkit.Must(t, commands(client))
 	_ = client.Logout().Wait()
 }
 

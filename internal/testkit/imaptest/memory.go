@@ -12,6 +12,8 @@ import (
 	"github.com/emersion/go-imap/v2/imapserver"
 	"github.com/emersion/go-imap/v2/imapserver/imapmemserver"
 	"github.com/emersion/go-sasl"
+
+	"t2l/internal/testkit"
 )
 
 // MemoryOptions vary the in-memory server.
@@ -61,9 +63,7 @@ func MemoryWith(t testing.TB, options MemoryOptions) *Server {
 func listen(t testing.TB) net.Listener {
 	t.Helper()
 	listener, err := (&net.ListenConfig{}).Listen(t.Context(), "tcp", "127.0.0.1:0")
-	if err != nil {
-		t.Fatal(err)
-	}
+	testkit.Must(t, err)
 	return listener
 }
 

@@ -3,6 +3,7 @@ package imaptest
 import (
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 )
 
@@ -49,17 +50,19 @@ type Proxy struct {
 	// Addr is the host and port for clients.
 	Addr string
 
-	mu       sync.Mutex
-	hooks    Hooks
-	commands []Command
-	links    map[*connection]bool
+	hooks atomic.Pointer[Hooks]
+
+	mu          sync.Mutex
+	commands    []Command
+	connections map[*connection]bool
 }
 
 // Proxy starts a proxy, which stops when the test ends.
 func (s *Server) Proxy(t testing.TB) *Proxy {
 	t.Helper()
 	listener := listen(t)
-	p := &Proxy{Addr: listener.Addr().String(), links: map[*connection]bool{}}
+	p := &Proxy{Addr: listener.Addr().String(), connections: map[*connection]bool{}}
+	p.Hook(Hooks{})
 	t.Cleanup(func() {
 		_ = listener.Close()
 		p.CutAll()
@@ -77,11 +80,7 @@ func (s *Server) Proxy(t testing.TB) *Proxy {
 }
 
 // Hook replaces the hooks.
-func (p *Proxy) Hook(hooks Hooks) {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	p.hooks = hooks
-}
+func (p *Proxy) Hook(hooks Hooks) { p.hooks.Store(&hooks) }
 
 // Commands returns those seen so far.
 func (p *Proxy) Commands() []Command {
@@ -94,15 +93,9 @@ func (p *Proxy) Commands() []Command {
 func (p *Proxy) CutAll() {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	for l := range p.links {
-		l.cut()
+	for c := range p.connections {
+		c.cut()
 	}
-}
-
-func (p *Proxy) currentHooks() Hooks {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	return p.hooks
 }
 
 func (p *Proxy) record(line string) Command {

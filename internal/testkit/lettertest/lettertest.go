@@ -13,6 +13,7 @@ import (
 
 	"t2l/candidate"
 	"t2l/fixtures"
+	"t2l/internal/testkit"
 	"t2l/mailbox"
 	"t2l/mailbox/thread"
 	"t2l/verify"
@@ -97,7 +98,7 @@ func Hearsay() *Case {
 func Fixtures(t testing.TB) map[string]*Case {
 	t.Helper()
 	names, err := fs.Glob(fixtures.Files, "*.mbox")
-	must(t, err)
+	testkit.Must(t, err)
 	cases := map[string]*Case{}
 	for _, name := range names {
 		name = strings.TrimSuffix(name, ".mbox")
@@ -105,13 +106,13 @@ func Fixtures(t testing.TB) map[string]*Case {
 			continue
 		}
 		mail, err := fixtures.Files.ReadFile(name + ".mbox")
-		must(t, err)
+		testkit.Must(t, err)
 		threads, err := mailbox.Parse(mail)
-		must(t, err)
+		testkit.Must(t, err)
 		labels, err := fixtures.Files.ReadFile(name + ".json")
-		must(t, err)
+		testkit.Must(t, err)
 		var file struct{ Items []candidate.Candidate }
-		must(t, json.Unmarshal(labels, &file))
+		testkit.Must(t, json.Unmarshal(labels, &file))
 		cases[name] = &Case{threads[0], file.Items, threads[0].Messages[0].From.Email}
 	}
 	return cases
@@ -135,7 +136,7 @@ func (c *Case) Brief(t testing.TB, d verify.Decisions) verify.Brief {
 		}
 	}
 	brief, _, err := report.Brief(d)
-	must(t, err)
+	testkit.Must(t, err)
 	return brief
 }
 
@@ -146,17 +147,10 @@ func Zip(t testing.TB, parts map[string][]byte) []byte {
 	archive := zip.NewWriter(&packed)
 	for name, content := range parts {
 		entry, err := archive.CreateHeader(&zip.FileHeader{Name: name})
-		must(t, err)
+		testkit.Must(t, err)
 		_, err = entry.Write(content)
-		must(t, err)
+		testkit.Must(t, err)
 	}
-	must(t, archive.Close())
+	testkit.Must(t, archive.Close())
 	return packed.Bytes()
-}
-
-func must(t testing.TB, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
 }

@@ -3,6 +3,7 @@
 package oauthtest
 
 import (
+	"cmp"
 	"crypto/rand"
 	"encoding/json"
 	"net/http"
@@ -14,6 +15,7 @@ import (
 	"golang.org/x/oauth2"
 
 	"t2l/internal/settings"
+	"t2l/internal/testkit"
 )
 
 // ClientID is the only client that the server knows.
@@ -69,13 +71,9 @@ func (s *Server) Settings(byDevice bool) settings.OAuth {
 func Visit(t testing.TB, page string) {
 	t.Helper()
 	request, err := http.NewRequestWithContext(t.Context(), http.MethodGet, page, nil)
-	if err != nil {
-		t.Fatal(err)
-	}
+	testkit.Must(t, err)
 	response, err := http.DefaultClient.Do(request)
-	if err != nil {
-		t.Fatal(err)
-	}
+	testkit.Must(t, err)
 	_ = response.Body.Close()
 }
 
@@ -132,10 +130,7 @@ func (s *Server) token(w http.ResponseWriter, r *http.Request) {
 	case fault != "":
 		reply(w, http.StatusBadRequest, map[string]any{"error": fault})
 	default:
-		lifetime := s.behaviour.Lifetime
-		if lifetime == 0 {
-			lifetime = 3600
-		}
+		lifetime := cmp.Or(s.behaviour.Lifetime, 3600)
 		s.access, s.refresh, s.issued = "verysecret"+rand.Text(), "verysecret"+rand.Text(), s.issued+1
 		reply(w, http.StatusOK, map[string]any{"access_token": s.access, "refresh_token": s.refresh, "token_type": "Bearer", "expires_in": lifetime})
 	}
