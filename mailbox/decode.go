@@ -5,10 +5,9 @@ import (
 	"context"
 	"fmt"
 	"iter"
-	"runtime"
-	"sync"
 	"time"
 
+	"t2l/internal/ordered"
 	"t2l/mailbox/internal/header"
 	"t2l/mailbox/internal/limit"
 	"t2l/mailbox/internal/mime"
@@ -20,33 +19,21 @@ import (
 // batchSize is about how many bytes of mail a goroutine decodes at a time.
 const batchSize = 256 << 10
 
-type batch struct {
-	threads []*thread.Thread
-	err     error
-}
-
 // Threads decodes the threads on every core, and yields them in the order of Summaries.
 // It works only a little ahead of its caller. An error ends the sequence.
 func (a *Archive) Threads(ctx context.Context) iter.Seq2[*thread.Thread, error] {
 	return func(yield func(*thread.Thread, error) bool) {
-		var workers sync.WaitGroup
-		defer workers.Wait()
 		ctx, cancel := context.WithCancel(ctx)
 		defer cancel()
-		var pending []chan batch
-		for rest := a.threads; len(rest) > 0 || len(pending) > 0; pending = pending[1:] {
-			for len(rest) > 0 && len(pending) < 4*runtime.GOMAXPROCS(0) {
-				next, done := rest[:batchLength(rest)], make(chan batch, 1)
-				rest, pending = rest[len(next):], append(pending, done)
-				workers.Go(func() { done <- a.decodeBatch(ctx, next) })
-			}
-			decoded := <-pending[0]
-			if err := cmp.Or(decoded.err, ctx.Err()); err != nil {
+		decode := func(batch []conversation) ([]*thread.Thread, error) { return a.decodeBatch(ctx, batch) }
+		for threads, err := range ordered.Map(a.batches, false, decode) {
+			if err := cmp.Or(err, ctx.Err()); err != nil {
 				yield(nil, err)
 				return
 			}
-			for _, t := range decoded.threads {
+			for _, t := range threads {
 				if !yield(t, nil) {
+					cancel() // Map waits for the batches that it has started.
 					return
 				}
 			}
@@ -54,21 +41,27 @@ func (a *Archive) Threads(ctx context.Context) iter.Seq2[*thread.Thread, error] 
 	}
 }
 
-func batchLength(threads []conversation) (length int) {
-	for size := int64(0); length < len(threads) && size < batchSize; length++ {
-		for _, entry := range threads[length].messages {
+func (a *Archive) batches(yield func([]conversation, error) bool) {
+	start, size := 0, int64(0)
+	for i := range a.threads {
+		for _, entry := range a.threads[i].messages {
 			size += entry.Size
 		}
+		if size >= batchSize || i == len(a.threads)-1 {
+			if !yield(a.threads[start:i+1], nil) {
+				return
+			}
+			start, size = i+1, 0
+		}
 	}
-	return length
 }
 
-func (a *Archive) decodeBatch(ctx context.Context, conversations []conversation) batch {
-	b := batch{threads: make([]*thread.Thread, len(conversations))}
-	for i := 0; i < len(conversations) && b.err == nil; i++ {
-		b.threads[i], b.err = a.decode(ctx, &conversations[i])
+func (a *Archive) decodeBatch(ctx context.Context, batch []conversation) (threads []*thread.Thread, err error) {
+	threads = make([]*thread.Thread, len(batch))
+	for i := 0; i < len(batch) && err == nil; i++ {
+		threads[i], err = a.decode(ctx, &batch[i])
 	}
-	return b
+	return threads, err
 }
 
 func (a *Archive) decode(ctx context.Context, c *conversation) (*thread.Thread, error) {

@@ -16,7 +16,8 @@ var strayDots = regexp.MustCompile(`(^|[\s,<])((?:[\w+'-]*\.\.[\w.+'-]*|[\w.+'-]
 func ParseAddresses(lists ...string) ([]thread.Address, error) {
 	var people []thread.Address
 	for _, list := range lists {
-		if list = strings.Trim(strings.ReplaceAll(list, ";", ","), " ,"); list == "" {
+		list = strings.Trim(strings.ReplaceAll(list, ";", ","), " ,")
+		if list == "" {
 			continue
 		}
 		parsed, err := mail.ParseAddressList(strayDots.ReplaceAllString(list, `$1"$2"@`))

@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"golang.org/x/net/idna"
-	"golang.org/x/text/unicode/norm"
 
 	"t2l/mailbox/thread"
 )
@@ -173,5 +172,3 @@ var confusables = strings.NewReplacer(
 )
 
 func skeleton(name string) string { return confusables.Replace(letters(name)) }
-
-func decomposed(s string) string { return norm.NFKD.String(s) }

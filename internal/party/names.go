@@ -1,9 +1,12 @@
 package party
 
 import (
+	"cmp"
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"golang.org/x/text/unicode/norm"
 
 	"t2l/internal/lang/english"
 	"t2l/internal/lang/prose"
@@ -18,10 +21,7 @@ var legalForms = english.Set("legal forms")
 // its domain. Without any it is the domain, or at a public provider the person.
 func Name(a thread.Address, t *thread.Thread) string {
 	if a.Email == "" || IsPersonal(a) {
-		if a.Name != "" {
-			return a.Name
-		}
-		return a.Email
+		return cmp.Or(a.Name, a.Email)
 	}
 	key, want := Key(a), letters(label(a.Email))
 	for i := range t.Messages {
@@ -65,7 +65,8 @@ func spells(words []prose.Word, i int, want string) int {
 		if !ok || part == "" && words[j].Text != "-" {
 			break
 		}
-		if want = rest; want == "" {
+		want = rest
+		if want == "" {
 			return j + 1
 		}
 	}
@@ -90,5 +91,5 @@ func letters(word string) string {
 			return unicode.ToLower(r)
 		}
 		return -1
-	}, decomposed(word))
+	}, norm.NFKD.String(word))
 }

@@ -104,7 +104,7 @@ func (p *Pipeline) recallOrExtract(ctx context.Context, t *thread.Thread) (extra
 	return result, err
 }
 
-// AsksModel reports whether the engine is a model.
+// AsksModel reports whether the engine is a model, which is asked about one thread at a time.
 func (p *Pipeline) AsksModel() bool {
 	_, given := p.Engine.(*Given)
 	return p.Model != nil && !given

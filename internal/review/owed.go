@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"t2l/extract"
+	"t2l/internal/ordered"
 	"t2l/internal/pipeline"
 	"t2l/internal/review/commitments"
 	"t2l/internal/store"
@@ -78,7 +79,7 @@ func (r *Reviews) each(ctx context.Context, entries []Entry, scope Scope, visit 
 		}
 	}
 	done := 0
-	for v, err := range pipeline.Each(r.finder(r.pipeline), chosen, func(entry Entry) (*View, error) {
+	for v, err := range ordered.Map(chosen, r.finder(r.pipeline).AsksModel(), func(entry Entry) (*View, error) {
 		m, err := r.sources.mail(ctx, entry.ID)
 		if err != nil || scope.Wanted != nil && !scope.Wanted(m.thread) {
 			return nil, err

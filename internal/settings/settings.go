@@ -2,6 +2,7 @@
 package settings
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -75,10 +76,7 @@ type Letter struct {
 
 // Load reads the file at path, or else the one that T2L_CONFIG names, or else the usual one if it exists.
 func Load(path string, getenv func(string) string) (Settings, error) {
-	s := Settings{Version: Version, Path: path}
-	if s.Path == "" {
-		s.Path = getenv("T2L_CONFIG")
-	}
+	s := Settings{Version: Version, Path: cmp.Or(path, getenv("T2L_CONFIG"))}
 	named := s.Path != ""
 	folders := userFolders(runtime.GOOS, getenv)
 	if !named && folders.config != "" {
@@ -121,33 +119,24 @@ func (s *Settings) Resolve(path string, getenv func(string) string) string {
 
 func isURL(place string) bool { return strings.Contains(place, "://") }
 
-func (s *Settings) readEnvironment(getenv func(string) string) error {
-	text := func(into *string) func(string) error {
-		return func(value string) error { *into = value; return nil }
+func (s *Settings) readEnvironment(getenv func(string) string) (err error) {
+	value := func(name string) string { return strings.TrimSpace(getenv(name)) }
+	if me := value("T2L_ME"); me != "" {
+		s.Me = List{me}
 	}
-	variables := []struct {
-		name string
-		set  func(string) error
-	}{
-		{"T2L_ME", func(value string) error { s.Me = List{value}; return nil }},
-		{"T2L_STATE", text(&s.State)},
-		{"T2L_MODEL", text(&s.Model.Name)},
-		{"OPENAI_BASE_URL", text(&s.Model.BaseURL)},
-		{"OPENAI_API_KEY", text(&s.Model.APIKey)},
-		{"T2L_MODEL_IDLE", func(value string) error { return s.Model.Idle.UnmarshalText([]byte(value)) }},
-		{"T2L_MODEL_CONTEXT", func(value string) (err error) {
-			s.Model.Context, err = strconv.Atoi(value)
-			if err != nil {
-				return fmt.Errorf("%q is not a number of tokens, such as 8192", value)
-			}
-			return nil
-		}},
+	s.State = cmp.Or(value("T2L_STATE"), s.State)
+	s.Model.Name = cmp.Or(value("T2L_MODEL"), s.Model.Name)
+	s.Model.BaseURL = cmp.Or(value("OPENAI_BASE_URL"), s.Model.BaseURL)
+	s.Model.APIKey = cmp.Or(value("OPENAI_API_KEY"), s.Model.APIKey)
+	if idle := value("T2L_MODEL_IDLE"); idle != "" {
+		if err := s.Model.Idle.UnmarshalText([]byte(idle)); err != nil {
+			return fmt.Errorf("T2L_MODEL_IDLE: %w", err)
+		}
 	}
-	for _, variable := range variables {
-		if value := strings.TrimSpace(getenv(variable.name)); value != "" {
-			if err := variable.set(value); err != nil {
-				return fmt.Errorf("%s: %w", variable.name, err)
-			}
+	if tokens := value("T2L_MODEL_CONTEXT"); tokens != "" {
+		s.Model.Context, err = strconv.Atoi(tokens)
+		if err != nil {
+			return fmt.Errorf("T2L_MODEL_CONTEXT: %q is not a number of tokens, such as 8192", tokens)
 		}
 	}
 	return nil

@@ -159,15 +159,11 @@ func listThreads(ctx context.Context, q Querier, account string) ([]Listing, err
 // Thread loads the thread that holds the message, from any account if account is "".
 // The error matches ErrNotFound if there is none.
 func (db *DB) Thread(ctx context.Context, account, messageID string) (*Examined, error) {
-	return loadThread(ctx, db, account, messageID)
+	return ReadThread(ctx, db, account, messageID)
 }
 
-// Thread is [DB.Thread] within the transaction.
-func (t *Tx) Thread(ctx context.Context, account, messageID string) (*Examined, error) {
-	return loadThread(ctx, t, account, messageID)
-}
-
-func loadThread(ctx context.Context, q Querier, account, messageID string) (*Examined, error) {
+// ReadThread is [DB.Thread] for a transaction too.
+func ReadThread(ctx context.Context, q Querier, account, messageID string) (*Examined, error) {
 	var e Examined
 	var content []byte
 	err := q.QueryRow(ctx, `SELECT `+listingColumns+`, content FROM threads WHERE (account, id) IN

@@ -85,21 +85,13 @@ const (
 )
 
 // Headers returns the headers of those messages in a folder that still exist, in the order of their UIDs.
-func (c *Conn) Headers(ctx context.Context, folder string, uids ...uint32) (found []Message, err error) {
-	err = c.do(ctx, fmt.Sprintf("read the folder %q", folder), func() error {
-		found, err = c.fetch(folder, uids, headerOnly)
-		return err
-	})
-	return found, err
+func (c *Conn) Headers(ctx context.Context, folder string, uids ...uint32) ([]Message, error) {
+	return query(ctx, c, fmt.Sprintf("read the folder %q", folder), func() ([]Message, error) { return c.headers(folder, uids) })
 }
 
 // Fetch returns those messages that still exist, whole, in the order asked.
-func (c *Conn) Fetch(ctx context.Context, refs ...Ref) (found []Message, err error) {
-	err = c.do(ctx, "download mail", func() error {
-		found, err = c.fetchRefs(refs, whole)
-		return err
-	})
-	return found, err
+func (c *Conn) Fetch(ctx context.Context, refs ...Ref) ([]Message, error) {
+	return query(ctx, c, "download mail", func() ([]Message, error) { return c.fetchRefs(refs, whole) })
 }
 
 func (c *Conn) fetchRefs(refs []Ref, part extent) ([]Message, error) {
@@ -135,11 +127,11 @@ func (c *Conn) fetchRefs(refs []Ref, part extent) ([]Message, error) {
 	return found, nil
 }
 
-func (c *Conn) fetch(folder string, uids []uint32, part extent) ([]Message, error) {
+func (c *Conn) headers(folder string, uids []uint32) ([]Message, error) {
 	if len(uids) == 0 {
 		return nil, nil
 	}
-	return c.fetchFrom(c.examine(folder), folder, uids, part)
+	return c.fetchFrom(c.examine(folder), folder, uids, headerOnly)
 }
 
 // fetchFrom does not wait for the folder to open before it asks for the first messages.

@@ -56,12 +56,8 @@ func (f Folders) Path(path string) string {
 }
 
 // Folders lists the account's folders and their roles.
-func (c *Conn) Folders(ctx context.Context) (folders Folders, err error) {
-	err = c.do(ctx, "list the folders", func() error {
-		folders, err = c.folders()
-		return err
-	})
-	return folders, err
+func (c *Conn) Folders(ctx context.Context) (Folders, error) {
+	return query(ctx, c, "list the folders", c.folders)
 }
 
 func (c *Conn) folders() (Folders, error) {
@@ -151,12 +147,8 @@ type Status struct {
 }
 
 // Status returns a folder's state now.
-func (c *Conn) Status(ctx context.Context, folder string) (status Status, err error) {
-	err = c.do(ctx, fmt.Sprintf("open the folder %q", folder), func() error {
-		status, err = c.status(folder)
-		return err
-	})
-	return status, err
+func (c *Conn) Status(ctx context.Context, folder string) (Status, error) {
+	return query(ctx, c, fmt.Sprintf("open the folder %q", folder), func() (Status, error) { return c.status(folder) })
 }
 
 // status opens the folder, because STATUS may be stale for one that is open already (RFC 3501 section 6.3.10).

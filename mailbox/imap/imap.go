@@ -79,6 +79,15 @@ func (c *Conn) do(ctx context.Context, action string, commands func() error) err
 	}
 }
 
+// query is do for commands that have a result.
+func query[T any](ctx context.Context, c *Conn, action string, commands func() (T, error)) (result T, err error) {
+	err = c.do(ctx, action, func() error {
+		result, err = commands()
+		return err
+	})
+	return result, err
+}
+
 // watchedConn closes itself if, while it is watched, no byte moves for patience.
 // So a slow download is never cut short.
 type watchedConn struct {

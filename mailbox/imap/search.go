@@ -1,6 +1,7 @@
 package imap
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -48,7 +49,7 @@ func (c *Conn) Find(ctx context.Context, folder, field, value string) (found []M
 		if unsearched == nil {
 			all = append(uids, all[max(0, len(all)-newest):]...)
 		}
-		found, err = c.fetch(folder, all, headerOnly)
+		found, err = c.headers(folder, all)
 		return err
 	})
 	return slices.DeleteFunc(found, func(m Message) bool {
@@ -95,9 +96,7 @@ func (s search) wait() (uids []uint32, uidValidity uint32, err error) {
 		if reply, ok := errors.AsType[*goimap.Error](failed); ok && reply.Code == goimap.ResponseCodeBadCharset {
 			continue // Exchange searches ASCII only
 		}
-		if err == nil {
-			err = failed
-		}
+		err = cmp.Or(err, failed)
 		for _, uid := range found.AllUIDs() {
 			uids = append(uids, uint32(uid))
 		}

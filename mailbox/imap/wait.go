@@ -12,23 +12,21 @@ import (
 // Wait returns a folder's status as soon as it may differ from known, and otherwise after longest.
 // It uses IDLE, and on a server without that it just lets longest pass. An idle connection can die
 // unnoticed, so longest is also how soon that is found out; keep it under ten minutes.
-func (c *Conn) Wait(ctx context.Context, folder string, known Status, longest time.Duration) (status Status, err error) {
-	err = c.do(ctx, fmt.Sprintf("watch the folder %q", folder), func() error {
+func (c *Conn) Wait(ctx context.Context, folder string, known Status, longest time.Duration) (Status, error) {
+	return query(ctx, c, fmt.Sprintf("watch the folder %q", folder), func() (Status, error) {
 		select {
 		case <-c.changed:
 		default:
 		}
-		status, err = c.status(folder)
+		status, err := c.status(folder)
 		if err != nil || status != known {
-			return err
+			return status, err
 		}
 		if err := c.idle(longest); err != nil {
-			return err
+			return status, err
 		}
-		status, err = c.status(folder)
-		return err
+		return c.status(folder)
 	})
-	return status, err
 }
 
 func (c *Conn) idle(longest time.Duration) error {

@@ -24,7 +24,7 @@ type Task struct {
 	Folder    string     `json:"folder,omitempty"`
 	Ref       remote.Ref `json:"ref,omitempty"`
 	Subject   string     `json:"subject,omitempty"`
-	// Request is "letter" or "lastResult" where the user asked for one.
+	// Request is "letter" or "memo" where the user asked for one.
 	Request string `json:"request,omitempty"`
 	// Backlog gives way to new mail.
 	Backlog bool `json:"backlog,omitempty"`

@@ -48,7 +48,7 @@ func refresh(ctx context.Context, tx *store.Tx, key threadKey, readRows RowsRead
 	if err != nil || claimed == 0 {
 		return err
 	}
-	examined, err := tx.Thread(ctx, key.account, key.id)
+	examined, err := store.ReadThread(ctx, tx, key.account, key.id)
 	if err != nil {
 		return err
 	}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"t2l/internal/ordered"
 	"t2l/internal/pipeline"
 	"t2l/internal/ui/display"
 	"t2l/mailbox/thread"
@@ -70,7 +71,7 @@ func (c *extractCommand) run(cmd *cobra.Command, args []string) error {
 	defer meter.clear()
 	var done, blocked int
 	examine := func(t *thread.Thread) (*pipeline.Findings, error) { return p.Examine(cmd.Context(), t) }
-	for findings, err := range pipeline.Each(p, archive.Threads(cmd.Context()), examine) {
+	for findings, err := range ordered.Map(archive.Threads(cmd.Context()), p.AsksModel(), examine) {
 		meter.clear()
 		if err == nil {
 			findings, err = c.decide(cmd.Context(), p, findings)

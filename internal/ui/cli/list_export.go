@@ -82,7 +82,10 @@ func (f *exportFlags) write(a *app, list []commitments.Commitment) (err error) {
 	case formatICS:
 		undated, err = commitments.WriteCalendar(&data, list, time.Now())
 	default:
-		err = writeJSONLines(&data, list)
+		lines := display.New(&data, a.Getenv)
+		for i := 0; i < len(list) && err == nil; i++ {
+			err = lines.JSON(&list[i])
+		}
 	}
 	if err != nil {
 		return err
@@ -99,15 +102,4 @@ func (f *exportFlags) write(a *app, list []commitments.Commitment) (err error) {
 		a.out.Paragraph(display.Bold, 0, "Wrote "+f.file+": "+display.Count(len(list)-undated, "commitment")+".")
 	}
 	return err
-}
-
-func writeJSONLines(data *bytes.Buffer, list []commitments.Commitment) error {
-	for i := range list {
-		line, err := display.JSONLine(&list[i])
-		if err != nil {
-			return err
-		}
-		data.Write(line)
-	}
-	return nil
 }

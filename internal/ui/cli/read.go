@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"fmt"
 	"runtime"
 	"strings"
@@ -116,9 +117,4 @@ func messageHeading(message *thread.Message) string {
 	return heading
 }
 
-func subjectLine(subject string) string {
-	if subject == "" {
-		return "(no subject)"
-	}
-	return subject
-}
+func subjectLine(subject string) string { return cmp.Or(subject, "(no subject)") }

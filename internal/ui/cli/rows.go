@@ -5,11 +5,11 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"time"
 
 	"t2l/candidate"
 	"t2l/internal/pipeline"
 	"t2l/internal/review"
+	"t2l/internal/review/commitments"
 	"t2l/internal/ui/display"
 	"t2l/verify"
 )
@@ -100,12 +100,9 @@ func printRow(out *display.Printer, row verify.Row, byID map[string]verify.Row) 
 	default:
 		out.Hanging(display.Plain, "  [ ] ", quoted(row.Quote))
 	}
-	facts := []string{author(row)}
-	if !row.Written.IsZero() {
-		facts[0] += row.Written.Format(", 2 Jan 2006")
-	}
-	if due, err := time.Parse(time.DateOnly, row.Due); err == nil {
-		facts = append(facts, due.Format("due Mon 2 Jan 2006"))
+	facts := []string{byline(row)}
+	if due := commitments.Day(row.Due); due != "" {
+		facts = append(facts, "due "+due)
 	}
 	out.Paragraph(display.Dim, rowIndent, strings.Join(append(facts, "id "+row.ID), " · "))
 

@@ -65,11 +65,7 @@ func Examine(ctx context.Context, s settings.Settings, options Options) iter.Seq
 			return
 		}
 		name := options.Account
-		accounts, err := account.All(s)
-		if name != "" {
-			accounts = make([]*account.Account, 1)
-			accounts[0], err = account.Named(s, name)
-		}
+		accounts, err := account.Chosen(s, name)
 		switch {
 		case errors.Is(err, account.ErrNone) && name == "":
 			tell(found("accounts", Warning, "t2l reads only files, because %v", err))

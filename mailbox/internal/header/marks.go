@@ -1,6 +1,7 @@
 package header
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -131,12 +132,7 @@ func when(condition bool, marks Marks) Marks {
 }
 
 func oneOf(value string, words ...string) bool {
-	for _, word := range words {
-		if strings.EqualFold(value, word) {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(words, func(word string) bool { return strings.EqualFold(value, word) })
 }
 
 func hasBit(hexadecimal string, bit uint64) bool {

@@ -232,8 +232,6 @@ func readAt(file *io.SectionReader, buffer []byte, offset int64) ([]byte, error)
 }
 
 func cutLine(text []byte) (line, rest []byte) {
-	if end := bytes.IndexByte(text, '\n'); end >= 0 {
-		return text[:end], text[end+1:]
-	}
-	return text, nil
+	line, rest, _ = bytes.Cut(text, []byte("\n"))
+	return line, rest
 }

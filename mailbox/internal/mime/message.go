@@ -6,6 +6,7 @@
 package mime
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -93,9 +94,7 @@ func (d *decoder) checkSender(h *header.Header, author thread.Address) {
 
 // lose records why words are missing. The first reason stands.
 func (d *decoder) lose(reason string) {
-	if d.unread == "" {
-		d.unread = reason
-	}
+	d.unread = cmp.Or(d.unread, reason)
 }
 
 func (d *decoder) doubt(clause string) {

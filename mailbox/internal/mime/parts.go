@@ -1,6 +1,7 @@
 package mime
 
 import (
+	"cmp"
 	"errors"
 	"io"
 	"strings"
@@ -24,10 +25,7 @@ func newPart(h *header.Header, body string) part {
 }
 
 func (p *part) filename() string {
-	name := p.disposition.params["filename"]
-	if name == "" {
-		name = p.kind.params["name"]
-	}
+	name := cmp.Or(p.disposition.params["filename"], p.kind.params["name"])
 	return strings.ToLower(header.Text(name, ""))
 }
 

@@ -2,6 +2,7 @@
 package outlook
 
 import (
+	"cmp"
 	"encoding/binary"
 	"errors"
 	"fmt"
@@ -234,16 +235,8 @@ func codePageLabel(codePage int) string {
 
 // ansiCodePage works out the code page of the item's 8-bit strings, which many files do not state.
 func (it *item) ansiCodePage() int {
-	if stated := it.numbers[propCodePage]; stated != 0 {
-		return int(stated)
-	}
 	byLocale := map[uint64]int{0x411: 932, 0x804: 936, 0x412: 949, 0x404: 950, 0x419: 1251, 0x422: 1251, 0x405: 1250, 0x415: 1250}
-	if codePage := byLocale[it.numbers[propLocale]]; codePage != 0 {
-		return codePage
-	}
 	byInternet := map[uint64]int{50220: 932, 50221: 932, 50222: 932, 51932: 932, 51949: 949, 20866: 1251, 28592: 1250, 28595: 1251, 28597: 1253}
-	if codePage := byInternet[it.numbers[propInternetCodePage]]; codePage != 0 {
-		return codePage
-	}
-	return int(it.numbers[propInternetCodePage])
+	stated, internet := it.numbers[propCodePage], it.numbers[propInternetCodePage]
+	return cmp.Or(int(stated), byLocale[it.numbers[propLocale]], byInternet[internet], int(internet))
 }

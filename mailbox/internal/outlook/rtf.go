@@ -2,6 +2,7 @@ package outlook
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/hex"
 	"strconv"
 	"strings"
@@ -168,10 +169,7 @@ func (r *rtfReader) writeUnit(unit uint16) {
 }
 
 func (r *rtfReader) flush() {
-	codePage := r.group.codePage
-	if codePage == 0 {
-		codePage = r.codePage
-	}
+	codePage := cmp.Or(r.group.codePage, r.codePage)
 	r.out.WriteString(string(utf16.Decode(r.units)))
 	r.out.WriteString(decode(r.pending, codePage))
 	r.units, r.pending = r.units[:0], r.pending[:0]

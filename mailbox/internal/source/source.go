@@ -10,8 +10,8 @@ import (
 	"io"
 	"io/fs"
 	"os"
-	"strings"
 	"sync"
+	"unsafe"
 
 	"t2l/mailbox/internal/mbox"
 	"t2l/mailbox/internal/threading"
@@ -31,8 +31,6 @@ type Entry struct {
 	fetch func() ([]byte, error)
 }
 
-var copyBuffers = sync.Pool{New: func() any { return new([32 << 10]byte) }}
-
 // Read returns the message, or its first bytes if it has more than most.
 func (e *Entry) Read(most int64) (string, error) {
 	if e.fetch != nil {
@@ -42,31 +40,18 @@ func (e *Entry) Read(most int64) (string, error) {
 		}
 		return string(raw), err
 	}
-	buffer := copyBuffers.Get().(*[32 << 10]byte)
-	defer copyBuffers.Put(buffer)
-	data := e.data
-	if path, ok := data.(closedFile); ok {
-		file, err := os.Open(string(path))
-		if err != nil {
+	buffer := make([]byte, min(e.Size, most))
+	if n, err := e.data.ReadAt(buffer, e.offset); n < len(buffer) {
+		if failure, ok := errors.AsType[*fs.PathError](err); ok && failure.Op == "open" {
 			return "", err
 		}
-		defer file.Close() //nolint:errcheck // only read from
-		data = file
+		return "", fmt.Errorf("the file has changed: %w", err)
 	}
-	var raw strings.Builder
-	size := int(min(e.Size, most))
-	raw.Grow(size)
-	for raw.Len() < size {
-		chunk := buffer[:min(len(buffer), size-raw.Len())]
-		if n, err := data.ReadAt(chunk, e.offset+int64(raw.Len())); n < len(chunk) {
-			return "", fmt.Errorf("the file has changed: %w", err)
-		}
-		raw.Write(chunk)
-	}
+	raw := unsafe.String(unsafe.SliceData(buffer), len(buffer)) // nothing else holds the buffer
 	if e.escaped {
-		return mbox.Unescape(raw.String()), nil
+		return mbox.Unescape(raw), nil
 	}
-	return raw.String(), nil
+	return raw, nil
 }
 
 // closedFile is the path of a file that is opened for each read, since a Maildir has too many to keep open.

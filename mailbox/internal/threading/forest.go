@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"container/heap"
 	"slices"
+	"sort"
 )
 
 const none = -1
@@ -119,13 +120,13 @@ func (f *Forest) putParentsFirst(thread []int32) {
 	for rank, i := range byTime {
 		children[f.parent[i]] = append(children[f.parent[i]], rank)
 	}
-	ready := rankHeap(children[none])
+	ready := rankHeap{children[none]}
 	for out, earliest := 0, 0; out < len(thread); {
-		if len(ready) == 0 { // references that run in a circle
+		if ready.Len() == 0 { // references that run in a circle
 			for taken[earliest] {
 				earliest++
 			}
-			ready = append(ready, earliest)
+			ready.Push(earliest)
 		}
 		if rank := heap.Pop(&ready).(int); !taken[rank] {
 			thread[out], taken[rank] = byTime[rank], true
@@ -137,16 +138,13 @@ func (f *Forest) putParentsFirst(thread []int32) {
 	}
 }
 
-type rankHeap []int
+type rankHeap struct{ sort.IntSlice }
 
-func (h *rankHeap) Len() int           { return len(*h) }
-func (h *rankHeap) Less(i, j int) bool { return (*h)[i] < (*h)[j] }
-func (h *rankHeap) Swap(i, j int)      { (*h)[i], (*h)[j] = (*h)[j], (*h)[i] }
-func (h *rankHeap) Push(rank any)      { *h = append(*h, rank.(int)) }
+func (h *rankHeap) Push(rank any) { h.IntSlice = append(h.IntSlice, rank.(int)) }
 
 func (h *rankHeap) Pop() any {
-	last := (*h)[len(*h)-1]
-	*h = (*h)[:len(*h)-1]
+	last := h.IntSlice[h.Len()-1]
+	h.IntSlice = h.IntSlice[:h.Len()-1]
 	return last
 }
 

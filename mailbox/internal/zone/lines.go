@@ -47,13 +47,7 @@ const maxDepth = 256
 
 func appendPlain(lines []line, text string) []line {
 	start, blanks := len(lines), uint8(0)
-	for text != "" {
-		raw := text
-		if end := strings.IndexByte(text, '\n'); end >= 0 {
-			raw, text = text[:end], text[end+1:]
-		} else {
-			text = ""
-		}
+	for raw := range strings.SplitSeq(text, "\n") {
 		depth, content := cutQuoteMarks(raw)
 		trimmed := trimEnd(content)
 		if trimmed == "" {
