@@ -82,8 +82,9 @@ func (p *parser) datesSomethingElse(r reading, lead leadIn) bool {
 	case event:
 		return !deadline && (r.form != Relative || !r.day.Equal(p.today))
 	case past:
-		looksAhead := deadline || lead.preposition == "for" || lead.preposition == "to" || lead.preposition == "from"
-		return !looksAhead && !p.startsAt(tomorrowWords, r.start) || deadline && expectedWords[previous]
+		looksAhead := deadline || lead.preposition == "for" || lead.preposition == "to" || lead.preposition == "from" || startWords[previous]
+		wasExpected := expectedWords[previous] && (deadline || p.anyBefore(lead.start, modals))
+		return !looksAhead && !p.startsAt(tomorrowWords, r.start) || wasExpected
 	}
 	return false
 }
@@ -126,7 +127,9 @@ func (p *parser) describesNoun(r reading) bool {
 		return !p.startsAt(verdicts, next+1)
 	}
 	next = p.afterTime(next)
-	isNoun := !p.isBreak(next) && !p.isNumber(next) && !plainAfter[p.at(next)] && !strings.HasSuffix(p.at(next), "ly") && !calendarWords[p.at(next)]
+	word := p.at(next)
+	isOfTime := p.isNumber(next) || calendarWords[word] || shiftsWeekday[word]
+	isNoun := !p.isBreak(next) && !isOfTime && !plainAfter[word] && !strings.HasSuffix(word, "ly")
 	// In "the 21st suits us" the article belongs to the day.
 	ownsArticle := p.at(r.start-1) == "the" && (r.form == DayOfMonth || r.form == Relative)
 	return isNoun && determiners[p.at(r.start-1)] && (!ownsArticle || occasions[p.at(next)] || p.startsAt(carriers, next))

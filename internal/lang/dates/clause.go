@@ -136,7 +136,7 @@ func (p *parser) isPastVerb(i int) bool {
 	switch {
 	case pastAuxiliaries[p.at(i)]:
 		return true
-	case !isPastForm(p.at(i)), coordinators[previous], modals[previous], previous == ",", previous == "-":
+	case !isPastForm(p.at(i)), p.at(i-2) == "let", coordinators[previous], previous == ",", previous == "-":
 		return false
 	case determiners[previous], previous == "a", prepositions[previous], p.isContent(i+1) && (!subjects[previous] || previous == "you"):
 		return false
@@ -148,7 +148,7 @@ func (p *parser) isPastVerb(i int) bool {
 	for verbAdverbs[p.at(j)] || p.at(j) == "all" || p.at(j) == "both" || strings.HasSuffix(p.at(j), "ly") {
 		j--
 	}
-	return !formsOfBe[p.at(j)] && !p.isCaused(j)
+	return !formsOfBe[p.at(j)] && !modals[p.at(j)] && !p.isCaused(j)
 }
 
 // isCaused reports the object of "have the pump fitted", which ends at words[i].

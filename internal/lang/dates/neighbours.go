@@ -24,6 +24,7 @@ var (
 	meansAndPlace = english.Set("means and places")
 	atTheEarliest = english.Phrases("after a lower bound")
 	nextWeek      = english.Phrases("next week")
+	creditTerms   = english.Phrases("terms of credit")
 	endsFrame     = english.Set("ends the reach of a day")
 	// frames[s] holds words that can move a phrase which fixes no more than s.
 	frames = [...]prose.Phrases{
@@ -84,7 +85,7 @@ func (p *parser) isPlainBefore(r reading, lead leadIn) bool {
 		i--
 	}
 	mayCount := lead.preposition == "" || linksBefore[lead.preposition] && (lead.preposition != "to" || p.at(lead.start-1) == "prior")
-	if mayCount && calendarWords[p.at(i)] && !p.isRead(i) {
+	if mayCount && (calendarWords[p.at(i)] && !p.isRead(i) || p.endsAt(creditTerms, lead.start)) {
 		return false
 	}
 	previous := p.at(r.start - 1)
@@ -124,13 +125,16 @@ func (p *parser) endsObject(i int) bool {
 		return meansAndPlace[word] || p.isNumber(i)
 	}
 	inflected := strings.HasSuffix(word, "s") || strings.HasSuffix(word, "ing") || isPastForm(word)
-	if inflected || functionWords[word] || p.isNumber(i) || modals[previous] || previous == "to" {
+	if inflected || functionWords[word] || plainAfter[word] || meansAndPlace[word] || p.isNumber(i) || modals[previous] || previous == "to" || previous == "we" || previous == "i" {
 		return true
 	}
 	if p.isContent(i-1) && !strings.HasSuffix(previous, "s") {
 		i--
 	}
-	return (determiners[p.at(i-1)] || p.at(i-1) == "a") && p.at(i-2) != "on" && p.at(i-2) != "by"
+	if article := p.at(i - 1); article == "the" || article == "a" {
+		return p.at(i-2) != "on" && p.at(i-2) != "by"
+	}
+	return determiners[p.at(i-1)]
 }
 
 // isQualified reports a day that goes on to say which, as "Thursday in two weeks" and "20 March each year" do.
@@ -139,7 +143,7 @@ func (p *parser) isQualified(r reading, end int) bool {
 	for i < end+6 && (linksAfter[p.at(i)] || counts[p.at(i)] > 0 || p.isNumber(i) && !p.isRead(i)) {
 		i++
 	}
-	if _, isMonth := english.Months[p.at(i)]; !calendarWords[p.at(i)] || isMonth && p.isRead(i) {
+	if _, isMonth := english.Months[p.at(i)]; !calendarWords[strings.TrimRight(p.at(i), "0123456789")] || isMonth && p.isRead(i) {
 		return false
 	}
 	// "Monday, two days" says how long the work takes, and "the 9th, a week late" why the day matters.

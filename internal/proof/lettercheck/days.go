@@ -21,6 +21,7 @@ func (c *checker) dueDays(n int) []time.Time {
 	p := c.proposalOf(n)
 	switch {
 	case q.Settled || fixes(e) || p >= 0 && fixes(c.found[p]):
+	case c.record.Version == 1 && (namesAlone(e, due) || p >= 0 && namesAlone(c.found[p], due)):
 	case c.record.Version > 1 && c.anyReading(e.thread, func(r *reading) bool { return r.rowOf(e).Due == q.Due }):
 	// Earlier words may have been a yes to a proposal that a version 1 letter does not show.
 	case q.Part == evidence.Replaced && slices.ContainsFunc(e.thread.Turns()[:e.turn], func(m *thread.Message) bool { return names(m.OwnText(), m.Date, due) }):
@@ -40,6 +41,14 @@ func names(text string, written, day time.Time) bool {
 		}
 	}
 	return false
+}
+
+// namesAlone reads each day without the words around it, as the maker of a version 1 letter did.
+func namesAlone(e *excerpt, day time.Time) bool {
+	text := e.text()
+	return slices.ContainsFunc(dates.Find(text, dates.Setting{Written: e.message.Date}), func(m dates.Mention) bool {
+		return !m.Aside && m.Day.IsZero() && names("by "+m.Of(text), e.message.Date, day)
+	})
 }
 
 // writtenDays allows a day either way where one side had only quoted history, whose zone is unknown.
