@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"time"
 	"unicode"
 
 	"t2l/internal/lang/cue"
@@ -15,10 +16,15 @@ import (
 )
 
 var (
-	provisos    = english.Phrases("provisos")
-	dayLimits   = english.Set("limits before a day")
-	bareTopics  = english.Meanings("neutral headings")
-	withholding = english.Phrases("withholding")
+	provisos          = english.Phrases("provisos")
+	dayLimits         = english.Set("limits before a day")
+	bareTopics        = english.Meanings("neutral headings")
+	undatedTopics     = english.Set("headings without a day")
+	topicCues         = english.Phrases("cues for a neutral heading")
+	paying            = english.Phrases("paying a sum")
+	charging          = english.Phrases("charging a sum")
+	harmlessNegations = english.Phrases("harmless negations")
+	withholding       = english.Phrases("withholding")
 )
 
 // heading returns "Scaffold: 2 November 2026.", either half of that, or "". It never says more than the quotations.
@@ -28,11 +34,15 @@ func (o *outline) heading(it *item) string {
 		topic = it.topic()
 	}
 	day := o.headingDay(it)
+	// The day beside a price is seldom the price's own.
+	if it.Label == "" && undatedTopics[strings.ToLower(topic)] && !dayLimits[strings.Split(day, " ")[0]] {
+		day = ""
+	}
 	switch {
-	case topic != "" && day != "":
-		return topic + ": " + day + "."
-	case topic != "" || day != "":
-		return capitalised(topic+day) + "."
+	case day != "":
+		return cmp.Or(topic, evidence.DayTopic) + ": " + day + "."
+	case topic != "":
+		return topic + "."
 	}
 	return ""
 }
@@ -56,28 +66,33 @@ func (o *outline) headingDay(it *item) string {
 		case ticked && row.Status != "firm", isConditional(words), isNegative(words):
 			return ""
 		}
-		limit = cmp.Or(limit, limitBefore(s, words))
+		before := wordBeforeDay(s, words)
+		// One end of a range, or one day of two, would mislead. "Moved to Friday" is neither.
+		if (before == "to" || before == "-" || before == "and") && s.Kind != verify.StepChange && cue.Change(words) == nil {
+			return ""
+		}
+		if dayLimits[before] {
+			limit = before
+		}
 	}
 	return strings.TrimSpace(limit + " " + dueDate(it.Due, o.day))
 }
 
-// limitBefore returns the "until" or "from" without which a day would read as a deadline.
-func limitBefore(s verify.Step, words []prose.Word) string {
+// wordBeforeDay finds the "until" or "from" without which a day would read as a deadline.
+func wordBeforeDay(s verify.Step, words []prose.Word) string {
 	for _, mention := range dates.FindIn(words, dates.Setting{Written: s.Written}) {
 		at := slices.IndexFunc(words, func(w prose.Word) bool { return w.Start >= mention.Start })
 		for prose.At(words, at-1) == "the" {
 			at--
 		}
-		if before := prose.At(words, at-1); dayLimits[before] && !mention.Aside {
-			return before
+		if !mention.Aside && mention.Day.Format(time.DateOnly) == s.Due {
+			return prose.At(words, at-1)
 		}
 	}
 	return ""
 }
 
 func isConditional(words []prose.Word) bool { return provisos.In(words) }
-
-var harmlessNegations = english.Phrases("harmless negations")
 
 func isNegative(words []prose.Word) bool {
 	return cue.Negation(harmlessNegations.Without(words)) != nil || withholding.In(words)
@@ -98,26 +113,41 @@ func (it *item) topic() string {
 	text := oneLine(stated[0].Text)
 	words := prose.Words(text)
 	if isNegative(words) {
-		return neutralTopic(words)
+		return capitalised(namedTopic(words))
 	}
 	sumStands := len(stated) == 1 && !isConditional(words) && !it.Disputed && !it.InDoubt
-	return capitalised(cmp.Or(nounPhrase(text, words, sumStands), neutralTopic(words)))
+	return capitalised(cmp.Or(nounPhrase(text, words, sumStands), namedTopic(words), moneyTopic(words)))
 }
 
-// neutralTopic returns a word such as "Price", if the words suggest only that one.
-func neutralTopic(words []prose.Word) string {
+// namedTopic returns a word such as "price", if the words name that topic and no other.
+func namedTopic(words []prose.Word) string {
 	topic := ""
-	for _, word := range words {
-		found := bareTopics[word.Text]
-		if found != "" && topic != "" && found != topic {
-			return ""
+	for i := range words {
+		for _, word := range words[i:topicCues.MatchAt(words, i)] {
+			found := bareTopics[word.Text]
+			if found != "" && topic != "" && found != topic {
+				return ""
+			}
+			topic = cmp.Or(topic, found)
 		}
-		topic = cmp.Or(topic, found)
 	}
-	if topic == "" && cue.IsOnlyAPrice(words, nil) && cue.HasMoney(cue.Figures(words, nil)) {
-		topic = "price"
+	if topic == "delivery" && cue.HasMoney(cue.Figures(words, nil)) {
+		return ""
 	}
-	return capitalised(topic)
+	return topic
+}
+
+// moneyTopic tells a sum that is to be paid from one that is quoted.
+func moneyTopic(words []prose.Word) string {
+	switch {
+	case !cue.HasMoney(cue.Figures(words, nil)):
+		return ""
+	case paying.In(words):
+		return "payment"
+	case charging.In(words):
+		return "price"
+	}
+	return ""
 }
 
 // capitalised leaves a word such as "iPad" as it is.

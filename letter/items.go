@@ -140,7 +140,10 @@ func printEachOnce(items []*item) {
 	}
 	printed, byMessage := map[words]*step{}, map[string][]*step{}
 	for _, s := range append(own, beside...) {
-		s.printedAt = printed[wordsOf(s.Step)]
+		// A list can be answered with the same word on each line.
+		if same := printed[wordsOf(s.Step)]; same != nil && (same.Row == s.Row || same.Row == "" || s.Row == "") {
+			s.printedAt = same
+		}
 		if s.printedAt == nil && s.standsBeside() {
 			// An exception may be part of the yes that another item prints.
 			holds := func(other *step) bool { return other.Author == s.Author && strings.Contains(other.Text, s.Text) }

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"t2l/internal/lang/cue"
 	"t2l/internal/lang/english"
@@ -14,41 +15,75 @@ const longestNounPhrase = 3 // words
 
 var (
 	namedSums      = english.Set("named sums")
+	sumQualifiers  = english.Set("words that qualify a sum")
 	numberedThings = english.Set("numbered things in a heading")
-	takesAnObject  = english.Phrases("verbs before a heading")
-	followsSubject = english.Set("verbs after a heading")
+	beforeVerb     = english.Phrases("words before a promised act")
+	noObject       = english.Set("verbs with no heading")
+	afterThing     = english.Phrases("what is said of a thing")
 	beforeNoun     = english.Set("words before a heading")
 	notInNoun      = english.Set("words not in a heading")
 	tooVague       = english.Set("vague nouns")
+	lookAlikeNouns = english.Set("nouns that end like other words")
+	measures       = english.Set("measures")
+	determiners    = english.Set("articles")
+	counts         = english.Set("number words")
 	currencySigns  = english.Set("currency signs")
 )
 
 // nounPhrase returns the words of text that name what it is about, or "" where that is not plain.
 // There is no parser: a phrase counts only in one of a few places where it must be a noun.
 func nounPhrase(text string, words []prose.Word, withSum bool) string {
-	if at := slices.IndexFunc(words, func(w prose.Word) bool { return provisos.MatchAt([]prose.Word{w}, 0) > 0 }); at > 0 {
-		words = words[:at]
-	} else if at == 0 {
-		words = words[min(len(words), slices.IndexFunc(words, func(w prose.Word) bool { return w.Text == "," })+1):]
-	}
+	words = mainClause(words)
 	if sum := namedSum(text, words, withSum); sum != "" {
 		return sum
 	}
-	if subject, end := nounAt(text, words, 0); subject != "" && followsSubject[prose.At(words, end)] {
+	if subject, end := nounAt(text, words, 0); subject != "" && end < len(words) && afterThing.MatchAt(words, end) > end {
 		return subject
 	}
 	for i := range words {
-		if end := takesAnObject.MatchAt(words, i); end > i && !isAfterDeterminer(words, i) {
-			object, _ := nounAt(text, words, end)
-			return object
+		verb := beforeVerb.MatchAt(words, i)
+		if verb == i || verb == len(words) {
+			continue
 		}
+		if words[verb].IsMark() || noObject[words[verb].Text] {
+			return ""
+		}
+		// In "we'll pressure test" or "we'll keep supplying" the verb goes on, so an object needs its article, count or plural.
+		start := verb + 1
+		object, end := nounAt(text, words, start)
+		if object == "" || isNounWord(words, start) && !isCapital(text, words[start]) && !strings.HasSuffix(words[end-1].Text, "s") && !numberedThings[words[start].Text] {
+			return ""
+		}
+		// "Send Dave the plans" and "the Leeds to Bristol rate" start with a name.
+		if end > 0 && isCapital(text, words[end-1]) && !strings.Contains(object, " ") && object != strings.ToUpper(object) {
+			return ""
+		}
+		return object
 	}
 	return ""
 }
 
-var determiners = english.Set("articles")
+// mainClause leaves out a condition at either end.
+func mainClause(words []prose.Word) []prose.Word {
+	for i := range words {
+		switch {
+		case provisos.MatchAt(words, i) == i:
+		case i > 0:
+			return words[:i]
+		default:
+			if comma := slices.IndexFunc(words, func(w prose.Word) bool { return w.Text == "," }); comma >= 0 {
+				return words[comma+1:]
+			}
+			return nil
+		}
+	}
+	return words
+}
 
-func isAfterDeterminer(words []prose.Word, i int) bool { return determiners[prose.At(words, i-1)] }
+func isCapital(text string, word prose.Word) bool {
+	first, _ := utf8.DecodeRuneInString(word.Of(text))
+	return unicode.IsUpper(first)
+}
 
 // namedSum returns "£1,500 deposit" for that or "deposit of £1,500", if the words hold no other sum.
 func namedSum(text string, words []prose.Word, withSum bool) string {
@@ -70,8 +105,6 @@ func namedSum(text string, words []prose.Word, withSum bool) string {
 	return ""
 }
 
-var sumQualifiers = english.Set("words that qualify a sum")
-
 // nounAt returns the noun phrase that starts at words[i], without its article or count, and the index after it.
 func nounAt(text string, words []prose.Word, i int) (phrase string, end int) {
 	for i < len(words) && (beforeNoun[words[i].Text] || isCount(words, i)) {
@@ -81,31 +114,28 @@ func nounAt(text string, words []prose.Word, i int) (phrase string, end int) {
 		return prose.Covering(words[i : i+2]).Of(text), i + 2
 	}
 	end = nounEnd(words, i)
-	if end > i && (prose.At(words, end) == "and" || prose.At(words, end) == "of") {
-		// "Half of it" and "the pumps and the valves" are not named by their first noun.
-		next := end + 1
-		for determiners[prose.At(words, next)] {
-			next++
-		}
-		switch further := nounEnd(words, next); {
-		case takesAnObject.MatchAt(words, end+1) > end+1 && words[end].Text == "and":
-		case further > next && further-i <= longestNounPhrase+2:
-			end = further
-		case further > next || words[end].Text == "of":
-			return "", end
-		}
-	}
-	if end == i || tooVague[words[end-1].Text] || end < len(words) && words[end].Start == words[end-1].End && !strings.Contains(".,;:?!)", words[end].Text) {
+	if end == i || len(strings.Fields(prose.Covering(words[i:end]).Of(text))) > longestNounPhrase {
 		return "", end
 	}
-	phrase = prose.Covering(words[i:end]).Of(text)
-	if len(strings.Fields(phrase)) > longestNounPhrase+2 || len(strings.Fields(phrase)) > longestNounPhrase && end == nounEnd(words, i) {
+	switch joint := prose.At(words, end); {
+	case numberedThings[words[end-1].Text] && isLabel(text, words, end):
+		end++
+	case joint == "of" && isNounWord(words, end+1) && measures[words[end-1].Text]:
+		return nounAt(text, words, end+1)
+	case joint == "of" && isNounWord(words, end+1) && nounEnd(words, end+1)-i <= longestNounPhrase+1:
+		end = nounEnd(words, end+1)
+	case joint == "and" && isNounWord(words, end+1) && nounEnd(words, end+1) == end+2 && !beforeNoun[prose.At(words, end+2)]:
+		end += 2
+	case joint == "and" && determiners[prose.At(words, end+1)], joint == "," && isNounWord(words, end+1), joint == "or", joint == "'s":
+		// The first of several things does not name them all.
+		return "", end
+	case end < len(words) && words[end].Start == words[end-1].End && !strings.Contains(".,;:?!)", joint):
 		return "", end
 	}
-	if numberedThings[words[end-1].Text] && isLabel(text, words, end) {
-		return prose.Covering(words[i : end+1]).Of(text), end + 1
+	if last := words[end-1].Text; tooVague[last] || tooVague[strings.TrimSuffix(last, "s")] || measures[last] {
+		return "", end
 	}
-	return phrase, end
+	return prose.Covering(words[i:end]).Of(text), end
 }
 
 // nounEnd returns the index after the run of words at i that can belong to a noun phrase.
@@ -126,20 +156,16 @@ func isNounWord(words []prose.Word, i int) bool {
 		return false
 	}
 	word := words[i]
-	return !word.IsMark() && !word.IsNumber() && !notInNoun[word.Text] && !followsSubject[word.Text] && !isAdverb(word.Text)
+	return !word.IsMark() && !word.IsNumber() && !notInNoun[word.Text] && !isAdverb(word.Text)
 }
 
 func isHyphen(words []prose.Word, i int) bool {
 	return prose.At(words, i) == "-" && i+1 < len(words) && words[i-1].End == words[i].Start && words[i].End == words[i+1].Start
 }
 
-var lookAlikeNouns = english.Set("nouns that end like other words")
-
 func isParticiple(word string) bool { return strings.HasSuffix(word, "ed") && !lookAlikeNouns[word] }
 
 func isAdverb(word string) bool { return strings.HasSuffix(word, "ly") && !lookAlikeNouns[word] }
-
-var counts = english.Set("number words")
 
 func isCount(words []prose.Word, i int) bool {
 	plain := !strings.ContainsFunc(words[i].Text, unicode.IsLetter) && words[i].IsNumber()

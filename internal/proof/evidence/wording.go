@@ -8,7 +8,9 @@ import (
 // A checker finds these in the letters that are already sent, so none may change within a Version.
 const (
 	Reservation = "Recording a statement neither accepts it nor waives any right, and this is not a complete record."
-	ByEmail     = "By email: "
+	// DayTopic heads an item of which only the day is plain.
+	DayTopic = "Date"
+	ByEmail  = "By email: "
 
 	AgreedTitle     = "Agreed between us"
 	MemoAgreedTitle = "Agreed"

@@ -29,7 +29,7 @@ func (c *checker) reportEdits(lines []lettertext.Line) {
 		}
 		switch {
 		case l.Edit == lettertext.Untouched:
-		case l.Role == evidence.Frame && !asserts(l.Text), l.Role == evidence.Courtesy && isPlainCourtesy(l.Text):
+		case l.Role == evidence.Frame && !asserts(c.withoutNames(l.Text)), l.Role == evidence.Courtesy && isPlainCourtesy(c.withoutNames(l.Text)):
 			c.note(l.Place, "A paragraph outside the record %s", what)
 		default:
 			c.problem(l.Place, "A paragraph %s", what)

@@ -183,7 +183,7 @@ func (c *checker) traceItemHeading(l lettertext.Line, text string, held bool) er
 		err = fmt.Errorf("%q is not a heading", text)
 	case heading["day"] != "" && (!isAnyOf(heading["day"], c.standingDays(steps, held)) || heading["limit"] != "" && !isQuoted(heading["limit"])):
 		err = fmt.Errorf("the item does not fix the date in its heading, %q", text)
-	case topic == "", neutralTopics[strings.ToLower(topic)] == strings.ToLower(topic), isQuoted(topic):
+	case topic == "", topic == evidence.DayTopic, neutralTopics[strings.ToLower(topic)] == strings.ToLower(topic), isQuoted(topic):
 	case strings.ContainsAny(sum, "0123456789") && isQuoted(sum) && isQuoted(noun):
 	default:
 		err = fmt.Errorf("the heading %q is not in the quoted words", topic)

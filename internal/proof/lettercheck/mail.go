@@ -8,6 +8,7 @@ import (
 	"t2l/internal/lang/prose"
 	"t2l/internal/party"
 	"t2l/internal/proof/evidence"
+	"t2l/internal/proof/grounding"
 	"t2l/mailbox/thread"
 )
 
@@ -20,6 +21,8 @@ type mail struct {
 	// names holds the ways to name a person by their personKeys, and partyNames those of all a party's people.
 	names, partyNames map[string][]string
 	people            []thread.Address
+	// wordyNames holds the names that could be taken for an obligation, as Will's could.
+	wordyNames []string
 }
 
 // passage is a run of one sender's own words.
@@ -72,9 +75,24 @@ func (m *mail) addMessage(t *thread.Thread, turn int, message *thread.Message) {
 func (m *mail) addPerson(person thread.Address) {
 	names := shownNames(person)
 	m.people, m.partyNames[party.Key(person)] = append(m.people, person), append(m.partyNames[party.Key(person)], names...)
+	for _, name := range names {
+		if first, _, _ := strings.Cut(name, " "); grounding.Obliges(name) && len(m.wordyNames) < mostWordyNames {
+			m.wordyNames = append(m.wordyNames, name, "Dear "+first+",")
+		}
+	}
 	for _, key := range personKeys(person) {
 		m.names[key] = append(m.names[key], names...)
 	}
+}
+
+const mostWordyNames = 40
+
+// withoutNames returns text less the names that could be taken for an obligation.
+func (m *mail) withoutNames(text string) string {
+	for _, name := range m.wordyNames {
+		text = strings.ReplaceAll(text, name, "")
+	}
+	return text
 }
 
 // keyOf identifies who, an address or a bare name.

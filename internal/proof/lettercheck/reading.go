@@ -25,7 +25,7 @@ type reading struct {
 	report *verify.Report
 	byID   map[string]verify.Row
 	// byWords holds rows by their turn and quote, and byTurn by their turn alone.
-	byWords map[rowKey]verify.Row
+	byWords map[rowKey][]verify.Row
 	byTurn  map[int][]verify.Row
 	// changes holds the ids of the rows that a term has as a proven change.
 	changes map[string]bool
@@ -75,9 +75,10 @@ func (c *checker) read(t *thread.Thread, p premise) *reading {
 }
 
 func newReading(report *verify.Report) *reading {
-	r := &reading{report, map[string]verify.Row{}, map[rowKey]verify.Row{}, map[int][]verify.Row{}, map[string]bool{}}
+	r := &reading{report, map[string]verify.Row{}, map[rowKey][]verify.Row{}, map[int][]verify.Row{}, map[string]bool{}}
 	for _, row := range report.Rows() {
-		r.byID[row.ID], r.byWords[rowKey{row.Place.Turn, row.Quote}] = row, row
+		key := rowKey{row.Place.Turn, row.Quote}
+		r.byID[row.ID], r.byWords[key] = row, append(r.byWords[key], row)
 		r.byTurn[row.Place.Turn] = append(r.byTurn[row.Place.Turn], row)
 	}
 	for _, term := range report.Terms() {
@@ -88,16 +89,24 @@ func newReading(report *verify.Report) *reading {
 	return r
 }
 
-// rowOf returns the row that holds some words, or the zero Row.
-func (r *reading) rowOf(e *excerpt) verify.Row {
+// rowsOf returns the rows that hold some words. There are several where a message repeats them.
+func (r *reading) rowsOf(e *excerpt) []verify.Row {
 	text := e.text()
-	if row, found := r.byWords[rowKey{e.turn, text}]; found {
-		return row
+	if rows := r.byWords[rowKey{e.turn, text}]; rows != nil {
+		return rows
 	}
 	for _, row := range r.byTurn[e.turn] {
 		if strings.Contains(row.Quote, text) {
-			return row
+			return []verify.Row{row}
 		}
+	}
+	return nil
+}
+
+// rowOf returns the first of rowsOf, or the zero Row.
+func (r *reading) rowOf(e *excerpt) verify.Row {
+	if rows := r.rowsOf(e); rows != nil {
+		return rows[0]
 	}
 	return verify.Row{}
 }
@@ -117,6 +126,9 @@ func (c *checker) claims(t *thread.Thread, p premise) []candidate.Candidate {
 		}
 		if proposal := c.proposalOf(n); proposal >= 0 {
 			claim.Accepts = id(proposal)
+		}
+		if o := c.objectionTo(n); o != nil {
+			claim.Objected = &candidate.Words{MessageID: o.message.ID, Quote: o.text()}
 		}
 		if next := c.replacedBy(n); next >= 0 && !p.unchanged {
 			claim.Status, claim.ReplacedBy = candidate.Superseded, id(next)

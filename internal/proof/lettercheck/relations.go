@@ -44,8 +44,8 @@ func (c *checker) reportAcceptance(n int) {
 	}
 	yes, proposal := c.found[n], c.found[p]
 	accepts := func(r *reading) bool {
-		row, id := r.rowOf(yes), r.rowOf(proposal).ID
-		return id != "" && (row.Accepts == id || slices.Contains(row.AlsoAccepts, id))
+		id := r.rowOf(proposal).ID
+		return id != "" && slices.ContainsFunc(r.rowsOf(yes), func(row verify.Row) bool { return row.Accepts == id || slices.Contains(row.AlsoAccepts, id) })
 	}
 	switch {
 	case yes.thread != proposal.thread:

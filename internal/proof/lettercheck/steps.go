@@ -113,3 +113,11 @@ func (c *checker) replacedBy(n int) int {
 	}
 	return -1
 }
+
+// objectionTo returns the objection that directly follows quotation n in its item, or nil.
+func (c *checker) objectionTo(n int) *excerpt {
+	if next := n + 1; next < len(c.found) && c.itemOf[next] == c.itemOf[n] && c.kindOf(next) == verify.StepObjection {
+		return c.found[next]
+	}
+	return nil
+}

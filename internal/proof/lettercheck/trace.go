@@ -186,7 +186,7 @@ func (c *checker) reportOwnWording(l lettertext.Line) {
 	case isSubject:
 	case strings.HasPrefix(text, "'") && strings.HasSuffix(text, "'") && (l.Role != evidence.Frame || grounding.Obliges(text)):
 		c.problem(l.Place, "A quotation has no source: %s", prose.Collapse(l.Text))
-	case asserts(joinWords(stockProse.Without(prose.Words(l.Text)))):
+	case asserts(joinWords(stockProse.Without(prose.Words(c.withoutNames(l.Text))))):
 		c.note(l.Place, "These are the sender’s own words, and are not checked against the mail: %s", prose.Collapse(l.Text))
 	}
 }

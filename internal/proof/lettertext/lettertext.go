@@ -60,14 +60,19 @@ func findRecord(file wordfile.File) (evidence.Record, error) {
 	return evidence.Record{}, evidence.ErrAbsent
 }
 
-// Items returns the quotations of each numbered item of a .docx letter, as the letter now reads.
+// Items returns the quotations of each numbered item of a .docx letter, shared ones included.
+// It fails if an item was edited, added or taken out, since the numbers that the reader saw may then be others.
 func Items(docx []byte) ([]thread.LetterItem, error) {
 	l, err := Read(docx)
 	if err != nil {
 		return nil, err
 	}
+	lines := l.Lines()
+	if slices.ContainsFunc(lines, func(line Line) bool { return line.Edit != Untouched && line.Of > 0 }) {
+		return nil, errors.New("its items were edited")
+	}
 	printed := map[int]string{}
-	for _, showing := range l.Showings(l.Lines()) {
+	for _, showing := range l.Showings(lines) {
 		if printed[showing.Quotation] == "" {
 			printed[showing.Quotation] = showing.Words
 		}
