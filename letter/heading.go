@@ -116,7 +116,7 @@ func (it *item) topic() string {
 		return capitalised(namedTopic(words))
 	}
 	sumStands := len(stated) == 1 && !isConditional(words) && !it.Disputed && !it.InDoubt
-	return capitalised(cmp.Or(nounPhrase(text, words, sumStands), namedTopic(words), moneyTopic(words)))
+	return capitalised(cmp.Or(nounPhrase(text, words, sumStands), namedTopic(mainClause(words)), moneyTopic(words)))
 }
 
 // namedTopic returns a word such as "price", if the words name that topic and no other.

@@ -24,6 +24,7 @@ var (
 	notInNoun      = english.Set("words not in a heading")
 	tooVague       = english.Set("vague nouns")
 	lookAlikeNouns = english.Set("nouns that end like other words")
+	unfinishedBy   = english.Set("nouns that a heading would cut off")
 	measures       = english.Set("measures")
 	determiners    = english.Set("articles")
 	counts         = english.Set("number words")
@@ -45,7 +46,7 @@ func nounPhrase(text string, words []prose.Word, withSum bool) string {
 		if verb == i || verb == len(words) {
 			continue
 		}
-		if words[verb].IsMark() || noObject[words[verb].Text] {
+		if words[verb].IsMark() || noObject[words[verb].Text] || prose.At(words, verb+1) == "and" {
 			return ""
 		}
 		// In "we'll pressure test" or "we'll keep supplying" the verb goes on, so an object needs its article, count or plural.
@@ -129,6 +130,8 @@ func nounAt(text string, words []prose.Word, i int) (phrase string, end int) {
 	case joint == "and" && determiners[prose.At(words, end+1)], joint == "," && isNounWord(words, end+1), joint == "or", joint == "'s":
 		// The first of several things does not name them all.
 		return "", end
+	case end < len(words) && (words[end].IsNumber() || currencySigns[joint] || unfinishedBy[joint]):
+		return "", end
 	case end < len(words) && words[end].Start == words[end-1].End && !strings.Contains(".,;:?!)", joint):
 		return "", end
 	}
@@ -163,7 +166,9 @@ func isHyphen(words []prose.Word, i int) bool {
 	return prose.At(words, i) == "-" && i+1 < len(words) && words[i-1].End == words[i].Start && words[i].End == words[i+1].Start
 }
 
-func isParticiple(word string) bool { return strings.HasSuffix(word, "ed") && !lookAlikeNouns[word] }
+func isParticiple(word string) bool {
+	return (strings.HasSuffix(word, "ed") || strings.HasSuffix(word, "ing")) && !lookAlikeNouns[word]
+}
 
 func isAdverb(word string) bool { return strings.HasSuffix(word, "ly") && !lookAlikeNouns[word] }
 

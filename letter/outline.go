@@ -4,10 +4,10 @@ import (
 	"cmp"
 	"slices"
 	"strconv"
-	"strings"
 	"time"
 
 	"t2l/internal/proof/evidence"
+	"t2l/internal/proof/wordfile"
 	"t2l/letter/internal/document"
 	"t2l/verify"
 )
@@ -112,8 +112,7 @@ func (o *outline) arrange() {
 	open := section{title: evidence.OpenTitle}
 	for i, point := range o.brief.OpenPoints() {
 		it := newItem(openTerm(point))
-		// Word's lettering runs Y, Z, AA, BB.
-		it.number, it.open = strings.Repeat(string(rune('A'+i%26)), i/26+1), true
+		it.number, it.open = wordfile.Lettered(i+1), true
 		open.items = append(open.items, it)
 	}
 	refused := section{title: evidence.NotAgreedTitle, items: merged(o.brief.NotAgreed(), sharedRefusal)}

@@ -42,8 +42,18 @@ type Record struct {
 	Quotations []Quotation `xml:"quotation"`
 	// Lines has an entry for each paragraph that holds text, table cells included, in order.
 	Lines []Line `xml:"line"`
-	// Margins holds the digest of each paragraph in a header or footer.
-	Margins []string `xml:"margin"`
+	// Letterhead is what the file held besides the letter.
+	Letterhead Letterhead `xml:"letterhead"`
+}
+
+// Letterhead lets a check tell what was there from the start, and is not traced to the mail, from what was added.
+type Letterhead struct {
+	// Digests has one for all the text, seen or not, of each paragraph of the letterhead, its headers and its footers.
+	Digests []string `xml:"digest"`
+	// The rest are as a wordfile.Survey gives them.
+	Pictures int  `xml:"pictures,attr,omitempty"`
+	Fonts    int  `xml:"fonts,attr,omitempty"`
+	OddPage  bool `xml:"odd-page,attr,omitempty"`
 }
 
 // Quotation says where quoted words came from.

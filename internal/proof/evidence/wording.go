@@ -9,8 +9,9 @@ import (
 const (
 	Reservation = "Recording a statement neither accepts it nor waives any right, and this is not a complete record."
 	// DayTopic heads an item of which only the day is plain.
-	DayTopic = "Date"
-	ByEmail  = "By email: "
+	DayTopic        = "Date"
+	LetterheadPlace = "the letterhead"
+	ByEmail         = "By email: "
 
 	AgreedTitle     = "Agreed between us"
 	MemoAgreedTitle = "Agreed"

@@ -29,7 +29,7 @@ func (c *checker) reportEdits(lines []lettertext.Line) {
 		}
 		switch {
 		case l.Edit == lettertext.Untouched:
-		case l.Role == evidence.Frame && !asserts(c.withoutNames(l.Text)), l.Role == evidence.Courtesy && isPlainCourtesy(c.withoutNames(l.Text)):
+		case l.Role == evidence.Frame && isPlainFrame(c.withoutNames(l.Text)), l.Role == evidence.Courtesy && isPlainCourtesy(c.withoutNames(l.Text)):
 			c.note(l.Place, "A paragraph outside the record %s", what)
 		default:
 			c.problem(l.Place, "A paragraph %s", what)
@@ -50,6 +50,8 @@ func asserts(text string) bool {
 
 var (
 	beyondCourtesy = english.Phrases("more than a courtesy")
+	statements     = english.Phrases("more than an address")
+	amendments     = english.Phrases("amendments")
 	politePhrases  = english.Phrases("courtesies that bind nobody")
 )
 
@@ -61,7 +63,16 @@ func isPlainCourtesy(text string) bool {
 		days = append(days, mention.Span)
 	}
 	words = politePhrases.Without(stockProse.Without(words))
-	return !asserts(joinWords(words)) && !beyondCourtesy.In(words) && len(cue.Sums(cue.Figures(words, days))) == 0
+	return !asserts(joinWords(words)) && !beyondCourtesy.In(words) && !amendments.In(words) && len(cue.Sums(cue.Figures(words, days))) == 0
+}
+
+// isPlainFrame allows names, addresses and good wishes. "Delivery" may be in a job's title, so only a small letter counts.
+func isPlainFrame(text string) bool {
+	words := prose.Words(text)
+	small := slices.DeleteFunc(slices.Clone(words), func(w prose.Word) bool { return w.Of(text) != w.Text })
+	grouped := func(w prose.Word) bool { return w.IsNumber() && strings.Contains(w.Text, ",") }
+	return !asserts(text) && !statements.In(words) && !amendments.In(words) && !beyondCourtesy.In(small) &&
+		!cue.HasMoney(cue.Figures(words, nil)) && !slices.ContainsFunc(words, grouped)
 }
 
 func joinWords(words []prose.Word) string {

@@ -78,7 +78,10 @@ func inspect(ctx context.Context, letter *lettertext.Letter, threads []*thread.T
 		inMessage: map[string][]int{}, readings: map[readingKey]*reading{}, extracted: map[*thread.Thread][]candidate.Candidate{},
 		result: Result{Problems: []Finding{}, Notes: []Finding{}}, reported: map[Finding]bool{},
 	}
-	c.reportEdits(letter.Lines())
+	lines := letter.Lines()
+	c.reportEdits(lines)
+	c.reportAppearance(lines)
+	c.reportMargins()
 	c.reportVoices()
 	c.locateQuotations()
 	c.groupItems()

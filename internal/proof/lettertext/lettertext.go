@@ -16,8 +16,8 @@ import (
 
 // Letter is a letter's visible text and its stored evidence.
 type Letter struct {
-	Record     evidence.Record
-	Paragraphs []string
+	Record evidence.Record
+	wordfile.Survey
 }
 
 // Read opens a .docx letter.
@@ -30,27 +30,17 @@ func Read(data []byte) (*Letter, error) {
 	if err != nil {
 		return nil, err
 	}
-	l, reader := &Letter{Record: record}, file.Reader()
-	for _, part := range []string{file.Main(), file.Linked(file.Main(), "footnotes"), file.Linked(file.Main(), "endnotes")} {
-		if part == "" {
-			continue
-		}
-		root, err := file.Parse(part)
-		if err != nil {
-			return nil, err
-		}
-		if len(root.All("altChunk")) > 0 {
-			return nil, errors.New("it has another document set into it, whose text cannot be checked")
-		}
-		l.Paragraphs = append(l.Paragraphs, reader.Paragraphs(root)...)
+	survey, err := file.Survey()
+	if err != nil {
+		return nil, err
 	}
-	return l, nil
+	return &Letter{record, survey}, nil
 }
 
 // findRecord looks through every custom part, because a program that saves the file may renumber them.
 func findRecord(file wordfile.File) (evidence.Record, error) {
 	for _, name := range slices.Sorted(maps.Keys(file)) {
-		if !strings.Contains(strings.ToLower(name), "customxml/") {
+		if !strings.Contains(strings.ToLower(name), "customxml/") || !strings.HasSuffix(strings.ToLower(name), ".xml") {
 			continue
 		}
 		if record, err := evidence.Unmarshal(file[name]); !errors.Is(err, evidence.ErrAbsent) {

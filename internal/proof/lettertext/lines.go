@@ -1,12 +1,17 @@
 package lettertext
 
-import "t2l/internal/proof/evidence"
+import (
+	"slices"
+
+	"t2l/internal/proof/evidence"
+	"t2l/internal/proof/wordfile"
+)
 
 // Line is a paragraph, with the claim that the evidence makes for its place.
 type Line struct {
 	evidence.Claim
-	// Text is empty if the paragraph was Removed.
-	Text string
+	// Paragraph is empty if it was Removed.
+	*wordfile.Paragraph
 	Edit Edit
 }
 
@@ -24,31 +29,32 @@ const (
 // Lines pairs the visible paragraphs with the record's lines.
 func (l *Letter) Lines() []Line {
 	stored := l.Record.Lines
-	written, seen := make([]string, len(stored)), make([]string, len(l.Paragraphs))
+	visible := slices.DeleteFunc(slices.Clone(l.Body), func(p *wordfile.Paragraph) bool { return p.Text == "" })
+	written, seen := make([]string, len(stored)), make([]string, len(visible))
 	for i, line := range stored {
 		written[i] = line.Digest
 	}
-	for j, text := range l.Paragraphs {
-		seen[j] = evidence.Digest(text)
+	for j, p := range visible {
+		seen[j] = evidence.Digest(p.Text)
 	}
 	var lines []Line
 	for i, j := 0, 0; i < len(written) || j < len(seen); {
 		if i < len(written) && j < len(seen) && written[i] == seen[j] {
-			lines = append(lines, Line{stored[i].Claim, l.Paragraphs[j], Untouched})
+			lines = append(lines, Line{stored[i].Claim, visible[j], Untouched})
 			i, j = i+1, j+1
 			continue
 		}
 		gone, come := nextMatch(written[i:], seen[j:])
 		for ; gone > 0 && come > 0; gone, come = gone-1, come-1 {
-			lines = append(lines, Line{stored[i].Claim, l.Paragraphs[j], Changed})
+			lines = append(lines, Line{stored[i].Claim, visible[j], Changed})
 			i, j = i+1, j+1
 		}
 		for range gone {
-			lines = append(lines, Line{stored[i].Claim, "", Removed})
+			lines = append(lines, Line{stored[i].Claim, &wordfile.Paragraph{}, Removed})
 			i++
 		}
 		for range come {
-			lines = append(lines, Line{surroundings(stored, i), l.Paragraphs[j], Added})
+			lines = append(lines, Line{surroundings(stored, i), visible[j], Added})
 			j++
 		}
 	}

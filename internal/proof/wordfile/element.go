@@ -6,17 +6,21 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"strconv"
 )
 
 const (
-	namespace = "http://schemas.openxmlformats.org/wordprocessingml/2006/main"
-	deepest   = 500
+	namespace     = "http://schemas.openxmlformats.org/wordprocessingml/2006/main"
+	linkNamespace = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
+	deepest       = 100
 )
 
 // Element is an XML element. Names leave out their namespace. A nil Element is an empty one.
 type Element struct {
 	Name     string
 	Children []*Element
+	// foreign marks an element that is not Word's own, whatever its name.
+	foreign bool
 	// Start and End are its place in the part, in bytes.
 	Start, End int
 	attributes []xml.Attr
@@ -25,6 +29,9 @@ type Element struct {
 
 // Parse returns the root element of a part.
 func (f File) Parse(part string) (*Element, error) {
+	if !isXML(part) {
+		return nil, fmt.Errorf("it is damaged: %q is not XML", part)
+	}
 	decoder := xml.NewDecoder(bytes.NewReader(f[part]))
 	open := []*Element{{}}
 	for {
@@ -39,7 +46,7 @@ func (f File) Parse(part string) (*Element, error) {
 		parent := open[len(open)-1]
 		switch token := token.(type) {
 		case xml.StartElement:
-			element := &Element{Name: token.Name.Local, Start: start, attributes: token.Attr}
+			element := &Element{Name: token.Name.Local, foreign: token.Name.Space != namespace, Start: start, attributes: token.Attr}
 			parent.Children, open = append(parent.Children, element), append(open, element)
 		case xml.EndElement:
 			parent.End, open = int(decoder.InputOffset()), open[:len(open)-1]
@@ -55,7 +62,8 @@ func (e *Element) Attr(name string) string {
 		return ""
 	}
 	for _, attribute := range e.attributes {
-		if attribute.Name.Local == name {
+		// Word ignores an attribute of the same name from another namespace.
+		if space := attribute.Name.Space; attribute.Name.Local == name && (e.foreign || space == namespace || space == linkNamespace) {
 			return attribute.Value
 		}
 	}
@@ -76,18 +84,25 @@ func (e *Element) Child(path ...string) *Element {
 }
 
 // All returns the elements of a name at or below e, in order, less the copies kept for older programs.
-func (e *Element) All(name string) []*Element {
+func (e *Element) All(name string) []*Element { return e.appendAll(nil, name) }
+
+func (e *Element) appendAll(found []*Element, name string) []*Element {
 	if e == nil || e.Name == "Fallback" {
-		return nil
+		return found
 	}
-	var found []*Element
 	if e.Name == name {
 		found = append(found, e)
 	}
 	for _, child := range e.Children {
-		found = append(found, child.All(name)...)
+		found = child.appendAll(found, name)
 	}
 	return found
+}
+
+// Number returns an attribute's value, or 0. Google Docs writes lengths with a fraction.
+func (e *Element) Number(attribute string) int {
+	value, _ := strconv.ParseFloat(e.Attr(attribute), 64)
+	return int(value)
 }
 
 // On reports whether a property such as w:b is present and not switched off.

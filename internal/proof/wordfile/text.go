@@ -1,109 +1,200 @@
 package wordfile
 
 import (
-	"strconv"
+	"cmp"
 	"strings"
+	"unicode"
 )
 
-// smallestLegible is in half-points.
-const smallestLegible = 8
-
-// Reader gives the text that a person would see, with any tracked changes accepted.
-// Words that are hidden, struck out, white or tiny are left out.
-type Reader struct {
-	styles map[string]*Element
+// Paragraph is what a person would see of a paragraph, with any tracked changes accepted.
+type Paragraph struct {
+	Element *Element
+	// Text leaves out words that are hidden, struck out or the colour of their background.
+	Text string
+	// Whole has every word that some program might show.
+	Whole string
+	// Label is its number in a list.
+	Label string
+	// Doubt names the first thing in or around it that is not understood, and so could change what is seen.
+	Doubt    string
+	Pictures int
 }
 
-// Reader returns a Reader that knows the file's styles.
-func (f File) Reader() Reader {
-	reader := Reader{map[string]*Element{}}
-	// Word opens a document that has no styles, so their absence is no error.
-	styles, _ := f.Parse(f.Linked(f.Main(), "styles"))
-	for _, style := range styles.All("style") {
-		reader.styles[style.Attr("styleId")] = style
+// These hold text or other elements, and change nothing of how they look. Any element that no list names is a doubt.
+var (
+	containers = nameSet("document body hdr ftr footnotes footnote endnotes endnote comments comment hyperlink ins moveTo smartTag sdt sdtContent")
+	marks      = nameSet(`pPr rPr tblPr trPr tcPr tblPrEx tblGrid sectPr sdtEndPr smartTagPr bookmarkStart bookmarkEnd proofErr permStart permEnd
+		lastRenderedPageBreak softHyphen commentRangeStart commentRangeEnd commentReference annotationRef separator continuationSeparator
+		del moveFrom moveFromRangeStart moveFromRangeEnd moveToRangeStart moveToRangeEnd`)
+	pictures   = nameSet("drawing pict object")
+	characters = map[string]string{"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-", "sym": "\uFFFD"}
+	// plainFields give a number or the text that they hold.
+	plainFields = nameSet("PAGE NUMPAGES SECTIONPAGES HYPERLINK")
+)
+
+// walk reads paragraphs in order. A text box's follow the paragraph that holds it.
+type walk struct {
+	*Reader
+	paragraphs []*Paragraph
+	counts     map[string]int
+}
+
+// place is what surrounds an element.
+type place struct {
+	look
+	paragraph   *Paragraph
+	text, whole *strings.Builder
+	// spare is set within a copy that is kept for older programs.
+	spare bool
+}
+
+// Read returns every paragraph at or below e. Anything else that is not understood comes as a paragraph with only a Doubt.
+func (r *Reader) Read(e *Element) []*Paragraph {
+	w := walk{Reader: r, counts: map[string]int{}}
+	base, known := r.looks[[2]string{}]
+	if !known {
+		base = plainLook.with(r.defaults.Child("pPrDefault", "pPr")).with(r.defaults.Child("rPrDefault", "rPr"))
+		base.doubt = cmp.Or(r.doubt, base.doubt)
+		r.looks[[2]string{}] = base
 	}
-	return reader
+	if e != nil {
+		w.element(e, place{look: base})
+	}
+	return w.paragraphs
 }
 
-// Paragraphs returns the text of each paragraph at or below e that has any.
-func (r Reader) Paragraphs(e *Element) []string {
+// Paragraphs returns the Text of each paragraph at or below e that has any.
+func (r *Reader) Paragraphs(e *Element) []string {
 	var texts []string
-	for _, paragraph := range e.All("p") {
-		if text := r.Text(paragraph); text != "" {
-			texts = append(texts, text)
+	for _, paragraph := range r.Read(e) {
+		if paragraph.Text != "" {
+			texts = append(texts, paragraph.Text)
 		}
 	}
 	return texts
 }
 
-// Text returns one paragraph's text. A text box inside it has paragraphs of its own.
-func (r Reader) Text(paragraph *Element) string {
-	var text strings.Builder
-	var walk func(e *Element)
-	walk = func(e *Element) {
-		switch e.Name {
-		case "t":
-			text.Write(e.text)
-		case "tab", "ptab":
-			text.WriteByte('\t')
-		case "br", "cr":
-			text.WriteByte('\n')
-		case "noBreakHyphen":
-			text.WriteByte('-')
-		case "sym":
-			text.WriteRune('\uFFFD')
-		case "pPr", "del", "moveFrom", "txbxContent", "Fallback":
-		default:
-			if e.Name == "r" && r.unseen(paragraph, e) {
-				return
-			}
-			for _, child := range e.Children {
-				walk(child)
-			}
+func (w *walk) element(e *Element, at place) {
+	own := !e.foreign
+	switch {
+	case own && e.Name == "p":
+		w.paragraph(e, at)
+		return
+	case own && e.Name == "r":
+		at.look = at.look.withAll(e, "rPr", w.styled("character", cmp.Or(e.Child("rPr", "rStyle").Attr("val"), w.characterDefault)))
+	case own && e.Name == "tbl":
+		at.look = at.look.withAll(e, "tblPr", w.styled("table", e.Child("tblPr", "tblStyle").Attr("val")))
+	case own && (e.Name == "tr" || e.Name == "tc"):
+		at.look = at.look.withAll(e, e.Name+"Pr", plainLook.with(e.Child("tblPrEx")))
+	case e.Name == "t":
+		w.write(string(e.text), at)
+		if !own || len(e.Children) > 0 {
+			w.doubt("text that is not Word’s own", at)
+		}
+	case own && characters[e.Name] != "":
+		w.write(characters[e.Name], at)
+	case own && e.Name == "background":
+		if paper, known := lightness(e.Attr("color")); !known || len(e.Children) > 0 {
+			w.doubt("a page background", at)
+		} else if paper != unset {
+			w.paper = paper
+		}
+		return
+	case own && e.Name == "sdtPr":
+		// A bound control is filled from another part when the file is opened.
+		if len(e.All("dataBinding")) > 0 {
+			w.doubt("a control that is filled from elsewhere", at)
+		}
+		return
+	case own && marks[e.Name]:
+		return
+	case own && containers[e.Name]:
+	default:
+		at = w.unknown(e, at)
+	}
+	for _, child := range e.Children {
+		w.element(child, at)
+	}
+}
+
+// withAll returns the look inside e: its style's, and then that of each list of properties that it has.
+func (l look) withAll(e *Element, properties string, style look) look {
+	l = style.over(l)
+	for _, child := range e.Children {
+		if child.Name == properties {
+			l = l.with(child)
 		}
 	}
-	walk(paragraph)
-	return strings.TrimSpace(text.String())
+	return l
 }
 
-func (r Reader) unseen(paragraph, run *Element) bool {
-	size, err := strconv.Atoi(r.Property(paragraph, run, "sz").Attr("val"))
-	return err == nil && size < smallestLegible ||
-		strings.EqualFold(r.Property(paragraph, run, "color").Attr("val"), "FFFFFF") ||
-		r.Property(paragraph, run, "vanish").On() ||
-		r.Property(paragraph, run, "strike").On() || r.Property(paragraph, run, "dstrike").On()
+// unknown records an element that is not understood, and returns the place within it.
+func (w *walk) unknown(e *Element, at place) place {
+	what := "the element “" + e.Name + "”"
+	if pictures[e.Name] {
+		what = "a picture or shape"
+	}
+	holder := w.doubt(what, at)
+	if pictures[e.Name] && !at.spare {
+		holder.Pictures++
+	}
+	// A field can compute words, and a watermark keeps them in an attribute.
+	words := cmp.Or(e.Attr("instr"), e.Attr("string"))
+	if e.Name == "instrText" {
+		words = string(e.text)
+	}
+	if fields := strings.Fields(words); len(fields) > 0 && !plainFields[fields[0]] && at.whole != nil {
+		at.whole.WriteString(" " + words + " ")
+	}
+	at.doubt, at.spare = cmp.Or(at.doubt, what), at.spare || e.Name == "Fallback"
+	return at
 }
 
-// Property returns a run's property, set on the run itself or by its style or its paragraph's.
-func (r Reader) Property(paragraph, run *Element, name string) *Element {
-	if direct := run.Child("rPr", name); direct != nil {
-		return direct
+// doubt marks the paragraph, or adds one if there is none, and returns it.
+func (w *walk) doubt(what string, at place) *Paragraph {
+	if at.paragraph == nil {
+		at.paragraph = &Paragraph{}
+		w.paragraphs = append(w.paragraphs, at.paragraph)
 	}
-	if styled := r.inherited(run.Child("rPr", "rStyle"), "rPr", name); styled != nil {
-		return styled
-	}
-	return r.inherited(paragraph.Child("pPr", "pStyle"), "rPr", name)
+	at.paragraph.Doubt = cmp.Or(at.paragraph.Doubt, what)
+	return at.paragraph
 }
 
-// Alignment returns a paragraph's w:jc value, or "".
-func (r Reader) Alignment(paragraph *Element) string {
-	if direct := paragraph.Child("pPr", "jc"); direct != nil {
-		return direct.Attr("val")
+func (w *walk) paragraph(e *Element, at place) {
+	p := &Paragraph{Element: e}
+	if !at.spare {
+		p.Label = w.label(e, w.counts)
 	}
-	return r.inherited(paragraph.Child("pPr", "pStyle"), "pPr", "jc").Attr("val")
+	w.paragraphs = append(w.paragraphs, p)
+	at.look = at.look.withAll(e, "pPr", w.styled("paragraph", w.styleOf(e)))
+	at.paragraph, at.text, at.whole = p, new(strings.Builder), new(strings.Builder)
+	for _, child := range e.Children {
+		w.element(child, at)
+	}
+	p.Text, p.Whole = strings.TrimSpace(at.text.String()), strings.TrimSpace(at.whole.String())
+	// An empty frame can lie over other words.
+	if w.paragraphProperty(e, "framePr") != nil {
+		w.doubt("a frame", at)
+	}
 }
 
-func (r Reader) inherited(reference *Element, path ...string) *Element {
-	// The bound ends a circle of styles that are based on each other.
-	for range len(r.styles) {
-		if reference == nil {
-			break
-		}
-		style := r.styles[reference.Attr("val")]
-		if property := style.Child(path...); property != nil {
-			return property
-		}
-		reference = style.Child("basedOn")
+func (w *walk) write(text string, at place) {
+	if at.paragraph == nil {
+		w.doubt("text outside any paragraph", at)
+		return
 	}
-	return nil
+	at.whole.WriteString(text)
+	unseen := at.isUnseen(w.paper)
+	if !unseen && !at.spare {
+		at.text.WriteString(text)
+	}
+	switch {
+	case strings.TrimSpace(text) == "" && !unseen:
+	case unseen:
+		w.doubt("words that are hidden, struck out or the colour of their background", at)
+	case at.doubt != "":
+		w.doubt(at.doubt, at)
+	case strings.ContainsFunc(text, func(r rune) bool { return unicode.Is(unicode.Bidi_Control, r) }):
+		w.doubt("a mark that changes the order of the characters", at)
+	}
 }

@@ -10,11 +10,11 @@ import (
 	"fmt"
 	"io"
 	"path"
+	"regexp"
 	"strings"
-)
 
-// largest bounds a file's unpacked size, so that a small archive cannot fill the memory.
-const largest = 128 << 20
+	"golang.org/x/text/encoding/unicode"
+)
 
 // File holds a document's parts by name, without a leading slash.
 type File map[string][]byte
@@ -34,36 +34,68 @@ func Open(data []byte) (File, error) {
 	if err != nil {
 		return nil, errors.New("it is not a .docx file, or is damaged or has a password")
 	}
-	file, room := File{}, int64(largest)
+	if err := checkDeclaredSizes(archive.File); err != nil {
+		return nil, err
+	}
+	file, names, markup := File{}, map[string]bool{}, markupSize{}
 	for _, entry := range archive.File {
 		if entry.FileInfo().IsDir() {
 			continue
 		}
-		if _, twice := file[entry.Name]; twice {
+		// Word ignores the case of a part's name, so it might read the other copy.
+		if names[strings.ToLower(entry.Name)] {
 			return nil, fmt.Errorf("it is damaged: it holds %q twice", entry.Name)
 		}
-		content, err := unpack(entry, room+1)
+		content, err := unpack(entry)
 		if err != nil {
 			return nil, fmt.Errorf("it is damaged: %w", err)
 		}
-		if room -= int64(len(content)); room < 0 {
-			return nil, fmt.Errorf("it unpacks to more than %d MB", largest>>20)
+		if isXML(entry.Name) {
+			content = asUTF8(content)
+			if err := markup.add(content); err != nil {
+				return nil, err
+			}
 		}
-		file[entry.Name] = content
+		names[strings.ToLower(entry.Name)], file[entry.Name] = true, content
 	}
-	if !bytes.Contains(file[file.Main()], []byte(namespace)) {
+	if !isXML(file.Main()) || !bytes.Contains(file[file.Main()], []byte(namespace)) {
 		return nil, errors.New("it is not an ordinary Word document")
 	}
 	return file, nil
 }
 
-func unpack(entry *zip.File, limit int64) ([]byte, error) {
+// unpack reads no more than the entry declares, because package zip fails one that holds more.
+func unpack(entry *zip.File) ([]byte, error) {
 	r, err := entry.Open()
 	if err != nil {
 		return nil, err
 	}
-	content, err := io.ReadAll(io.LimitReader(r, limit))
+	content, err := io.ReadAll(r)
 	return content, errors.Join(err, r.Close())
+}
+
+func isXML(name string) bool {
+	extension := strings.ToLower(path.Ext(name))
+	return extension == ".xml" || extension == ".rels"
+}
+
+var utf16Declaration = regexp.MustCompile(`(?i)^(<\?xml[^>]*encoding\s*=\s*["'])utf-16(?:le|be)?`)
+
+// asUTF8 converts a part from UTF-16, in which Word and SharePoint can save custom XML.
+func asUTF8(content []byte) []byte {
+	order := unicode.LittleEndian
+	switch string(content[:min(2, len(content))]) {
+	case "\xff\xfe", "<\x00":
+	case "\xfe\xff", "\x00<":
+		order = unicode.BigEndian
+	default:
+		return content
+	}
+	decoded, err := unicode.UTF16(order, unicode.UseBOM).NewDecoder().Bytes(content)
+	if err != nil {
+		return content
+	}
+	return utf16Declaration.ReplaceAll(decoded, []byte("${1}UTF-8"))
 }
 
 // Main returns the name of the part that holds the body. Word on the web calls it document2.xml.

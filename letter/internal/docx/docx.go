@@ -20,10 +20,11 @@ import (
 // Write writes doc on head, or on blank paper if head is nil.
 func Write(w io.Writer, doc document.Document, head *Letterhead) error {
 	if head == nil {
-		var err error
-		if head, err = newLetterhead(blank(doc)); err != nil {
+		plain, err := newLetterhead(blank(doc))
+		if err != nil {
 			return err
 		}
+		head = plain
 	} else {
 		doc.Blocks = document.WithoutSender(doc.Blocks)
 	}
@@ -38,7 +39,7 @@ func Write(w io.Writer, doc document.Document, head *Letterhead) error {
 		return err
 	}
 	body := bodyWriter{styles: styles, lists: lists, width: head.textWidth()}
-	file.File[main] = []byte(head.before + body.blocks(doc.Blocks) + head.after + file.addPageNumbers(head) + head.end)
+	file.File[main] = []byte(head.before.String() + body.blocks(doc.Blocks) + head.after.String() + file.addPageNumbers(head) + head.end)
 	if err := file.addEvidence(doc, head); err != nil {
 		return err
 	}
@@ -72,6 +73,7 @@ func (p parts) addPageNumbers(head *Letterhead) string {
 // addEvidence stores the record as a custom XML part, which Word and LibreOffice keep when they save.
 func (p parts) addEvidence(doc document.Document, head *Letterhead) error {
 	record := doc.Evidence
+	record.Letterhead = head.record
 	record.Lines = frameLines(head.textBefore)
 	for _, block := range doc.Blocks {
 		for paragraph := range block.Paragraphs() {
@@ -94,7 +96,7 @@ func (p parts) addEvidence(doc document.Document, head *Letterhead) error {
 func frameLines(texts []string) []evidence.Line {
 	lines := make([]evidence.Line, len(texts))
 	for i, text := range texts {
-		lines[i] = evidence.Line{Digest: evidence.Digest(text), Claim: evidence.Claim{Role: evidence.Frame, Place: "the letterhead"}}
+		lines[i] = evidence.Line{Digest: evidence.Digest(text), Claim: evidence.Claim{Role: evidence.Frame, Place: evidence.LetterheadPlace}}
 	}
 	return lines
 }

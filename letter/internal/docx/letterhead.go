@@ -5,9 +5,9 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"maps"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"t2l/internal/lang/english"
@@ -27,10 +27,13 @@ var (
 
 // Letterhead is a firm's own document, cut open where the letter goes.
 type Letterhead struct {
-	file wordfile.File
+	file   wordfile.File
+	reader *wordfile.Reader
+	record evidence.Letterhead
 	// The main part is before, the letter, after, section and end.
-	before, after, section, end string
-	textBefore, textAfter       []string
+	before, after         strings.Builder
+	section, end          string
+	textBefore, textAfter []string
 	// kept holds the body's blocks that stand above the letter.
 	kept     []*wordfile.Element
 	layout   *wordfile.Element
@@ -61,7 +64,7 @@ func newLetterhead(file wordfile.File) (*Letterhead, error) {
 	if body == nil || end < 0 || file[contentTypes] == nil {
 		return nil, errors.New("it has no page to write on")
 	}
-	h := &Letterhead{file: file, section: "<w:sectPr></w:sectPr>", end: source[end:], layout: body.Child("sectPr")}
+	h := &Letterhead{file: file, reader: file.Reader(), section: "<w:sectPr></w:sectPr>", end: source[end:], layout: body.Child("sectPr")}
 	for _, link := range file.Links(file.Main()) {
 		if link.Kind == "customXml" && bytes.Contains(file[link.Target], []byte(evidence.Namespace)) {
 			return nil, errors.New("it is a letter that t2l wrote")
@@ -72,23 +75,41 @@ func newLetterhead(file wordfile.File) (*Letterhead, error) {
 	if h.layout != nil {
 		h.section, blocks = source[h.layout.Start:h.layout.End], blocks[:len(blocks)-1]
 	}
-	h.before = source[:body.Start] + "<w:body>"
+	h.before.WriteString(source[:body.Start] + "<w:body>")
 	h.divide(source, blocks)
 	if !h.numbered && h.freeMargin() == "" {
 		h.notes = append(h.notes, "The letterhead has its own header and footer and no page number, so the .docx has none. Add one to the letterhead if you want it.")
 	}
-	return h, nil
+	return h, h.describe()
+}
+
+// describe records all that the letterhead shows, so that a check can tell it from a later addition.
+func (h *Letterhead) describe() error {
+	file := maps.Clone(h.file)
+	file[file.Main()] = []byte(h.before.String() + h.after.String() + h.section + h.end)
+	survey, err := file.Survey()
+	if err != nil {
+		return err
+	}
+	h.record = evidence.Letterhead{Pictures: survey.Pictures, Fonts: survey.Fonts, OddPage: survey.OddPage}
+	for _, p := range slices.Concat(survey.Body, survey.Margins) {
+		if p.Whole != "" || p.Doubt != "" || p.Label != "" {
+			h.record.Digests = append(h.record.Digests, evidence.Digest(p.Label+p.Whole))
+		}
+	}
+	slices.Sort(h.record.Digests)
+	h.record.Digests = slices.Compact(h.record.Digests)
+	return nil
 }
 
 // divide puts the letter at the marker. Without one it goes below the body's own content, in place of any sample text.
 func (h *Letterhead) divide(source string, blocks []*wordfile.Element) {
-	reader := h.file.Reader()
-	text := func(block *wordfile.Element) string { return strings.Join(reader.Paragraphs(block), "\n") }
+	text := func(block *wordfile.Element) string { return strings.Join(h.reader.Paragraphs(block), "\n") }
 	if at := slices.IndexFunc(blocks, func(block *wordfile.Element) bool { return text(block) == marker }); at >= 0 {
 		h.keep(source, blocks[:at])
 		for _, block := range blocks[at+1:] {
-			h.after += source[block.Start:block.End]
-			h.textAfter = append(h.textAfter, reader.Paragraphs(block)...)
+			h.after.WriteString(source[block.Start:block.End])
+			h.textAfter = append(h.textAfter, h.reader.Paragraphs(block)...)
 		}
 		return
 	}
@@ -114,26 +135,29 @@ func (h *Letterhead) divide(source string, blocks []*wordfile.Element) {
 
 // keepDecoration keeps a logo or text box that is anchored to sample text, and drops that text.
 func (h *Letterhead) keepDecoration(source string, block *wordfile.Element) {
-	reader := h.file.Reader()
-	var boxed []*wordfile.Element
+	boxed := map[*wordfile.Element]bool{}
 	for _, box := range block.All("txbxContent") {
-		boxed, h.textBefore = append(boxed, box.All("t")...), append(h.textBefore, reader.Paragraphs(box)...)
+		h.textBefore = append(h.textBefore, h.reader.Paragraphs(box)...)
+		for _, text := range box.All("t") {
+			boxed[text] = true
+		}
 	}
 	from := block.Start
 	for _, text := range block.All("t") {
-		if !slices.Contains(boxed, text) {
-			h.before, from = h.before+source[from:text.Start], text.End
+		if !boxed[text] && text.Start >= from {
+			h.before.WriteString(source[from:text.Start])
+			from = text.End
 		}
 	}
-	h.before, h.kept = h.before+source[from:block.End], append(h.kept, block)
+	h.before.WriteString(source[from:block.End])
+	h.kept = append(h.kept, block)
 }
 
 func (h *Letterhead) keep(source string, blocks []*wordfile.Element) {
-	reader := h.file.Reader()
 	for _, block := range blocks {
 		h.kept = append(h.kept, block)
-		h.before += source[block.Start:block.End]
-		h.textBefore = append(h.textBefore, reader.Paragraphs(block)...)
+		h.before.WriteString(source[block.Start:block.End])
+		h.textBefore = append(h.textBefore, h.reader.Paragraphs(block)...)
 	}
 }
 
@@ -147,21 +171,29 @@ func (h *Letterhead) Notes() []string { return h.notes }
 
 // margin returns the name of the part that holds a "header" or "footer" for the "first" or "default" pages.
 func (h *Letterhead) margin(kind, pages string) string {
+	targets := h.targets(h.file.Main())
 	for _, reference := range h.layout.All(kind + "Reference") {
-		for _, link := range h.file.Links(h.file.Main()) {
-			if reference.Attr("type") == pages && link.ID == reference.Attr("id") {
-				return link.Target
-			}
+		if target := targets[reference.Attr("id")]; reference.Attr("type") == pages && target != "" {
+			return target
 		}
 	}
 	return ""
+}
+
+// targets returns the parts that a part links to, by the links' ids.
+func (h *Letterhead) targets(part string) map[string]string {
+	targets := map[string]string{}
+	for _, link := range h.file.Links(part) {
+		targets[link.ID] = link.Target
+	}
+	return targets
 }
 
 // freeMargin returns "footer" or "header" if the letterhead has none of that kind, or else "".
 func (h *Letterhead) freeMargin() string {
 	for _, kind := range [...]string{"footer", "header"} {
 		// A section without one of its own inherits an earlier section's.
-		if h.margin(kind, "default") == "" && !strings.Contains(h.before+h.after, kind+"Reference") {
+		if h.margin(kind, "default") == "" && !strings.Contains(h.before.String()+h.after.String(), kind+"Reference") {
 			return kind
 		}
 	}
@@ -170,12 +202,6 @@ func (h *Letterhead) freeMargin() string {
 
 func (h *Letterhead) textWidth() int {
 	margins := h.layout.Child("pgMar")
-	page := cmp.Or(number(h.layout.Child("pgSz"), "w"), twips(document.USLetter.Width))
-	return page - cmp.Or(number(margins, "left")+number(margins, "right"), 2*twips(document.Margin))
-}
-
-// number returns an attribute's value, or 0. Google Docs writes lengths with a fraction.
-func number(e *wordfile.Element, attribute string) int {
-	value, _ := strconv.ParseFloat(e.Attr(attribute), 64)
-	return int(value)
+	page := cmp.Or(h.layout.Child("pgSz").Number("w"), twips(document.USLetter.Width))
+	return page - cmp.Or(margins.Number("left")+margins.Number("right"), 2*twips(document.Margin))
 }

@@ -8,6 +8,7 @@ import (
 	"io"
 	"maps"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -55,7 +56,15 @@ func blank(doc document.Document) wordfile.File {
 // add stores a new part, links to it from another, and returns the link's id.
 func (p parts) add(from, kind, name, mediaType, content string) string {
 	p.File[name] = []byte(declaration + content)
+	// A letterhead may declare, and link to, a part that it lacks.
+	declared := regexp.MustCompile(`(?i)<Override\s[^>]*PartName=["']/` + regexp.QuoteMeta(name) + `["'][^>]*>(\s*</Override>)?`)
+	p.File[contentTypes] = declared.ReplaceAll(p.File[contentTypes], nil)
 	p.extend(contentTypes, fmt.Sprintf(`<Override PartName="/%s" ContentType="%s"/>`, name, mediaType))
+	for _, link := range p.Links(from) {
+		if link.Target == name && link.Kind == kind {
+			return link.ID
+		}
+	}
 	links := wordfile.LinksName(from)
 	if p.File[links] == nil {
 		p.File[links] = []byte(declaration + `<Relationships xmlns="` + packageLinks + `"></Relationships>`)

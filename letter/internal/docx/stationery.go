@@ -23,14 +23,16 @@ func (h *Letterhead) Stationery() *document.Stationery {
 	}
 	size := h.layout.Child("pgSz")
 	s := &document.Stationery{
-		Paper: document.Paper{Width: float64(number(size, "w")) / 20, Height: float64(number(size, "h")) / 20},
+		Paper: document.Paper{Width: float64(size.Number("w")) / 20, Height: float64(size.Number("h")) / 20},
 		First: h.sheet("default"), Later: h.sheet("default"),
 	}
 	if h.layout.Child("titlePg").On() {
 		s.First = h.sheet("first")
 	}
+	main := h.file.Main()
+	targets := h.targets(main)
 	for _, block := range h.kept {
-		s.First.Head = append(s.First.Head, slices.DeleteFunc(h.pieces(h.file.Main(), block), func(piece document.Piece) bool {
+		s.First.Head = append(s.First.Head, slices.DeleteFunc(h.pieces(main, targets, block), func(piece document.Piece) bool {
 			return sampleText.MatchString(piece.Text)
 		})...)
 	}
@@ -42,23 +44,27 @@ func (h *Letterhead) sheet(pages string) document.Sheet {
 		part := h.margin(kind, pages)
 		// Most letterheads lack one part or another.
 		root, _ := h.file.Parse(part)
-		return h.pieces(part, root)
+		return h.pieces(part, h.targets(part), root)
 	}
 	return document.Sheet{Head: read("header"), Foot: read("footer")}
 }
 
-func (h *Letterhead) pieces(part string, root *wordfile.Element) []document.Piece {
-	reader := h.file.Reader()
+func (h *Letterhead) pieces(part string, targets map[string]string, root *wordfile.Element) []document.Piece {
+	reader := h.reader
 	var pieces []document.Piece
+	shown := map[*wordfile.Element]string{}
+	for _, paragraph := range reader.Read(root) {
+		shown[paragraph.Element] = paragraph.Text
+	}
 	for _, paragraph := range root.All("p") {
 		align := cmp.Or(alignments[reader.Alignment(paragraph)], "L")
 		for _, drawing := range paragraph.All("drawing") {
-			if picture := h.picture(part, drawing, align); picture.Picture != nil {
+			if picture := h.picture(targets, drawing, align); picture.Picture != nil {
 				pieces = append(pieces, picture)
 			}
 		}
 		// A page number's stored text is right on one page at most.
-		if text := reader.Text(paragraph); text != "" && !pageField.Match(h.file[part][paragraph.Start:paragraph.End]) {
+		if text := shown[paragraph]; text != "" && !pageField.Match(h.file[part][paragraph.Start:paragraph.End]) {
 			piece := lettering(reader, paragraph)
 			piece.Text, piece.Align = strings.ReplaceAll(evidence.Printable(text), "\t", "    "), align
 			pieces = append(pieces, piece)
@@ -68,7 +74,7 @@ func (h *Letterhead) pieces(part string, root *wordfile.Element) []document.Piec
 }
 
 // lettering returns the look of a paragraph's first words.
-func lettering(reader wordfile.Reader, paragraph *wordfile.Element) document.Piece {
+func lettering(reader *wordfile.Reader, paragraph *wordfile.Element) document.Piece {
 	piece := document.Piece{Size: 10}
 	runs := paragraph.All("r")
 	first := slices.IndexFunc(runs, func(run *wordfile.Element) bool { return run.Child("t") != nil })
@@ -76,26 +82,20 @@ func lettering(reader wordfile.Reader, paragraph *wordfile.Element) document.Pie
 		return piece
 	}
 	property := func(name string) *wordfile.Element { return reader.Property(paragraph, runs[first], name) }
-	piece.Size, piece.Bold = cmp.Or(float64(number(property("sz"), "val"))/2, piece.Size), property("b").On()
+	piece.Size, piece.Bold = cmp.Or(float64(property("sz").Number("val"))/2, piece.Size), property("b").On()
 	if rgb, err := hex.DecodeString(property("color").Attr("val")); err == nil && len(rgb) == 3 {
 		piece.Color = [3]int{int(rgb[0]), int(rgb[1]), int(rgb[2])}
 	}
 	return piece
 }
 
-func (h *Letterhead) picture(part string, drawing *wordfile.Element, align string) document.Piece {
+func (h *Letterhead) picture(targets map[string]string, drawing *wordfile.Element, align string) document.Piece {
 	images, extents := drawing.All("blip"), drawing.All("extent")
 	if len(images) == 0 || len(extents) == 0 {
 		return document.Piece{}
 	}
-	piece := document.Piece{
-		Align: align,
-		Width: float64(number(extents[0], "cx")) / emuPerPoint, Height: float64(number(extents[0], "cy")) / emuPerPoint,
+	return document.Piece{
+		Align: align, Picture: h.file[targets[images[0].Attr("embed")]],
+		Width: float64(extents[0].Number("cx")) / emuPerPoint, Height: float64(extents[0].Number("cy")) / emuPerPoint,
 	}
-	for _, link := range h.file.Links(part) {
-		if link.ID == images[0].Attr("embed") {
-			piece.Picture = h.file[link.Target]
-		}
-	}
-	return piece
 }
