@@ -22,7 +22,7 @@ type outline struct {
 	userSigns bool
 	// me and you are whom the letter calls "I" and "you". Either may be nobody.
 	me, you verify.Person
-	// year is the one that goes without saying, or 0.
+	// year goes without saying, because the opening gives it. It is 0 if there is no such year.
 	year int
 	// rows holds the ticked rows by id.
 	rows     map[string]verify.Item
@@ -54,7 +54,7 @@ func newOutline(brief verify.Brief, options Options) (*outline, error) {
 		o.rows[row.ID] = row
 	}
 	first, last := brief.Period()
-	if first.Year() == last.Year() && (o.Wording.Opening == "" || o.Date.Year() == last.Year()) {
+	if first.Year() == last.Year() && o.Wording.Opening == "" {
 		o.year = last.Year()
 	}
 	o.chooseVoices()
