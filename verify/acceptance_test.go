@@ -46,6 +46,19 @@ func TestANoIsNeverAnAcceptance(t *testing.T) {
 	}
 }
 
+func TestAChoiceIsAYesToWhatItNames(t *testing.T) {
+	const offers = "{a proposed|A full reprint is £990.} {b proposed|Stickers would be £120.}"
+	for reply, want := range map[string][]string{
+		"{y firm accepts=a|Full reprint, please.}":       {"A full reprint is £990."},
+		"{y firm accepts=b|Full reprint, please.}":       nil,
+		"{y firm accepts=a|Some samples first, please.}": nil,
+	} {
+		if got := accepted(checkScript(says(ines, offers), says(tom, reply))); !slices.Equal(got, want) {
+			t.Errorf("%q accepts %q", reply, got)
+		}
+	}
+}
+
 func TestWhatAYesExceptsIsNotAgreed(t *testing.T) {
 	brief := briefOf(t, checkScript(says(ines, proposedList), says(tom, "{y firm accepts=a|All fine except item 3.}")), verify.Decisions{})
 	wantTerms(t, brief.NotAgreed(), "[disputed] proposal: "+payment+" objection: All fine except item 3.")

@@ -70,7 +70,7 @@ func (c *checker) answers(y yes, proposal *row) bool {
 		return c.positionOf(proposal, offered) == cue.Position(y.words)
 	case !y.takesAll && (!y.assents || !has(y.words, "and")) && !y.topic.Touches(asked.topic) && slices.ContainsFunc(offered, isNamed):
 		return false
-	case y.assents, y.bare && willing.In(y.words), y.takesAll && cue.Confirms(y.words):
+	case cue.Assent(y.words) != nil, y.bare && willing.In(y.words), y.takesAll && cue.Confirms(y.words):
 		return true
 	case cue.HasSum(asked.figures):
 		return false

@@ -115,7 +115,7 @@ func (v revision) isSeparateFrom(old promise) bool {
 		return false
 	}
 	otherSum := cue.Conflict(cue.Sums(v.figures), cue.Sums(old.figures))
-	ownTerms := v.givesOtherDay(old.gist) && (v.adds || otherSum && !cue.Haggles(v.figures, old.figures) || otherSum && v.topic.Apart(old.topic))
+	ownTerms := v.adds && otherSum || v.givesOtherDay(old.gist) && (v.adds || otherSum && !cue.Haggles(v.figures, old.figures) || otherSum && v.topic.Apart(old.topic))
 	// "Repair the gutter" and "repair the gate" are two jobs. Two wordings of one job seldom keep the verb and change its object.
 	sameVerb := cue.Verb(v.words()) != "" && cue.Verb(v.words()) == cue.Verb(old.words()) && v.givesOtherDay(old.gist)
 	ownSubject := v.topic.Contrasts(old.topic) && !otherSum || sameVerb && v.topic.Diverges(old.topic) ||

@@ -92,7 +92,9 @@ func (l laterWords) flagChange(r *row) {
 			}
 		}
 	}
-	if s := l.seemsToChange(r); s != nil && !r.hasFlag(flagChanged) {
+	// An errand goes into no letter, so only a plain change to it is worth a flag.
+	s := l.seemsToChange(r)
+	if s != nil && !r.hasFlag(flagChanged) && (!l.isErrand(r) || cue.Replacement(s.words()) != nil || s.reach != cue.Nothing) {
 		r.doubt(s.excerpt)
 	}
 	// Whoever made an offer can go back on it too. That leaves the yes firm, and is told beside it.

@@ -26,7 +26,7 @@ func (c *checker) readYes(r *row) yes {
 	words, exception := cue.SplitException(r.words())
 	y := yes{
 		row: r, words: words, gist: c.readGist(r.turn, words), answer: c.answerOf(r.excerpt, words),
-		assents: cue.Assent(words) != nil, bare: cue.IsBare(words, c.names), takesAll: cue.TakesAll(words),
+		assents: cue.Assent(words) != nil || cue.Chooses(words), bare: cue.IsBare(words, c.names), takesAll: cue.TakesAll(words),
 	}
 	if exception != nil && y.to != nil {
 		y.excepted = c.named(r.turn, exception, y.to, c.rowsIn(y.to))
@@ -88,7 +88,7 @@ func (c *checker) named(by *turn, words []prose.Word, list *turn, rows []*row) [
 
 // evidentProposals returns what the mail's structure shows that a yes answers, whatever the engine said.
 func (c *checker) evidentProposals(y yes) []*row {
-	if !y.assents || y.to == nil {
+	if cue.Assent(y.words) == nil || y.to == nil {
 		return nil
 	}
 	offers := keep(y.answer.rows, c.isOffer)

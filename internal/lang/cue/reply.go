@@ -145,6 +145,18 @@ func IsOwnOffer(words []prose.Word) bool {
 	return OffersToAct(words) && Request(words) == nil && conditions.Find(words) == nil
 }
 
+var wishes = english.Phrases("wishes for a thing")
+
+// Chooses reports "The flat fee, please" or "We would like both", which in answer to an offer is a yes.
+func Chooses(words []prose.Word) bool {
+	end := len(words)
+	for end > 0 && words[end-1].IsMark() {
+		end--
+	}
+	polite := prose.At(words, end-1) == "please" && opening(commands, words) == nil
+	return (polite || wishes.In(words)) && Question(words) == nil && Negation(words) == nil
+}
+
 // AsksPrice reports a request for a quotation.
 func AsksPrice(words []prose.Word) bool { return priceAsks.In(words) }
 
