@@ -49,25 +49,7 @@ func (c *checker) address() (envelope, error) {
 	return e, nil
 }
 
-// correspondents returns the addresses in real headers, and none that only quoted history gives.
-func (c *checker) correspondents() []thread.Address {
-	var people []thread.Address
-	at := map[string]int{}
-	for i := range c.thread.Messages {
-		m := &c.thread.Messages[i]
-		for n, person := range party.Everyone(m) {
-			j, seen := at[person.Email]
-			switch {
-			case person.Email == "":
-			case !seen:
-				at[person.Email], people = len(people), append(people, person)
-			case person.Name != "" && (n == 0 || people[j].Name == ""):
-				people[j] = person // People spell their own names best.
-			}
-		}
-	}
-	return people
-}
+func (c *checker) correspondents() []thread.Address { return party.Correspondents(c.thread) }
 
 func (c *checker) sender() (thread.Address, error) {
 	people := c.correspondents()
@@ -90,12 +72,7 @@ func (c *checker) sender() (thread.Address, error) {
 	return thread.Address{}, fail("no-sender", "%s is not in this thread, which has: %s", strings.Join(c.me, ", "), listSome(emails))
 }
 
-// isMe takes ann+orders@ for ann@.
-func (c *checker) isMe(person thread.Address) bool {
-	local, domain, _ := strings.Cut(person.Email, "@")
-	untagged, _, _ := strings.Cut(local, "+")
-	return slices.Contains(c.me, person.Email) || slices.Contains(c.me, untagged+"@"+domain)
-}
+func (c *checker) isMe(person thread.Address) bool { return party.IsAmong(person, c.me) }
 
 // blindCopies returns those who were copied blind, and whom no third party has seen in a header.
 func (c *checker) blindCopies(me thread.Address) map[string]bool {

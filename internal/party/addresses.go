@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"net/mail"
 	"regexp"
+	"slices"
 	"strings"
 
 	"t2l/mailbox/thread"
@@ -29,4 +30,31 @@ func ParseAddresses(lists ...string) ([]thread.Address, error) {
 		}
 	}
 	return people, nil
+}
+
+// Correspondents returns the addresses in real headers, and none that only quoted history gives.
+func Correspondents(t *thread.Thread) []thread.Address {
+	var people []thread.Address
+	at := map[string]int{}
+	for i := range t.Messages {
+		m := &t.Messages[i]
+		for n, person := range Everyone(m) {
+			j, seen := at[person.Email]
+			switch {
+			case person.Email == "":
+			case !seen:
+				at[person.Email], people = len(people), append(people, person)
+			case person.Name != "" && (n == 0 || people[j].Name == ""):
+				people[j] = person // People spell their own names best.
+			}
+		}
+	}
+	return people
+}
+
+// IsAmong reports whether a person has one of the addresses. It takes ann+orders@ for ann@.
+func IsAmong(person thread.Address, emails []string) bool {
+	local, domain, _ := strings.Cut(person.Email, "@")
+	untagged, _, _ := strings.Cut(local, "+")
+	return slices.Contains(emails, person.Email) || slices.Contains(emails, untagged+"@"+domain)
 }

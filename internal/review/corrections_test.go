@@ -162,3 +162,25 @@ func TestTheListHasTheTermsOfTheLetter(t *testing.T) {
 	s.do(s.view.Asks[0].Answers[1].Action)
 	s.wantTicked(rt.First, rt.Payment)
 }
+
+func TestOnlyAProvenChangeMakesAChain(t *testing.T) {
+	s := startSession(t, newStore(t), rt.Pumps(), rt.Claims())
+	if want := []string{s.row(rt.First).ID, s.row(rt.Moved).ID}; !slices.Equal(s.row(rt.Moved).Chain, want) {
+		t.Errorf("got %q, want %q", s.row(rt.Moved).Chain, want)
+	}
+	const vague = "We will do it on 19 March."
+	claims := []candidate.Candidate{firm(0, rt.First), firm(0, rt.Missed), firm(1, vague)}
+	claims[0].Status, claims[0].ReplacedBy = candidate.Superseded, vague
+	s = startSession(t, newStore(t), []rt.Message{says(rt.Them, rt.First+"\n\n"+rt.Missed), says(rt.Them, vague)}, claims)
+	if chain := s.row(vague).Chain; chain != nil || len(s.view.Asks) == 0 {
+		t.Errorf("a doubtful change has the chain %q, and asks %+v", chain, s.view.Asks)
+	}
+}
+
+func TestATaggedAddressIsStillTheUsers(t *testing.T) {
+	const tagged = "ann+orders@harbour.example"
+	s := startSession(t, newStore(t), []rt.Message{says(tagged, rt.Payment)}, []candidate.Candidate{firm(0, rt.Payment)})
+	if s.view.Sender != tagged || s.view.MayChooseMe {
+		t.Errorf("writes as %q", s.view.Sender)
+	}
+}

@@ -120,6 +120,9 @@ func TestEveryFixturesConfirmedRowsOutliveAnEngineThatFindsNothing(t *testing.T)
 	db := newStore(t)
 	names, err := fs.Glob(fixtures.Files, "*.mbox")
 	must(t, err)
+	if testing.Short() {
+		names = names[:3]
+	}
 	for _, name := range names {
 		t.Run(name, func(t *testing.T) {
 			mbox, err := fixtures.Files.ReadFile(name)

@@ -120,7 +120,7 @@ func (s *threadFinder) remember(v *View, err error) (*View, error) {
 	defer s.mu.Unlock()
 	s.seen[store.Key(v.ID)] = knownProgress{
 		Progress: v.Progress, messages: len(v.Thread.Messages), at: time.Now(),
-		commitments: v.commitments, unsettled: len(v.Findings.Report.Problems()) > 0, withoutMe: !hasCorrespondent(v.Thread, v.Me),
+		commitments: v.commitments, unsettled: len(v.Findings.Report.Problems()) > 0, withoutMe: v.Sender == "",
 	}
 	return v, nil
 }

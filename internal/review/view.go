@@ -1,8 +1,6 @@
 package review
 
 import (
-	"slices"
-
 	"t2l/candidate"
 	"t2l/internal/party"
 	"t2l/internal/pipeline"
@@ -41,6 +39,8 @@ type View struct {
 	// Me holds the user's addresses. MayChooseMe says that the settings give none that is in the thread.
 	Me          []string `json:"me"`
 	MayChooseMe bool     `json:"may_choose_me"`
+	// Sender is the address in the thread that the user writes as, or empty.
+	Sender string `json:"sender,omitempty"`
 
 	Thread *thread.Thread `json:"-"`
 	// Findings are the rows, warnings and problems after the decisions.
@@ -50,57 +50,6 @@ type View struct {
 	pipeline    *pipeline.Pipeline
 	rowIndex    map[string]int
 	commitments []commitments.Commitment
-}
-
-// Row is a verified row, and what a person has done to it.
-type Row struct {
-	verify.Row
-	// Number counts from 1, in the order written.
-	Number int `json:"number"`
-	// Decision is the one that ticked or unticked the row, and nil if it is as it arrived.
-	Decision *Decision `json:"decision,omitempty"`
-	// Added marks a row that the engine did not find.
-	Added bool `json:"added,omitempty"`
-	// ArrivedAside marks a row that was set aside before any decision.
-	ArrivedAside bool `json:"arrived_aside,omitempty"`
-	// These mark what a person chose.
-	DueSettled         bool `json:"due_settled,omitempty"`
-	ReplacementSettled bool `json:"replacement_settled,omitempty"`
-	AcceptsSettled     bool `json:"accepts_settled,omitempty"`
-	Unlinked           bool `json:"unlinked,omitempty"`
-	HoldSettled        bool `json:"hold_settled,omitempty"`
-	// Held marks the promise that the user keeps to, on request or by refusing its change.
-	Held bool `json:"held,omitempty"`
-	// Label is the heading that a person gave it, and Answer is what a reply to a letter made of its item.
-	Label  string `json:"label,omitempty"`
-	Answer string `json:"answer,omitempty"`
-	// InDoubt marks a firm row that arrived neither ticked nor set aside, and that nobody has decided on.
-	InDoubt bool `json:"in_doubt,omitempty"`
-	// Done is set on a row that a person marked done, which is then not ticked. SeemsDone is the mail's word for that.
-	Done      *commitments.Mark  `json:"done,omitempty"`
-	SeemsDone *commitments.Words `json:"seems_done,omitempty"`
-}
-
-// AcceptedIDs returns those of every row that this one accepts.
-func (r Row) AcceptedIDs() []string {
-	if r.Accepts == "" {
-		return nil
-	}
-	return append([]string{r.Accepts}, r.AlsoAccepts...)
-}
-
-// IsCorrected reports whether Clear would take anything back.
-func (r Row) IsCorrected() bool {
-	return r.Decision != nil || r.Added || r.DueSettled || r.ReplacementSettled || r.AcceptsSettled || r.Unlinked || r.HoldSettled || r.Label != ""
-}
-
-// Row returns the row with that id.
-func (v *View) Row(id string) (Row, bool) {
-	i, ok := v.rowIndex[id]
-	if !ok {
-		return Row{}, false
-	}
-	return v.Rows[i], true
 }
 
 // By returns the request for a decision that this person makes on this view.
@@ -120,7 +69,8 @@ func newView(p *pipeline.Pipeline, found *pipeline.Findings, log []Decision, let
 		ID: t.ID, Subject: t.Subject, Engine: found.Result.Engine, Asked: store.ByModel(found.Result), Thread: t, Findings: s.decided,
 		Rejected: s.decided.Report.Rejected(), Warnings: s.decided.Warnings(), Notices: s.notices, Proposals: s.proposals(),
 		Log: log, Letters: letters, TrustHistory: s.decisions.TrustHistory, NothingAgreed: s.decisions.NothingAgreed,
-		Me: p.Settings.Me, MayChooseMe: mayChooseMe, replay: s, pipeline: p, rowIndex: map[string]int{},
+		Me: p.Settings.Me, MayChooseMe: mayChooseMe, Sender: firstAmong(t, p.Settings.Me),
+		replay: s, pipeline: p, rowIndex: map[string]int{},
 	}
 	v.listRows()
 	v.Asks, v.Parties = v.questions(), s.decided.Report.Parties()
@@ -143,50 +93,16 @@ func asSender(p *pipeline.Pipeline, found *pipeline.Findings, log []Decision) (*
 	return p, found
 }
 
-func hasCorrespondent(t *thread.Thread, emails []string) bool {
-	return slices.ContainsFunc(Correspondents(t), func(a thread.Address) bool { return slices.Contains(emails, a.Email) })
-}
+func hasCorrespondent(t *thread.Thread, emails []string) bool { return firstAmong(t, emails) != "" }
 
-// Correspondents returns everybody in the headers of a thread's messages, once each. WriteAs takes any of them.
-func Correspondents(t *thread.Thread) []thread.Address {
-	var people []thread.Address
-	seen := map[string]bool{"": true}
-	for i := range t.Messages {
-		for _, person := range party.Everyone(&t.Messages[i]) {
-			if !seen[person.Email] {
-				seen[person.Email], people = true, append(people, person)
-			}
+// firstAmong returns the first address in a thread's headers that is one of those given, or "".
+func firstAmong(t *thread.Thread, emails []string) string {
+	for _, person := range party.Correspondents(t) {
+		if party.IsAmong(person, emails) {
+			return person.Email
 		}
 	}
-	return people
-}
-
-func (v *View) listRows() {
-	s := v.replay
-	arrived := map[string]verify.Row{}
-	for _, row := range s.found.Report.Rows() {
-		arrived[row.ID] = row
-	}
-	listed := map[string]commitments.Commitment{}
-	v.commitments = v.Tracked().Commitments()
-	for _, c := range v.commitments {
-		listed[c.ID] = c
-	}
-	for i, verified := range s.rows {
-		row := Row{Row: verified, Number: i + 1, Added: arrived[verified.ID].ID == "", ArrivedAside: arrived[verified.ID].SetAside != ""}
-		if d, ok := s.ticks[row.ID]; ok {
-			row.Decision = &d
-		}
-		_, row.DueSettled = s.decisions.Due[row.ID]
-		_, row.ReplacementSettled = s.decisions.ReplacedBy[row.ID]
-		_, row.AcceptsSettled = s.decisions.Accepts[row.ID]
-		row.Unlinked, row.HoldSettled = slices.Contains(s.decisions.Unlink, row.ID), slices.Contains(s.decisions.Hold, row.ID)
-		c := listed[row.ID]
-		row.Done, row.SeemsDone, row.Held, row.Label, row.Answer = c.Done, c.SeemsDone, c.Held, s.decisions.Label[row.ID], c.Answer
-		row.InDoubt = row.Status == candidate.Firm && !row.Ticked && row.SetAside == "" && row.Decision == nil && !row.Held &&
-			row.Done == nil && !slices.Contains(s.retired, row.ID)
-		v.Rows, v.rowIndex[row.ID] = append(v.Rows, row), i
-	}
+	return ""
 }
 
 // contentHash identifies what a letter written now would rest on.
@@ -210,16 +126,7 @@ func (v *View) contentHash() string {
 			parts = append(parts, term.ID, term.Due)
 		}
 	}
-	return store.Digest(lastMessage(v.Thread), len(v.Thread.Messages), v.NothingAgreed, v.TrustHistory, v.sender(), parts)
-}
-
-func (v *View) sender() string {
-	for _, person := range Correspondents(v.Thread) {
-		if slices.Contains(v.Me, person.Email) {
-			return person.Email
-		}
-	}
-	return ""
+	return store.Digest(lastMessage(v.Thread), len(v.Thread.Messages), v.NothingAgreed, v.TrustHistory, v.Sender, parts)
 }
 
 func (v *View) revision() string {

@@ -61,10 +61,10 @@ func Decode[T any](data []byte) (T, error) {
 	var stored versioned[T]
 	err := json.Unmarshal(data, &stored)
 	if stored.Version > recordVersion {
-		return stored.Value, errors.New("this review was stored by a newer t2l; upgrade t2l")
+		return stored.Value, errors.New("the state holds a record that was stored by a newer t2l; upgrade t2l")
 	}
 	if err != nil {
-		return stored.Value, fmt.Errorf("a stored review is damaged: %w; restore the state from a backup", err)
+		return stored.Value, fmt.Errorf("a stored record is damaged: %w; restore the state from a backup", err)
 	}
 	return stored.Value, nil
 }

@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"context"
 	"database/sql"
-	"encoding/json"
-	"errors"
 	"fmt"
 	"runtime"
 	"slices"
@@ -14,15 +12,6 @@ import (
 
 	"t2l/internal/store"
 )
-
-// recordVersion rises when a reader of the present JSON would misread the new. Records are only
-// copies, so the migration that goes with it marks every thread as not listed.
-const recordVersion = 1
-
-type record struct {
-	Version int `json:"version"`
-	*Commitment
-}
 
 // RowsReader returns a stored thread's rows after the decisions that q holds.
 type RowsReader func(ctx context.Context, q store.Querier, e *store.Examined) (Thread, error)
@@ -64,7 +53,7 @@ func refresh(ctx context.Context, tx *store.Tx, key threadKey, readRows RowsRead
 
 func insert(ctx context.Context, tx *store.Tx, key threadKey, list []Commitment) error {
 	for _, c := range list {
-		content, err := json.Marshal(record{recordVersion, &c})
+		content, err := store.Encode(&c)
 		if err != nil {
 			return err
 		}
@@ -101,22 +90,10 @@ func decodeAll(contents [][]byte) ([]Commitment, error) {
 	for worker := range failures {
 		workers.Go(func() {
 			for i := worker; i < len(list) && failures[worker] == nil; i += len(failures) {
-				failures[worker] = decode(contents[i], &list[i])
+				list[i], failures[worker] = store.Decode[Commitment](contents[i])
 			}
 		})
 	}
 	workers.Wait()
 	return list, cmp.Or(failures...)
-}
-
-func decode(content []byte, c *Commitment) error {
-	stored := record{Commitment: c}
-	err := json.Unmarshal(content, &stored)
-	if stored.Version > recordVersion {
-		return errors.New("the list of commitments was stored by a newer t2l; upgrade t2l")
-	}
-	if err != nil {
-		return fmt.Errorf("a stored commitment is damaged: %w; restore the state from a backup", err)
-	}
-	return nil
 }

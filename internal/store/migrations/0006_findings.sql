@@ -13,4 +13,6 @@ CREATE INDEX findings_by_thread ON findings (thread_id);
 INSERT INTO findings (mail, by_model, version, thread_id, content) SELECT fingerprint, TRUE, '', '', content FROM review_results;
 DROP TABLE review_results;
 
+-- The list is only a copy, and is made again from terms.
+DELETE FROM commitments;
 UPDATE threads SET listed = FALSE;

@@ -8,9 +8,9 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"t2l/candidate"
 	"t2l/internal/account"
 	"t2l/internal/pipeline"
+	"t2l/internal/review"
 	"t2l/internal/ui/display"
 	"t2l/verify"
 )
@@ -26,9 +26,10 @@ type nextLetter struct {
 func (n nextLetter) print(out *display.Printer, f *pipeline.Findings) {
 	rows := f.Report.Rows()
 	ticked := slices.DeleteFunc(slices.Clone(rows), func(row verify.Row) bool { return !row.Ticked })
-	trustable := slices.ContainsFunc(rows, func(row verify.Row) bool {
-		return !row.Ticked && row.QuotedBy != "" && row.Status == candidate.Firm && len(row.Flags) == 0
-	})
+	var fault error
+	if len(ticked) == 0 {
+		_, _, fault = f.Report.Brief(verify.Decisions{})
+	}
 	say := func(text string) { out.Paragraph(display.Plain, 0, text) }
 	var extra []string
 	switch {
@@ -40,7 +41,7 @@ func (n nextLetter) print(out *display.Printer, f *pipeline.Findings) {
 	case !f.Report.Complete():
 		say("Some of this thread could not be read or judged, so what was promised in it is not known.")
 		return
-	case trustable:
+	case review.FaultCode(fault) == "only-history":
 		say("Nothing is ticked, because the commitments are known only from quoted history. If you trust that history:")
 		extra = []string{"--trust-history"}
 	case slices.ContainsFunc(f.Report.Terms(), func(term verify.Term) bool { return term.Held }):

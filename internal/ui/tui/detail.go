@@ -146,7 +146,14 @@ func (s openThread) chain(row review.Row, width int) []line {
 		dates []string
 	)
 	add := func(label, text string) { lines = append(lines, fact(label, display.Dim, text, width)...) }
-	for _, step := range s.steps(row) {
+	if row.Withdrawn != nil {
+		add("Withdrawn", quoted(row.Withdrawn.Quote))
+	}
+	if next, ok := s.view.Row(row.ReplacedBy); ok && !slices.Contains(row.Chain, next.ID) {
+		add("Later", cited(next))
+	}
+	for _, id := range row.Chain {
+		step, _ := s.view.Row(id)
 		switch {
 		case step.Number < row.Number:
 			add("Was", cited(step))
@@ -154,9 +161,6 @@ func (s openThread) chain(row review.Row, width int) []line {
 			add("Then", cited(step))
 		case step.Number > row.Number:
 			add("Now", cited(step))
-		}
-		if step.Withdrawn != nil {
-			add("Withdrawn", quoted(step.Withdrawn.Quote))
 		}
 		if step.Due != "" {
 			dates = append(dates, dueDay(step, "2 Jan"))
@@ -167,21 +171,4 @@ func (s openThread) chain(row review.Row, width int) []line {
 		return append(fact("Moved", display.Yellow, strings.Join(dates, " → "), width), lines...)
 	}
 	return lines
-}
-
-// steps returns the rows that lead to a row or follow from it, and the row itself, in the order written.
-func (s openThread) steps(row review.Row) []review.Row {
-	steps, leads := []review.Row{row}, map[string]bool{row.ID: true}
-	for _, earlier := range slices.Backward(s.view.Rows[:row.Number-1]) {
-		if leads[earlier.ReplacedBy] {
-			steps, leads[earlier.ID] = append(steps, earlier), true
-		}
-	}
-	slices.Reverse(steps)
-	for _, later := range s.view.Rows[row.Number:] {
-		if later.ID == steps[len(steps)-1].ReplacedBy {
-			steps = append(steps, later)
-		}
-	}
-	return steps
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"t2l/internal/party"
 	"t2l/internal/review"
 	"t2l/internal/ui/display"
 	"t2l/mailbox/thread"
@@ -60,7 +61,7 @@ func unchanged(v *review.View) func(context.Context) (*review.View, error) {
 // asSomebody asks who the user is before an action that needs to know.
 func (s *session) asSomebody(action func()) func() {
 	return func() {
-		if slices.ContainsFunc(review.Correspondents(s.view.Thread), s.isMe) {
+		if s.view.Sender != "" {
 			action()
 		} else {
 			s.chooseMe(action)
@@ -68,10 +69,10 @@ func (s *session) asSomebody(action func()) func() {
 	}
 }
 
-func (s *session) isMe(a thread.Address) bool { return slices.Contains(s.view.Me, a.Email) }
+func (s *session) isMe(a thread.Address) bool { return a.Email == s.view.Sender }
 
 func (s *session) chooseMe(then func()) {
-	people := review.Correspondents(s.view.Thread)
+	people := party.Correspondents(s.view.Thread)
 	if !s.view.MayChooseMe || len(people) == 0 {
 		s.tell("Your address comes from --me or the settings.")
 		return

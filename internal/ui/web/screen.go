@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"t2l/internal/party"
 	"t2l/internal/review"
 	"t2l/internal/review/letters"
 	"t2l/mailbox/thread"
@@ -38,7 +39,7 @@ type preview struct {
 }
 
 func (s *Server) screenOf(ctx context.Context, v *review.View, form review.Form, o outcome) *screen {
-	shown := &screen{View: *v, outcome: o, Turns: turnsOf(v), People: people(review.Correspondents(v.Thread)...), Preview: s.previewOf(ctx, v, form)}
+	shown := &screen{View: *v, outcome: o, Turns: turnsOf(v), People: people(party.Correspondents(v.Thread)...), Preview: s.previewOf(ctx, v, form)}
 	shown.Warnings = explained(v, v.Warnings)
 	shown.Rows, shown.Notices = slices.Clone(v.Rows), slices.Clone(v.Notices)
 	for i := range shown.Rows {

@@ -33,7 +33,7 @@ function versionLabel(review) {
 
 function refusal(review) {
   const { preview, ticked, rows, unread, nothing_agreed: nothingAgreed, may_choose_me: mayChooseMe } = review.screen;
-  const needsSender = mayChooseMe && !sender(review.screen);
+  const needsSender = mayChooseMe && !review.screen.sender;
   const mayDeclare = ticked === 0 && !nothingAgreed && !rows.some((row) => row.unsettled);
   const declare = () => showDialog({
     title: "Declare that nothing was agreed?",
@@ -48,8 +48,6 @@ function refusal(review) {
     needsSender && h("div.senders", { role: "group", "aria-labelledby": "senders-title" }, h("h3", { id: "senders-title" }, "Which of these is you?"),
       review.screen.people.map((person) => button(withAddress(person), () => review.decide({ kind: "write-as", value: person.email })))));
 }
-
-const sender = (screen) => screen.people?.find((person) => screen.me.includes(person.email));
 
 const withAddress = (person) => (person.name ? `${person.name} (${person.email})` : nameOf(person));
 
@@ -73,7 +71,7 @@ function partyChoice({ form, screen }) {
 
 function showOptions(review) {
   const { form, screen } = review;
-  const me = sender(screen)?.email ?? "";
+  const me = screen.sender ?? "";
   showDialog({
     title: "Options",
     body: [

@@ -76,7 +76,6 @@ export class Review {
     for (const list of ["rows", "rejected", "warnings", "notices", "proposals", "log", "letters", "me", "asks", "parties"]) screen[list] ??= [];
     this.screen = screen;
     this.rows = new Map(screen.rows.map((row) => [row.id, row]));
-    this.earlier = Map.groupBy(screen.rows, (row) => row.replaced_by);
     this.redraw();
     return screen;
   }

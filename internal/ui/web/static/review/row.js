@@ -69,11 +69,11 @@ function notes(review, row) {
 
 const rowLink = (review, row) => button(`row ${row.number}`, () => showRow(review, row.id), { class: "link" });
 
-const replaced = (review, row) => (review.earlier.get(row.id) ?? []).flatMap((old) => [...replaced(review, old), old]);
+const replaced = (review, row) => (row.chain ?? []).map((id) => review.row(id)).filter((old) => old.number < row.number);
 
 // chain shows a date that moved as its dates, and any other change as its words.
 function chain(review, row) {
-  const earlier = replaced(review, row).sort((a, b) => a.number - b.number);
+  const earlier = replaced(review, row);
   if (!earlier.length) return null;
   if (!row.due || earlier.some((old) => !old.due) || earlier.every((old) => old.due === row.due)) {
     return earlier.map((old) => h("p.linked", null, "Replaces ", rowLink(review, old), " ", h("q", null, old.quote)));
