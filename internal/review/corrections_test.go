@@ -170,7 +170,7 @@ func TestOnlyAProvenChangeMakesAChain(t *testing.T) {
 	}
 	const vague = "We will do it on 19 March."
 	claims := []candidate.Candidate{firm(0, rt.First), firm(0, rt.Missed), firm(1, vague)}
-	claims[0].Status, claims[0].ReplacedBy = candidate.Superseded, vague
+	claims[1].Status, claims[1].ReplacedBy = candidate.Superseded, vague
 	s = startSession(t, newStore(t), []rt.Message{says(rt.Them, rt.First+"\n\n"+rt.Missed), says(rt.Them, vague)}, claims)
 	if chain := s.row(vague).Chain; chain != nil || len(s.view.Asks) == 0 {
 		t.Errorf("a doubtful change has the chain %q, and asks %+v", chain, s.view.Asks)
