@@ -148,7 +148,7 @@ func (r *Reviews) storedCommitments(ctx context.Context, q commitments.Query, en
 	for _, entry := range entries {
 		queued[entry.ID] = entry.Origin == FromQueue
 	}
-	q.Offset, q.Limit = 0, 0
+	q.Limit = 0
 	stored, err := commitments.Stored(ctx, r.db, q)
 	return slices.DeleteFunc(stored.Commitments, func(c commitments.Commitment) bool { return !queued[store.Key(c.Thread)] }), err
 }

@@ -1,6 +1,7 @@
 package ask
 
 import (
+	"maps"
 	"slices"
 	"strings"
 	"time"
@@ -100,9 +101,7 @@ func (r *readThread) addRow(row verify.Row, near prose.Set) {
 			addStems(q.linked, prose.Words(due.Format("Monday 2 January 2006")))
 		}
 	}
-	for stem := range q.linked {
-		r.anywhere[stem] = true
-	}
+	maps.Copy(r.anywhere, q.linked)
 	r.quotations = append(r.quotations, q)
 }
 

@@ -36,8 +36,8 @@ type Query struct {
 	Party string
 	// Each of Words must be in the quote, the proposal, the subject or a name, whatever its case, accents and ending.
 	Words string
-	// Offset rows are skipped, and Limit, unless it is 0, is the most that are returned.
-	Offset, Limit int
+	// Limit, unless it is 0, is the most rows that are returned.
+	Limit int
 }
 
 // Listing is the rows that a query chooses: the soonest due first, then those with no date, and last those set aside.
@@ -58,7 +58,7 @@ func Choose(all []Commitment, q Query) Listing {
 	slices.SortStableFunc(chosen, func(a, b Commitment) int {
 		return cmp.Or(cmp.Compare(a.rank(), b.rank()), a.Written.Compare(b.Written))
 	})
-	listing := Listing{Commitments: chosen[min(max(q.Offset, 0), len(chosen)):], Total: len(chosen)}
+	listing := Listing{Commitments: chosen, Total: len(chosen)}
 	if q.Limit > 0 {
 		listing.Commitments = listing.Commitments[:min(q.Limit, len(listing.Commitments))]
 	}

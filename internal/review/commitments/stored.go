@@ -13,7 +13,7 @@ import (
 // Stored answers a query from the store, which the caller has refreshed.
 func Stored(ctx context.Context, db *store.DB, q Query) (Listing, error) {
 	where, args, searches := q.condition(db.Postgres())
-	limit, offset := q.Limit, max(q.Offset, 0)
+	limit := q.Limit
 	if limit <= 0 {
 		limit = math.MaxInt32
 	}
@@ -22,15 +22,12 @@ func Stored(ctx context.Context, db *store.DB, q Query) (Listing, error) {
 	if searches {
 		keep = "MATERIALIZED"
 	}
-	chosen := fmt.Sprintf(`WITH chosen AS %s (SELECT serial, due, written FROM commitments WHERE %s) `, keep, where)
 	var listing Listing
 	contents, err := store.All(ctx, db, func(rows *sql.Rows, content *[]byte) error { return rows.Scan(content, &listing.Total) },
-		chosen+fmt.Sprintf(`SELECT content, (SELECT count(*) FROM chosen)
-			FROM (SELECT * FROM chosen ORDER BY due, written, serial LIMIT %d OFFSET %d) AS page
-			JOIN commitment_contents USING (serial) ORDER BY due, written, serial`, limit, offset), args...)
-	if err == nil && listing.Total == 0 && offset > 0 {
-		err = db.QueryRow(ctx, chosen+`SELECT count(*) FROM chosen`, args...).Scan(&listing.Total)
-	}
+		fmt.Sprintf(`WITH chosen AS %s (SELECT serial, due, written FROM commitments WHERE %s)
+			SELECT content, (SELECT count(*) FROM chosen)
+			FROM (SELECT * FROM chosen ORDER BY due, written, serial LIMIT %d) AS page
+			JOIN commitment_contents USING (serial) ORDER BY due, written, serial`, keep, where, limit), args...)
 	if err == nil {
 		listing.Commitments, err = decodeAll(contents)
 	}

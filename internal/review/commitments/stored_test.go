@@ -118,9 +118,8 @@ func TestFilesAndTheStoreAnswerAlike(t *testing.T) {
 			{commitments.Query{Words: "£900"}, 1, []string{yes}},
 			{commitments.Query{Words: "0%"}, 1, []string{pay}},
 			{commitments.Query{Words: "_"}, 0, nil},
-			{commitments.Query{Offset: 3, Limit: 2}, 4, []string{yes}},
-			{commitments.Query{Words: "will", Offset: 1, Limit: 1}, 3, []string{ship}},
-			{commitments.Query{Offset: 9}, 4, nil},
+			{commitments.Query{Limit: 2}, 4, []string{pay, ship}},
+			{commitments.Query{Words: "will", Limit: 1}, 3, []string{pay}},
 		} {
 			stored, err := commitments.Stored(t.Context(), db, c.Query)
 			must(t, err)

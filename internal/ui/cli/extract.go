@@ -15,9 +15,7 @@ import (
 
 type extractCommand struct {
 	*app
-	source               sourceFlags
-	engine               candidateFlags
-	stored               storedFlags
+	mailFlags
 	asJSON, trustHistory bool
 }
 
@@ -37,8 +35,7 @@ Exits with 3 if a row was changed later and its replacement cannot be found.`,
   t2l extract thread.mbox --model qwen3:4b --base-url http://localhost:11434/v1`,
 		RunE: c.run,
 	}
-	c.source.register(cmd)
-	c.engine.register(cmd)
+	c.register(cmd)
 	c.stored.register(cmd)
 	cmd.Flags().BoolVar(&c.asJSON, "json", false, "print each thread as one line of JSON")
 	cmd.Flags().BoolVar(&c.trustHistory, "trust-history", false, trustHistoryUsage)

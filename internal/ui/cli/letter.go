@@ -24,9 +24,7 @@ import (
 
 type letterCommand struct {
 	*app
-	source      sourceFlags
-	engine      candidateFlags
-	stored      storedFlags
+	mailFlags
 	request     compose.Request
 	corrections correctionFlags
 
@@ -74,8 +72,7 @@ Exits with 3, and writes nothing, if no row is ticked or a check refuses.`,
 	flags.StringVar(&c.request.Paper, "paper", "", "the paper's `SIZE`: a4 or letter")
 	flags.StringVar(&c.request.Dates, "dates", "", "the `STYLE` of dates: british or american")
 	flags.BoolVar(&c.asJSON, "json", false, "print the rows and what was written as one line of JSON")
-	c.source.register(cmd)
-	c.engine.register(cmd)
+	c.register(cmd)
 	c.stored.register(cmd)
 	return cmd
 }

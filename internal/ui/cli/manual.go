@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -54,10 +55,7 @@ func (page *roff) commands(parent *cobra.Command) {
 
 // describe fills paragraphs, and leaves indented lines and examples as they are laid out.
 func (page *roff) describe(cmd *cobra.Command) {
-	text := cmd.Long
-	if text == "" {
-		text = cmd.Short + "."
-	}
+	text := cmp.Or(cmd.Long, cmd.Short+".")
 	for paragraph := range strings.SplitSeq(strings.TrimSpace(text)+"\n\n"+cmd.Example, "\n\n") {
 		switch {
 		case paragraph == "":

@@ -78,30 +78,26 @@ Exit status: 0 done, 1 could not do it, 2 wrong usage, 3 a check refused.`,
 	root.SetErr(a.Stderr)
 	root.SetVersionTemplate("t2l {{.Version}}\n")
 	a.registerGlobalFlags(root)
-	for _, newCommand := range commands {
-		root.AddCommand(newCommand(a))
-	}
+	root.AddCommand(
+		newReadCommand(a),
+		newCheckCommand(a),
+		newExtractCommand(a),
+		newLetterCommand(a),
+		newWatchCommand(a),
+		newStatusCommand(a),
+		newListCommand(a),
+		newDoneCommand(a),
+		newAskCommand(a),
+		newReviewCommand(a),
+		newServeCommand(a),
+		newDemoCommand(a),
+		newMCPCommand(a),
+		newEvalCommand(a),
+		newLoginCommand(a),
+		newDoctorCommand(a),
+		newManualCommand(a),
+	)
 	return root
-}
-
-var commands = []func(*app) *cobra.Command{
-	newReadCommand,
-	newCheckCommand,
-	newExtractCommand,
-	newLetterCommand,
-	newWatchCommand,
-	newStatusCommand,
-	newListCommand,
-	newDoneCommand,
-	newAskCommand,
-	newReviewCommand,
-	newServeCommand,
-	newDemoCommand,
-	newMCPCommand,
-	newEvalCommand,
-	newLoginCommand,
-	newDoctorCommand,
-	newManualCommand,
 }
 
 // version is set by the linker in a release build.

@@ -41,21 +41,17 @@ func NewServer(reviews Reviews, version string) *sdk.Server {
 	add(server, readsOnly("list_commitments", "List terms across threads: who owes what to whom, and by when."), t.listCommitments)
 	add(server, readsOnly("list_pending", "List the threads that await a person's decision, with the rows in question."), t.listPending)
 	add(server, readsOnly("verify_candidates", "Check your own candidate commitments against the senders' words. Nothing is stored."), t.verifyCandidates)
-	add(server, &sdk.Tool{
-		Name:        "propose_tick",
-		Description: "Propose that a person tick a row, or add words that the engine missed. It changes nothing until they accept.",
-		Annotations: &sdk.ToolAnnotations{DestructiveHint: new(false), OpenWorldHint: new(false)},
-	}, t.proposeTick)
-	add(server, &sdk.Tool{
-		Name:        "propose_correction",
-		Description: "Propose one correction to a row: undo a wrong link, say what a yes accepts or what replaced a promise, hold a party to it, or give it a heading. It changes nothing until a person accepts.",
-		Annotations: &sdk.ToolAnnotations{DestructiveHint: new(false), OpenWorldHint: new(false)},
-	}, t.proposeCorrection)
+	add(server, proposes("propose_tick", "Propose that a person tick a row, or add words that the engine missed. It changes nothing until they accept."), t.proposeTick)
+	add(server, proposes("propose_correction", "Propose one correction to a row: undo a wrong link, say what a yes accepts or what replaced a promise, hold a party to it, or give it a heading. It changes nothing until a person accepts."), t.proposeCorrection)
 	return server
 }
 
 func readsOnly(name, description string) *sdk.Tool {
 	return &sdk.Tool{Name: name, Description: description, Annotations: &sdk.ToolAnnotations{ReadOnlyHint: true, OpenWorldHint: new(false)}}
+}
+
+func proposes(name, description string) *sdk.Tool {
+	return &sdk.Tool{Name: name, Description: description, Annotations: &sdk.ToolAnnotations{DestructiveHint: new(false), OpenWorldHint: new(false)}}
 }
 
 // answer is the shape of every result, so that no mail reaches an agent unmarked.

@@ -3,6 +3,7 @@ package web
 import (
 	"encoding/json"
 	"errors"
+	"mime"
 	"net/http"
 
 	"t2l/internal/review"
@@ -31,6 +32,20 @@ func send(w http.ResponseWriter, value any, err error) {
 	w.Header().Set("Content-Type", "application/json")
 	w.WriteHeader(statusOf(err))
 	_ = json.NewEncoder(w).Encode(value) // The browser has gone.
+}
+
+// download sends a handler's file as an attachment.
+func download(handle func(*http.Request) (name string, data []byte, err error)) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		name, data, err := handle(r)
+		if err != nil {
+			send(w, nil, err)
+			return
+		}
+		w.Header().Set("Content-Type", "application/octet-stream")
+		w.Header().Set("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": name}))
+		_, _ = w.Write(data)
+	})
 }
 
 func statusOf(err error) int {

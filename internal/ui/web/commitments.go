@@ -16,12 +16,6 @@ import (
 // listPatience is how long one request for the list examines threads. The page then asks again.
 const listPatience = time.Second
 
-func (s *Server) routeCommitments(mux *http.ServeMux) {
-	mux.Handle("GET /api/commitments", answer(s.commitments))
-	mux.Handle("POST /api/commitments/done", answer(s.markDone))
-	mux.HandleFunc("GET /api/commitments/file", s.commitmentsFile)
-}
-
 // listed is a commitment, in the words that the terminal uses for it too.
 type listed struct {
 	commitments.Commitment
@@ -69,7 +63,7 @@ func (s *Server) markDone(r *http.Request) (any, error) {
 	return map[string]any{"done": row.Done}, err
 }
 
-func (s *Server) commitmentsFile(w http.ResponseWriter, r *http.Request) {
+func (s *Server) commitmentsFile(r *http.Request) (name string, data []byte, err error) {
 	var file bytes.Buffer
 	format := r.URL.Query().Get("format")
 	owed, _, err := s.reviews.Commitments(r.Context(), commitmentsQuery(r.URL.Query()), review.Scope{})
@@ -83,11 +77,5 @@ func (s *Server) commitmentsFile(w http.ResponseWriter, r *http.Request) {
 	default:
 		err = fmt.Errorf("there is no format %q; choose csv or ics", format)
 	}
-	if err != nil {
-		send(w, nil, err)
-		return
-	}
-	w.Header().Set("Content-Type", "application/octet-stream")
-	w.Header().Set("Content-Disposition", "attachment; filename=commitments."+format)
-	_, _ = file.WriteTo(w)
+	return "commitments." + format, file.Bytes(), err
 }

@@ -2,7 +2,6 @@ package web
 
 import (
 	"bytes"
-	"mime"
 	"net/http"
 	"strconv"
 	"strings"
@@ -82,21 +81,14 @@ func (s *Server) version(r *http.Request) (any, error) {
 }
 
 // file downloads a version, or with the format "eml" the reply that carries it.
-func (s *Server) file(w http.ResponseWriter, r *http.Request) {
-	format := r.URL.Query().Get("format")
+func (s *Server) file(r *http.Request) (name string, data []byte, err error) {
 	view, version, err := s.askedVersion(r)
-	var data []byte
-	if err == nil {
-		data, err = s.contents(r, version, format)
-	}
 	if err != nil {
-		send(w, nil, err)
-		return
+		return "", nil, err
 	}
-	name := fileName(view.Subject, version.Kind()) + "." + format
-	w.Header().Set("Content-Type", "application/octet-stream")
-	w.Header().Set("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": name}))
-	_, _ = w.Write(data)
+	format := r.URL.Query().Get("format")
+	data, err = s.contents(r, version, format)
+	return fileName(view.Subject, version.Kind()) + "." + format, data, err
 }
 
 func (s *Server) contents(r *http.Request, version review.Version, format string) ([]byte, error) {

@@ -101,8 +101,10 @@ func (s *Server) routes() http.Handler {
 	mux.Handle("GET /api/threads", answer(s.threads))
 	mux.Handle("POST /api/drop", answer(s.drop))
 	mux.Handle("GET /api/version", answer(s.version))
-	mux.HandleFunc("GET /api/file", s.file)
-	s.routeCommitments(mux)
+	mux.Handle("GET /api/file", download(s.file))
+	mux.Handle("GET /api/commitments", answer(s.commitments))
+	mux.Handle("POST /api/commitments/done", answer(s.markDone))
+	mux.Handle("GET /api/commitments/file", download(s.commitmentsFile))
 	for name, step := range s.steps() {
 		mux.Handle("POST /api/"+name, s.review(step))
 	}

@@ -1,6 +1,7 @@
 package htmltext
 
 import (
+	"slices"
 	"strings"
 
 	"golang.org/x/net/html"
@@ -89,12 +90,7 @@ func (s selector) matches(n *html.Node, comparisons *int) bool {
 }
 
 func (s step) fits(n *html.Node) bool {
-	for _, test := range s.tests {
-		if !passes(n, test) {
-			return false
-		}
-	}
-	return true
+	return !slices.ContainsFunc(s.tests, func(test string) bool { return !passes(n, test) })
 }
 
 func passes(n *html.Node, test string) bool {
