@@ -189,9 +189,7 @@ func (c *composer) section(s section) {
 		c.place = "the heading above " + s.items[0].place()
 		title := c.paragraph(document.Heading, evidence.Section, 0, c.title(s))
 		if s.title == "" {
-			first := s.items[0]
-			opening := slices.IndexFunc(first.steps, func(s *step) bool { return s.Author == first.opening().Author })
-			title.Claim.Role, title.Claim.Of = evidence.Party, c.numbers[first.steps[max(opening, 0)]]
+			title.Claim.Role, title.Claim.Of = evidence.Party, c.numbers[s.items[0].owner()]
 		}
 		c.add(title)
 	}

@@ -60,7 +60,7 @@ func TestFormatOf(t *testing.T) {
 }
 
 func TestSameInputGivesSameBytes(t *testing.T) {
-	for _, options := range []letter.Options{{}, {Date: today, Letterhead: lettertest.Zip(t, letterhead(t, ""))}} {
+	for _, options := range []letter.Options{{Date: today}, {Date: today, Letterhead: lettertest.Zip(t, letterhead(t, ""))}} {
 		first := plain(t, lettertest.Pumps(), options)
 		for _, format := range formats {
 			want := render(t, first, format)
@@ -91,12 +91,12 @@ func TestPaperAndDates(t *testing.T) {
 }
 
 func TestDOCXHasStylesNumbersAndEvidence(t *testing.T) {
-	file := unpack(t, render(t, plain(t, lettertest.Pumps(), letter.Options{}), letter.DOCX))
+	file := unpack(t, render(t, plain(t, lettertest.Pumps(), letter.Options{Schedule: true}), letter.DOCX))
 	part := func(kind string) string { return string(file[file.Linked(file.Main(), kind)]) }
 	expect(t, string(file[file.Main()]), `<w:pStyle w:val="Heading1"/>`, "<w:numPr>", "<w:tblHeader/>", "footerReference")
-	expect(t, part("styles"), `w:styleId="Heading1"`, `w:styleId="LetterQuote"`)
+	expect(t, part("styles"), `w:styleId="Heading1"`, `w:styleId="LetterItem"`)
 	expect(t, part("footer"), ">PAGE<", ">NUMPAGES<")
-	expect(t, part("customXml"), `version="1"`, `message="m3"`, "!drawings")
+	expect(t, part("customXml"), `version="2"`, `message="m3"`, "!drawings")
 }
 
 func TestMailStaysText(t *testing.T) {
@@ -115,8 +115,8 @@ func TestPDFShowsEveryScriptThatItAccepts(t *testing.T) {
 	for i := range 40 {
 		promises = append(promises, fmt.Sprintf("We will send lot %d to Żółć, Ελένη, Дмитрий and Nguyễn.", i+101))
 	}
-	text := pdfText(t, render(t, plain(t, lettertest.Promise(promises...), letter.Options{}), letter.PDF))
-	expect(t, text, promises...)
+	text := pdfText(t, render(t, plain(t, lettertest.Promise(promises...), letter.Options{Schedule: true}), letter.PDF))
+	expect(t, strings.Join(strings.Fields(text), " "), promises...)
 	expect(t, text, "40.", fmt.Sprintf("Page %d of %[1]d", strings.Count(text, "\f")))
 	if headings := strings.Count(text, "writer’s local time"); headings < 2 {
 		t.Errorf("the schedule's headings stand on %d pages", headings)

@@ -21,6 +21,8 @@ var (
 	bareTopics        = english.Meanings("neutral headings")
 	undatedTopics     = english.Set("headings without a day")
 	topicCues         = english.Phrases("cues for a neutral heading")
+	otherSums         = english.Phrases("sums that are no price")
+	inPassing         = english.Phrases("topics named in passing")
 	paying            = english.Phrases("paying a sum")
 	charging          = english.Phrases("charging a sum")
 	harmlessNegations = english.Phrases("harmless negations")
@@ -116,12 +118,25 @@ func (it *item) topic() string {
 		return capitalised(namedTopic(words))
 	}
 	sumStands := len(stated) == 1 && !isConditional(words) && !it.Disputed && !it.InDoubt
-	return capitalised(cmp.Or(nounPhrase(text, words, sumStands), namedTopic(mainClause(words)), moneyTopic(words)))
+	noun := nounPhrase(text, words, sumStands)
+	if it.namesSomebody(noun) {
+		noun = ""
+	}
+	return capitalised(cmp.Or(noun, namedTopic(mainClause(words)), moneyTopic(words, stated[0].Kind == verify.StepProposal)))
+}
+
+// namesSomebody reports a phrase such as "Kaye" of "Kaye will be on site", which is part of a writer's name or firm.
+func (it *item) namesSomebody(phrase string) bool {
+	first, _, _ := strings.Cut(strings.ToLower(phrase), " ")
+	return phrase != "" && slices.ContainsFunc(it.Steps, func(s verify.Step) bool {
+		return strings.HasPrefix(strings.ToLower(s.Author.Party), first) || slices.Contains(strings.Fields(strings.ToLower(s.Author.Name)), first)
+	})
 }
 
 // namedTopic returns a word such as "price", if the words name that topic and no other.
 func namedTopic(words []prose.Word) string {
 	topic := ""
+	words = inPassing.Without(words)
 	for i := range words {
 		for _, word := range words[i:topicCues.MatchAt(words, i)] {
 			found := bareTopics[word.Text]
@@ -138,13 +153,15 @@ func namedTopic(words []prose.Word) string {
 }
 
 // moneyTopic tells a sum that is to be paid from one that is quoted.
-func moneyTopic(words []prose.Word) string {
+func moneyTopic(words []prose.Word, proposed bool) string {
 	switch {
 	case !cue.HasMoney(cue.Figures(words, nil)):
 		return ""
 	case paying.In(words):
 		return "payment"
-	case charging.In(words):
+	case otherSums.In(words):
+		return ""
+	case proposed || charging.In(words):
 		return "price"
 	}
 	return ""

@@ -45,6 +45,16 @@ func (it *item) place() string { return evidence.PlaceOf(it.number) }
 // opening returns the words that first stated the term.
 func (it *item) opening() verify.Step { return it.Steps[openingOf(it.Steps)] }
 
+// owner returns the step whose writer's side the item stands under: whoever said yes to a proposal, or else whoever began it.
+func (it *item) owner() *step {
+	opening := it.opening()
+	at := slices.IndexFunc(it.steps, func(s *step) bool { return s.Kind == verify.StepAcceptance })
+	if at < 0 || opening.Kind != verify.StepProposal || cue.Offer(prose.Words(opening.Text)) != nil {
+		at = slices.IndexFunc(it.steps, func(s *step) bool { return s.Author == opening.Author })
+	}
+	return it.steps[max(at, 0)]
+}
+
 func openingOf(steps []verify.Step) int {
 	return max(0, slices.IndexFunc(steps, func(s verify.Step) bool { return s.Kind != verify.StepScope }))
 }

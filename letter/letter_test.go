@@ -70,11 +70,11 @@ func expectFile(t *testing.T, name, got string) {
 func TestWholeLetters(t *testing.T) {
 	brief := lettertest.Pumps().Brief(t, verify.Decisions{OpenPoints: true})
 	l := draft(t, brief, letter.Options{
-		Date: today, Reference: "HD/17", Sender: letter.Sender{Title: "Director", Address: []string{"4 Mill Lane", "Frome"}},
+		Date: today, ReplyBy: today.AddDate(0, 0, 7), Reference: "HD/17", Sender: letter.Sender{Title: "Director", Address: []string{"4 Mill Lane", "Frome"}},
 	})
 	expectFile(t, "letter.md", render(t, l, letter.Markdown))
 	expectFile(t, "note.txt", l.CoveringNote())
-	expectFile(t, "memo.md", render(t, draft(t, brief, letter.Options{Date: today, Memo: true, DateStyle: "american"}), letter.Markdown))
+	expectFile(t, "memo.md", render(t, draft(t, brief, letter.Options{Date: today, Memo: true, Schedule: true, DateStyle: "american"}), letter.Markdown))
 }
 
 func TestOnlyAVerifiedBriefMakesALetter(t *testing.T) {
@@ -90,7 +90,7 @@ func TestConcedesNothing(t *testing.T) {
 	for _, options := range []letter.Options{{}, {Memo: true}, {Wording: own}} {
 		l := plain(t, c, options)
 		for _, text := range []string{render(t, l, letter.Markdown), l.CoveringNote()} {
-			expect(t, text, "stated", "!agreed", "neither accepts it nor waives any right", "not a complete record")
+			expect(t, text, "wrote", "!agreed", "!accepted", "neither accepts it nor waives any right", "not a complete record")
 			if top, _, _ := strings.Cut(text, "Ian"); !strings.Contains(top, "Without prejudice") {
 				t.Errorf("no marking in %q", top)
 			}
@@ -108,14 +108,14 @@ func TestAHedgedAnswerIsNotAgreed(t *testing.T) {
 		{MessageID: "m3", Status: candidate.Hedged, Quote: "Yes, that should probably work.", Accepts: "ask"},
 	}
 	l := draft(t, c.Brief(t, verify.Decisions{Keep: []string{c.Report().Rows()[1].ID}}), letter.Options{})
-	expect(t, render(t, l, letter.Markdown)+l.CoveringNote(), "!agreed", "qualified")
+	expect(t, render(t, l, letter.Markdown)+l.CoveringNote(), "!agreed", "!accepted", "!Drawings: 6 March")
 }
 
 func TestMarksHearsayAndSettledDates(t *testing.T) {
 	c := lettertest.Hearsay()
 	l := draft(t, c.Brief(t, verify.Decisions{Due: map[string]string{c.Report().Rows()[0].ID: "2026-03-16"}}), letter.Options{})
 	for _, text := range []string{render(t, l, letter.Markdown), l.CoveringNote()} {
-		expect(t, text, "Ian Calder is quoted as having stated", "rest on my quotation", "This too rests on my quotation.", "I have taken the date to be Monday 16 March 2026")
+		expect(t, text, "According to my quotation, you wrote on 27 February", "The original email is not in the thread.", "I have taken the date to be Monday 16 March 2026")
 	}
 }
 
@@ -130,12 +130,12 @@ func TestWhatIsUnknownIsLeftOut(t *testing.T) {
 	m := &c.Thread.Messages[0]
 	m.From.Name, m.To[0].Name, m.Date, m.Footer, c.Thread.Subject = "", "", time.Time{}, "", ""
 	expect(t, render(t, plain(t, c, letter.Options{}), letter.Markdown),
-		"Dear Sir or Madam,", "Yours faithfully,", "1. ian@calderpumps.example stated:", "!0001", "!reference", "![", "!\n\n\n")
+		"Dear Sir or Madam,", "Yours faithfully,", "You wrote: “We will ship the pumps.”", "!0001", "!reference", "![", "!\n\n\n")
 }
 
 func TestSomebodyElseSigns(t *testing.T) {
 	l := plain(t, lettertest.Pumps(), letter.Options{Sender: letter.Sender{Name: "Olu Vane", Firm: "Vane LLP"}})
-	expect(t, render(t, l, letter.Markdown), "### Hart Dairy", "Zoë Hart stated", "!I stated", "!I wrote")
+	expect(t, render(t, l, letter.Markdown), "## Hart Dairy", "Zoë Hart wrote", "Dear Ian Calder,", "!I asked", "!I wrote")
 }
 
 func TestADisplayNameCannotSpeakForTheLetter(t *testing.T) {

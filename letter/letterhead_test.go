@@ -84,9 +84,9 @@ func TestLetterheadInPDF(t *testing.T) {
 
 func TestWhereTheLetterGoes(t *testing.T) {
 	for _, c := range []struct{ body, first, last, note string }{
-		{paragraph("Vane LLP") + "<w:p/>", "Vane LLP", "“We will pay", ""},
-		{paragraph("Vane LLP") + paragraph("Dear [Name],") + paragraph("Sample"), "Vane LLP", "“We will pay", "Dear [Name]"},
-		{`<w:p><w:r><w:pict><w:txbxContent>` + paragraph("Vane LLP") + `</w:txbxContent></w:pict><w:t>[Name]</w:t></w:r></w:p>`, "Vane LLP", "“We will pay", "[Name]"},
+		{paragraph("Vane LLP") + "<w:p/>", "Vane LLP", "Hart Dairy", ""},
+		{paragraph("Vane LLP") + paragraph("Dear [Name],") + paragraph("Sample"), "Vane LLP", "Hart Dairy", "Dear [Name]"},
+		{`<w:p><w:r><w:pict><w:txbxContent>` + paragraph("Vane LLP") + `</w:txbxContent></w:pict><w:t>[Name]</w:t></w:r></w:p>`, "Vane LLP", "Hart Dairy", "[Name]"},
 		{paragraph("[Vane]") + paragraph("{{letter}}") + paragraph("Regulated"), "[Vane]", "Regulated", ""},
 	} {
 		l := onLetterhead(t, letterhead(t, c.body))
@@ -109,5 +109,17 @@ func TestUnusableLetterheads(t *testing.T) {
 	} {
 		_, err := letter.Draft(t.Context(), lettertest.Pumps().Brief(t, verify.Decisions{}), letter.Options{Letterhead: data})
 		expect(t, fmt.Sprint(err), want)
+	}
+}
+
+func TestAPartThatIsDeclaredAndMissingIsDeclaredOnce(t *testing.T) {
+	parts := letterhead(t, "")
+	delete(parts, "word/numbering.xml")
+	parts["[Content_Types].xml"] = bytes.Replace(parts["[Content_Types].xml"], []byte("</Types>"), []byte(`<Override ContentType="x" PartName="/word/numbering.xml"/></Types>`), 1)
+	file := unpack(t, render(t, onLetterhead(t, parts), letter.DOCX))
+	for _, part := range []string{"[Content_Types].xml", "word/_rels/document2.xml.rels"} {
+		if n := bytes.Count(file[part], []byte("numbering.xml")); n != 1 {
+			t.Errorf("named %d times in %s", n, file[part])
+		}
 	}
 }

@@ -18,6 +18,8 @@ type narrator struct {
 	last *step
 	// run counts the items in a row that have opened with words from the same email.
 	run int
+	// added says that the last quotation was introduced with "added".
+	added bool
 }
 
 // tell returns an item's paragraph, without its heading.
@@ -94,9 +96,13 @@ func (n *narrator) attribution(s *step, verb string) string {
 			n.run = 0
 		}
 	}
+	continues := inSameEmail && follows && (verb == "wrote" || verb == "replied") && s.restated == ""
+	n.added = continues && !n.added
 	switch {
-	case inSameEmail && follows && (verb == "wrote" || verb == "replied") && s.restated == "":
+	case n.added:
 		return n.opener(s.Author) + " added"
+	case continues:
+		return n.opener(s.Author) + " also wrote"
 	case inSameEmail && !follows && n.run > 1 && n.run%2 == 0:
 		return n.opener(s.Author) + " also " + verb
 	case inSameEmail:
@@ -136,10 +142,18 @@ func (n *narrator) reference(s *step, verb string) string {
 		return n.opener(s.Author) + " accepted this too" + see
 	case verb == "agreed" && s.printedAt.Kind == verify.StepAcceptance:
 		return n.opener(s.Author) + " agreed to this too" + see
-	case verb == "wrote" && s != s.item.steps[0]:
-		verb = "also wrote"
+	case verb == "accepted" || verb == "agreed":
+		return n.opener(s.Author) + " " + verb + n.on(s.Written) + see
 	}
-	return n.opener(s.Author) + " " + verb + n.on(s.Written) + see
+	what, is := " words", " are"
+	if verb == "replied" || verb == "answered" {
+		what, is = " reply", " is"
+	}
+	whose := n.possessive(s.Author)
+	if whose == "my" || whose == "your" {
+		whose = capitalised(whose)
+	}
+	return whose + what + strings.Replace(n.on(s.Written), " on ", " of ", 1) + is + " quoted in " + s.printedAt.item.place() + "."
 }
 
 // remarks returns what the letter says of an item in its own voice.

@@ -25,6 +25,7 @@ var (
 	tooVague       = english.Set("vague nouns")
 	lookAlikeNouns = english.Set("nouns that end like other words")
 	unfinishedBy   = english.Set("nouns that a heading would cut off")
+	people         = english.Set("nouns for people")
 	measures       = english.Set("measures")
 	determiners    = english.Set("articles")
 	counts         = english.Set("number words")
@@ -46,7 +47,7 @@ func nounPhrase(text string, words []prose.Word, withSum bool) string {
 		if verb == i || verb == len(words) {
 			continue
 		}
-		if words[verb].IsMark() || noObject[words[verb].Text] || prose.At(words, verb+1) == "and" {
+		if words[verb].IsMark() || noObject[words[verb].Text] {
 			return ""
 		}
 		// In "we'll pressure test" or "we'll keep supplying" the verb goes on, so an object needs its article, count or plural.
@@ -108,7 +109,9 @@ func namedSum(text string, words []prose.Word, withSum bool) string {
 
 // nounAt returns the noun phrase that starts at words[i], without its article or count, and the index after it.
 func nounAt(text string, words []prose.Word, i int) (phrase string, end int) {
+	counted := false
 	for i < len(words) && (beforeNoun[words[i].Text] || isCount(words, i)) {
+		counted = counted || isCount(words, i) && words[i].Text != "one"
 		i++
 	}
 	if numberedThings[prose.At(words, i)] && isLabel(text, words, i+1) {
@@ -135,7 +138,10 @@ func nounAt(text string, words []prose.Word, i int) (phrase string, end int) {
 	case end < len(words) && words[end].Start == words[end-1].End && !strings.Contains(".,;:?!)", joint):
 		return "", end
 	}
-	if last := words[end-1].Text; tooVague[last] || tooVague[strings.TrimSuffix(last, "s")] || measures[last] {
+	// The number in "a three course menu" counts nothing, and cannot be left out.
+	last := words[end-1].Text
+	if tooVague[last] || people[strings.TrimSuffix(last, "s")] || measures[last] || counted && !strings.HasSuffix(last, "s") ||
+		end == i+1 && tooVague[strings.TrimSuffix(last, "s")] {
 		return "", end
 	}
 	return prose.Covering(words[i:end]).Of(text), end

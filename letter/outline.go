@@ -88,7 +88,7 @@ func (o *outline) arrange() {
 		agreed.title = evidence.MemoAgreedTitle
 	}
 	for _, it := range merged(o.brief.Terms(), sharedOpening) {
-		party := it.opening().Author.Party
+		party := it.owner().Author.Party
 		switch {
 		case it.isPlainlyAgreed():
 			agreed.items = append(agreed.items, it)
@@ -118,8 +118,12 @@ func (o *outline) arrange() {
 	refused := section{title: evidence.NotAgreedTitle, items: merged(o.brief.NotAgreed(), sharedRefusal)}
 	o.sections = slices.DeleteFunc(append(o.sections, refused, open), func(s section) bool { return len(s.items) == 0 })
 	printEachOnce(slices.Concat(o.items, refused.items, open.items))
+	// A heading that two items share would not tell them apart.
+	used := map[string]bool{}
 	for _, it := range o.items {
-		it.heading = o.heading(it)
+		if heading := o.heading(it); !used[heading] || it.Label != "" {
+			it.heading, used[heading] = heading, true
+		}
 	}
 }
 
@@ -151,23 +155,29 @@ func (o *outline) title(s section) string {
 	if s.title != "" {
 		return s.title
 	}
-	var writers []verify.Person
-	for _, it := range s.items {
-		writers = append(writers, it.opening().Author)
-	}
-	firm := organisation(writers[0])
-	if o.userSigns && s.party == o.brief.Sender().Party {
-		firm = o.Sender.Firm
-	}
+	firm := o.firm(s)
+	// The two sides are titled alike.
+	bySide := firm == "" || o.me.Party != "" && o.you.Party != "" && slices.ContainsFunc(o.sections, func(other section) bool {
+		return other.title == "" && (other.party == o.me.Party || other.party == o.you.Party) && o.firm(other) == ""
+	})
 	switch {
-	case firm != "":
-		return firm
-	case s.party == o.me.Party:
+	case bySide && s.party == o.me.Party:
 		return evidence.MySideTitle
-	case s.party == o.you.Party:
+	case bySide && s.party == o.you.Party:
 		return evidence.YourSideTitle
 	}
-	return series(each(writers, name))
+	var writers []verify.Person
+	for _, it := range s.items {
+		writers = append(writers, it.owner().Author)
+	}
+	return cmp.Or(firm, series(each(writers, name)))
+}
+
+func (o *outline) firm(s section) string {
+	if o.userSigns && s.party == o.brief.Sender().Party {
+		return o.Sender.Firm
+	}
+	return organisation(s.items[0].owner().Author)
 }
 
 // needsTitles is false where all that the letter holds is one party's items.

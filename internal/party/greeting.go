@@ -7,6 +7,7 @@ import (
 	"unicode/utf8"
 
 	"t2l/internal/lang/english"
+	"t2l/internal/lang/prose"
 	"t2l/mailbox/thread"
 )
 
@@ -16,11 +17,13 @@ var (
 	impersonal    = english.Set("impersonal greetings")
 	roleWords     = english.Set("role words")
 	nicknames     = english.Meanings("nicknames")
+	formalities   = english.Phrases("formalities")
 	signOffWords  = english.Set("words of signing off")
 )
 
 // FormOfAddress returns what user should call reader after "Dear", or "" if the mail does not show it.
-// That is how the user last greeted them. Failing that it is the reader's first name, if they sign with it or use the user's.
+// That is how the user last greeted them. Failing that it is the reader's first name, if they sign with it, use the user's,
+// or nobody stands on ceremony.
 func FormOfAddress(mail []*thread.Message, user, reader thread.Address) string {
 	for _, m := range slices.Backward(mail) {
 		if m.From.Email != user.Email {
@@ -45,7 +48,14 @@ func FormOfAddress(mail []*thread.Message, user, reader thread.Address) string {
 			return firstName(reader)
 		}
 	}
-	return ""
+	if slices.ContainsFunc(mail, isFormal) {
+		return ""
+	}
+	return firstName(reader)
+}
+
+func isFormal(m *thread.Message) bool {
+	return formalities.In(prose.Words(m.OwnText() + "\n" + m.Footer))
 }
 
 // greeted returns the form of person's name with which a message opens. Alone says that it went to nobody else.

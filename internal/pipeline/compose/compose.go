@@ -8,11 +8,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"time"
 
 	"t2l/internal/files/atomicfile"
 	"t2l/internal/pipeline"
+	"t2l/internal/proof/wordfile"
 	"t2l/letter"
 	"t2l/mailbox/reply"
 	"t2l/mailbox/thread"
@@ -92,7 +92,7 @@ func letterOptions(p *pipeline.Pipeline, request Request) (letter.Options, error
 	}
 	if s.Template != "" {
 		var err error
-		options.Letterhead, err = os.ReadFile(s.Template)
+		options.Letterhead, err = wordfile.ReadFile(s.Template)
 		if err != nil {
 			return options, fmt.Errorf("cannot read the letterhead %s: %w; give --template a .docx file", s.Template, cmp.Or(errors.Unwrap(err), err))
 		}

@@ -147,7 +147,8 @@ func Unmarshal(data []byte) (Record, error) {
 		return Record{}, ErrAbsent
 	case s.Format > Version:
 		return Record{}, fmt.Errorf("its evidence is in format %d, and this t2l reads up to %d; install a newer t2l", s.Format, Version)
-	case err != nil || s.Format < 1 || slices.ContainsFunc(s.Lines, s.dangles) || slices.ContainsFunc(s.Quotations, s.misleads):
+	case err != nil || s.Format < 1 || slices.ContainsFunc(s.Lines, s.dangles) || slices.ContainsFunc(s.Quotations, s.misleads),
+		s.Format == 1 && slices.ContainsFunc(s.Lines, Line.needsVersion2):
 		return Record{}, errors.New("its evidence is damaged; ask the sender for another copy")
 	}
 	s.Record.Version = s.Format
@@ -165,6 +166,9 @@ func (r Record) dangles(line Line) bool {
 	}
 	return true
 }
+
+// needsVersion2 keeps a letter from passing for an older one, which is checked more gently.
+func (l Line) needsVersion2() bool { return l.Role == Item || l.Role == Section || l.Role == Courtesy }
 
 // Printing returns the index of the quotation that prints the words of Quotations[n].
 func (r Record) Printing(n int) int {

@@ -14,27 +14,44 @@ const firstFormat = `<evidence xmlns="urn:t2l:evidence" version="1" sender="zoe@
 
 func TestFirstFormat(t *testing.T) {
 	want := Record{
-		Sender: "zoe@hart.example",
+		Version: 1, Sender: "zoe@hart.example",
 		Quotations: []Quotation{{
 			Item: "1", Part: Undertaking, MessageID: "m2@calder.example", From: "ian@calder.example",
 			QuotedBy: "zoe@hart.example", Due: "2026-03-21", Settled: true,
 		}},
-		Lines: []Line{{Digest("“We will  ship.”"), Claim{Quote, "item 1", 1}}},
+		Lines: []Line{{Digest("“We will  ship.”"), Claim{Role: Quote, Place: "item 1", Of: 1}}},
 	}
 	if got, err := Unmarshal([]byte(firstFormat)); err != nil || !reflect.DeepEqual(got, want) {
 		t.Errorf("read %+v, %v\nwant %+v", got, err, want)
 	}
-	if got, err := want.Marshal(); err != nil || !strings.HasSuffix(string(got), firstFormat) {
+}
+
+// secondFormat must stay readable too.
+const secondFormat = `<evidence xmlns="urn:t2l:evidence" version="2" sender="zoe@hart.example" reader="ian@calder.example"` +
+	` recipients="ian@calder.example" through="2026-03-04T09:30:00Z">` +
+	`<quotation item="1" part="acceptance" message="m2" from="ian@calder.example" by-person="true" restated="true"></quotation>` +
+	`<quotation item="2" part="objection" message="m2" from="ian@calder.example" printed-at="1"></quotation>` +
+	`<line digest="ab" role="item" place="item 1" of="1" steps="1" heading="6" labelled="true"></line>` +
+	`<letterhead pictures="1" fonts="2" odd-page="true"><digest>cd</digest></letterhead></evidence>`
+
+func TestSecondFormat(t *testing.T) {
+	record, err := Unmarshal([]byte(secondFormat))
+	if err != nil || record.Version != 2 || record.Printing(1) != 0 {
+		t.Fatalf("read %+v, %v", record, err)
+	}
+	if got, err := record.Marshal(); err != nil || !strings.HasSuffix(string(got), secondFormat) {
 		t.Errorf("wrote %s, %v", got, err)
 	}
 }
 
 func TestUnreadableRecords(t *testing.T) {
 	for _, c := range []struct{ old, replacement, want string }{
-		{`version="1"`, `version="2"`, "newer t2l"},
+		{`version="1"`, `version="3"`, "newer t2l"},
 		{`version="1"`, ``, "damaged"},
 		{`of="1"`, `of="2"`, "damaged"},
 		{`role="quote"`, `role="other"`, "damaged"},
+		{`role="quote"`, `role="item" steps="1"`, "damaged"},
+		{`settled="true"`, `printed-at="1"`, "damaged"},
 		{`</evidence>`, ``, "damaged"},
 	} {
 		_, err := Unmarshal([]byte(strings.Replace(firstFormat, c.old, c.replacement, 1)))

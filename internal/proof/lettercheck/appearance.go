@@ -40,7 +40,11 @@ func (c *checker) reportAppearance(lines []lettertext.Line) {
 		switch {
 		case within || claim.Of > 0:
 			c.reportOwnParagraph(place, claim, p)
-		case p.Doubt == "" && p.Label == "", recorded[evidence.Digest(p.Label+p.Whole)]:
+		case p.Doubt == "" && p.Label == "":
+		case recorded[evidence.Digest(p.Label+p.Whole)]:
+			if asserts(p.Label + " " + p.Whole) {
+				c.note(evidence.LetterheadPlace, "It has %s, which is not checked.", describe(p))
+			}
 		case c.record.Version == 1 && isPlainFrame(p.Label+" "+p.Whole):
 			c.note(evidence.LetterheadPlace, "It has %s, which is not checked.", describe(p))
 		default:

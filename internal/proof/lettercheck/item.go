@@ -87,7 +87,7 @@ func (c *checker) traceLead(n int, step lettertext.Step) error {
 	if n > 0 && c.found[n-1] != nil {
 		before = c.found[n-1].message
 	}
-	inSameEmail := lead["same"] != "" || lead["verb"] == "added" || lead["also"] != "" && lead["day"] == "" && step.See == ""
+	inSameEmail := lead["same"] != "" || lead["verb"] == "added" || lead["also"] != "" && lead["day"] == ""
 	switch {
 	case !c.isCalled(e.message.From, q.From, lead["who"]):
 		return fmt.Errorf("the words are %s’s", q.From)

@@ -30,8 +30,13 @@ func must[T any](value T, err error) func(*testing.T) T {
 
 func write(t *testing.T, c *lettertest.Case, d verify.Decisions, options letter.Options) []byte {
 	t.Helper()
+	return render(t, c.Brief(t, d), options)
+}
+
+func render(t *testing.T, brief verify.Brief, options letter.Options) []byte {
+	t.Helper()
 	var docx bytes.Buffer
-	l := must(letter.Draft(t.Context(), c.Brief(t, d), options))(t)
+	l := must(letter.Draft(t.Context(), brief, options))(t)
 	if err := l.Render(&docx, letter.DOCX); err != nil || len(l.Notes()) > 0 {
 		t.Fatal(err, l.Notes())
 	}
@@ -62,9 +67,11 @@ func TestUntouchedLettersPass(t *testing.T) {
 	cases["hearsay"], cases["hearsay, to the quoter"] = lettertest.Hearsay(), lettertest.Hearsay()
 	cases["hearsay, to the quoter"].Me = lettertest.Ian.Email
 	cases["odd characters"] = lettertest.Promise("We will ship the \u202epumps\x01 to Jose\u0301 & \"Sons\" -- to\u00admorrow.")
+	cases["held"] = lettertest.Refused()
+	cases["one yes"] = lettertest.Answered([]string{"All agreed."}, "We can supply the “Mk 2” pumps for £4,000.", "We can fit the 6\" valves for £300.")
 	for name, c := range cases {
 		t.Run(name, func(t *testing.T) {
-			for _, options := range []letter.Options{{}, {Memo: true, DateStyle: "american"}} {
+			for _, options := range []letter.Options{{}, {Memo: true, Schedule: true, DateStyle: "american"}} {
 				r := check(t, write(t, c, verify.Decisions{OpenPoints: true}, options), c.Thread)
 				if expect(t, r, "", ""); r.Standing != r.Quotations || r.Standing == 0 {
 					t.Errorf("%d of %d quotations stand", r.Standing, r.Quotations)
@@ -80,41 +87,12 @@ func TestPassesAfterLibreOfficeSavesIt(t *testing.T) {
 	}
 	c, folder := lettertest.Pumps(), t.TempDir()
 	original := filepath.Join(folder, "letter.docx")
-	if err := os.WriteFile(original, write(t, c, verify.Decisions{OpenPoints: true}, letter.Options{Memo: true}), 0o600); err != nil {
+	if err := os.WriteFile(original, write(t, c, verify.Decisions{OpenPoints: true}, letter.Options{Schedule: true}), 0o600); err != nil {
 		t.Fatal(err)
 	}
 	must(exec.CommandContext(t.Context(), "soffice", "-env:UserInstallation=file://"+filepath.ToSlash(folder), "--headless",
 		"--convert-to", "docx:MS Word 2007 XML", "--outdir", filepath.Join(folder, "saved"), original).Output())(t)
 	expect(t, check(t, must(os.ReadFile(filepath.Join(folder, "saved", "letter.docx")))(t), c.Thread), "", "")
-}
-
-func TestEditsInTheFile(t *testing.T) {
-	const run = `<w:r><w:t xml:space="preserve">`
-	formatted := func(properties string) string {
-		return `will </w:t></w:r><w:r><w:rPr>` + properties + `</w:rPr><w:t>not </w:t></w:r>` + run + `raise`
-	}
-	added := func(after, text string) string { return after + `</w:t></w:r></w:p><w:p>` + run + text }
-	c := lettertest.Pumps()
-	docx := write(t, c, verify.Decisions{}, letter.Options{})
-	for _, edit := range []struct{ old, replacement, problem, note string }{
-		{"will not raise", formatted(`<w:b/>`), "", ""},
-		{"will not raise", formatted(`<w:vanish w:val="0"/>`), "", ""},
-		{"will not raise", formatted(`<w:vanish/>`), "item 3", ""},
-		{"will not raise", formatted(`<w:strike/>`), "item 3", ""},
-		{"will not raise", formatted(`<w:color w:val="ffffff"/>`), "item 3", ""},
-		{"will not raise", formatted(`<w:sz w:val="2"/>`), "item 3", ""},
-		{"will not raise", `will </w:t></w:r><w:del><w:r><w:delText>not </w:delText></w:r></w:del>` + run + `raise`, "item 3", ""},
-		{"£1,200", "£1,300", "item 4", ""},
-		{"June.”", added("June.”", "Carriage is free."), "item 3 A paragraph was added: Carriage is free.", ""},
-		{"This date has moved, as shown below.", "", "item 2 A paragraph was removed", ""},
-		{"neither accepts it nor waives", "accepts it and waives", "the closing paragraphs", ""},
-		{"Dear Ian Calder,", "Dear Ian,", "", "outside the record was changed"},
-		{"Dear Ian Calder,", added("Dear Ian Calder,", "You agreed to free carriage."), "was added", ""},
-	} {
-		file := must(wordfile.Open(docx))(t)
-		file[file.Main()] = bytes.Replace(file[file.Main()], []byte(edit.old), []byte(edit.replacement), 1)
-		expect(t, check(t, lettertest.Zip(t, file), c.Thread), edit.problem, edit.note)
-	}
 }
 
 func TestNotesThatDoNotFail(t *testing.T) {

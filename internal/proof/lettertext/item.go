@@ -26,7 +26,7 @@ type Step struct {
 }
 
 var (
-	reference = regexp.MustCompile(`\(see (?:item|point) (\w+)\)\.`)
+	reference = regexp.MustCompile(`(?:\(see|\bin) (?:item|point) (\w+)\)?\.`)
 	// Where somebody has straightened the quote marks, a quotation still follows a colon.
 	straightQuotation = regexp.MustCompile(`: "(.*?(?:[.?!…]["'’)]*"|"\.))( |$)`)
 )

@@ -4,12 +4,14 @@ import (
 	"archive/zip"
 	"bytes"
 	"fmt"
+	"io"
+	"os"
 )
 
 // These keep a small archive from filling the memory. A letter of 2,000 items with its schedule is well within them.
 const (
-	// MostBytes bounds a file, packed or unpacked.
-	MostBytes    = 64 << 20
+	// mostBytes bounds a file, packed or unpacked.
+	mostBytes    = 64 << 20
 	mostXMLBytes = 16 << 20
 	mostParts    = 2000
 	mostTags     = 1_000_000 // opening and closing tags, and attributes
@@ -22,7 +24,7 @@ func checkDeclaredSizes(entries []*zip.File) error {
 	}
 	var all, markup uint64
 	for _, entry := range entries {
-		size := min(entry.UncompressedSize64, MostBytes+1)
+		size := min(entry.UncompressedSize64, mostBytes+1)
 		all += size
 		if isXML(entry.Name) {
 			markup += size
@@ -31,8 +33,8 @@ func checkDeclaredSizes(entries []*zip.File) error {
 	switch {
 	case markup > mostXMLBytes:
 		return fmt.Errorf("it unpacks to more than %d MB of XML", mostXMLBytes>>20)
-	case all > MostBytes:
-		return fmt.Errorf("it unpacks to more than %d MB", MostBytes>>20)
+	case all > mostBytes:
+		return fmt.Errorf("it unpacks to more than %d MB", mostBytes>>20)
 	}
 	return nil
 }
@@ -46,4 +48,20 @@ func (m *markupSize) add(content []byte) error {
 		return fmt.Errorf("it has more than %d XML tags and attributes", mostTags)
 	}
 	return nil
+}
+
+// ReadFile is os.ReadFile, but refuses a file that is past the limit without reading it all.
+func ReadFile(name string) ([]byte, error) {
+	file, err := os.Open(name)
+	if err != nil {
+		return nil, err
+	}
+	data, err := io.ReadAll(io.LimitReader(file, mostBytes+1))
+	if err == nil && len(data) > mostBytes {
+		err = fmt.Errorf("it is larger than %d MB", mostBytes>>20)
+	}
+	if closeErr := file.Close(); err == nil {
+		err = closeErr
+	}
+	return data, err
 }

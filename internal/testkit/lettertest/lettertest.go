@@ -79,9 +79,9 @@ func Pumps() *Case {
 }
 
 // PumpsReported is a model's answer that puts the letter of Pumps into honest reported speech.
-const PumpsReported = `{"items":[{"item":1,"clause":"Calder Pumps Ltd will send the drawings by Friday 6 March 2026"},` +
-	`{"item":2,"clause":"Calder Pumps Ltd will now ship the pumps on 21 March"},` +
-	`{"item":3,"clause":"Calder Pumps Ltd will not raise the price before June"},` +
+const PumpsReported = `{"items":[{"item":1,"clause":"Calder Pumps Ltd will now ship the pumps on 21 March"},` +
+	`{"item":2,"clause":"you will not raise the price before June"},` +
+	`{"item":3,"clause":"Calder Pumps Ltd will send the drawings by Friday 6 March 2026"},` +
 	`{"item":4,"clause":"we will pay the £1,200 deposit on 10 March."}]}`
 
 // Hearsay returns a thread in which Ian's promises are known only from Zoë's quotation of them.
@@ -91,6 +91,31 @@ func Hearsay() *Case {
 	original.QuotedBy, original.Date, c.Thread.Messages = Zoe, original.Date.AddDate(0, 0, -3), nil
 	c.Say(Zoe, "Thank you.")
 	c.Thread.Messages[0].History = []thread.Message{original}
+	return c
+}
+
+// Refused returns a thread in which Ian moves a date, and Zoë will not have it.
+func Refused() *Case {
+	c := Promise("We will ship the pumps on 14 March.")
+	c.Say(Ian, "We will now ship the pumps on 21 March.")
+	c.Say(Zoe, "We do not agree to 21 March.")
+	c.Candidates[0].Status, c.Candidates[0].ReplacedBy = candidate.Superseded, "later"
+	c.Candidates = append(c.Candidates, candidate.Candidate{
+		ID: "later", MessageID: "m2", Status: candidate.Firm, Quote: "We will now ship the pumps on 21 March.",
+		Objected: &candidate.Words{MessageID: "m3", Quote: "We do not agree to 21 March."},
+	})
+	return c
+}
+
+// Answered returns a thread in which Ian proposes each of the sentences, and Zoë answers. Her first sentence is claimed as a yes to all.
+func Answered(answer []string, proposals ...string) *Case {
+	c := Promise(proposals...)
+	c.Say(Zoe, strings.Join(answer, " "))
+	for i := range proposals {
+		id := fmt.Sprint("p", i)
+		c.Candidates[i].Status, c.Candidates[i].ID = candidate.Proposed, id
+		c.Candidates = append(c.Candidates, candidate.Candidate{ID: "yes", MessageID: "m2", Status: candidate.Firm, Quote: answer[0], Accepts: id})
+	}
 	return c
 }
 

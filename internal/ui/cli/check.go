@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"t2l/internal/proof/lettercheck"
+	"t2l/internal/proof/wordfile"
 	"t2l/internal/ui/display"
 	"t2l/mailbox"
 	"t2l/mailbox/thread"
@@ -23,7 +24,8 @@ func newCheckCommand(app *app) *cobra.Command {
 		Short: "Check a letter against the mail that it quotes",
 		Long: `Reads the visible text of a letter that t2l wrote, and checks that each quotation
 stands in the named sender's own words, and that each name, date and figure
-beside it comes from the mail. It uses no model, and finds the thread itself.
+beside it comes from the mail. It also tests each "accepted" and each change,
+and that no objection was left out. It uses no model, and finds the thread itself.
 
 Items that rest on quoted history, dates that a person settled and items that
 later mail has changed are noted, and the letter still passes. A letter that
@@ -61,7 +63,7 @@ type checkJSON struct {
 
 func checkLetter(ctx context.Context, app *app, source *sourceFlags, path string, sources []string) (lettercheck.Result, error) {
 	var letter *lettercheck.Letter
-	data, err := os.ReadFile(path)
+	data, err := wordfile.ReadFile(path)
 	if errors.Is(err, os.ErrNotExist) {
 		err = errors.New("there is no such file; name the .docx letter first, and then the mail")
 	}

@@ -83,7 +83,8 @@ func lettering(reader *wordfile.Reader, paragraph *wordfile.Element) document.Pi
 	}
 	property := func(name string) *wordfile.Element { return reader.Property(paragraph, runs[first], name) }
 	piece.Size, piece.Bold = cmp.Or(float64(property("sz").Number("val"))/2, piece.Size), property("b").On()
-	if rgb, err := hex.DecodeString(property("color").Attr("val")); err == nil && len(rgb) == 3 {
+	// A PDF has none of the letterhead's shading, so pale words are set in black.
+	if rgb, err := hex.DecodeString(property("color").Attr("val")); err == nil && len(rgb) == 3 && slices.Min(rgb) < 0xE0 {
 		piece.Color = [3]int{int(rgb[0]), int(rgb[1]), int(rgb[2])}
 	}
 	return piece

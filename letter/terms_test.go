@@ -1,0 +1,147 @@
+package letter_test
+
+import (
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"t2l/internal/testkit/lettertest"
+	"t2l/letter"
+	"t2l/verify"
+)
+
+func markdown(t *testing.T, c *lettertest.Case) string {
+	t.Helper()
+	return render(t, plain(t, c, letter.Options{Date: today}), letter.Markdown)
+}
+
+func TestOneYesToSeveralProposalsIsQuotedOnce(t *testing.T) {
+	c := lettertest.Answered([]string{"All agreed."}, "We can supply the pumps for £4,000.", "We can fit the valves for £300.")
+	text := markdown(t, c)
+	expect(t, text, "## Agreed between us", "I accepted on 3 March: “All agreed.”", "I accepted this too (see item 1).", "!Schedule")
+	if n := strings.Count(text, "All agreed."); n != 1 {
+		t.Errorf("the yes is quoted %d times", n)
+	}
+}
+
+func TestNoQuotationIsPrintedTwice(t *testing.T) {
+	for name, c := range lettertest.Fixtures(t) {
+		brief := c.Brief(t, verify.Decisions{OpenPoints: true})
+		note := draft(t, brief, letter.Options{}).CoveringNote()
+		for _, term := range brief.Terms() {
+			for _, step := range term.Steps {
+				quoted := strings.NewReplacer("“", `"`, "”", `"`).Replace(step.Text)
+				if !strings.Contains(note, quoted) || len(quoted) > 20 && strings.Count(note, "“"+quoted+"”") > 1 {
+					t.Errorf("%s: %q stands %d times", name, quoted, strings.Count(note, quoted))
+				}
+			}
+		}
+	}
+}
+
+func TestAYesUnderProtestIsNoPlainAgreement(t *testing.T) {
+	c := lettertest.Answered([]string{"Fine.", "This is under protest, and we reserve our rights."}, "Can we ship the pumps on 21 March?")
+	expect(t, markdown(t, c), "I replied on 3 March: “Fine.” I added: “This is under protest", "!Agreed", "!agreed", "!accepted", "!21 March 2026")
+}
+
+func TestARefusedDateIsHeld(t *testing.T) {
+	c := lettertest.Refused()
+	expect(t, markdown(t, c), "**Pumps: 14 March 2026.**", "I replied on 4 March: “We do not agree",
+		"I continue to rely on the earlier date, 14 March 2026.", "!moved", "!changed", "!21 March 2026")
+	memo := render(t, plain(t, c, letter.Options{Memo: true}), letter.Markdown)
+	expect(t, memo, "Zoë Hart continues to rely", "Ian Calder wrote", "! I ", "! me ", "!You ", "! you ")
+}
+
+func TestHeadingsSayNoMoreThanTheWords(t *testing.T) {
+	for words, want := range map[string]string{
+		"We will pay the £1,500 deposit on 10 March.":      "£1,500 deposit: 10 March 2026.",
+		"We will pay a deposit of £1,500 plus VAT.":        "Deposit.",
+		"We will deliver phase 2 on Friday.":               "Phase 2: 6 March 2026.",
+		"The trial balance will be ready by 9 March.":      "Trial balance: 9 March 2026.",
+		"We will have the scaffold erected by 9 March.":    "Scaffold: 9 March 2026.",
+		"We will supply 24 tonnes of seed.":                "Seed.",
+		"We will hold the price until 30 June.":            "Price: until 30 June 2026.",
+		"We will be there on 9 March.":                     "Date: 9 March 2026.",
+		"We will send the drawings on 9 March if you pay.": "Drawings.",
+		"We will pay the £500 bonus if the pumps pass.":    "Payment.",
+		"We will not charge the £200 fee.":                 "Fee.",
+		"We will waive the £200 surcharge.":                "",
+		"We will not start before 9 March.":                "",
+		"We will ship the pumps on 9 March, not the 14th.": "Pumps: 9 March 2026.",
+		"We will supply the pumps and the valves.":         "",
+		"We will bring our engineer.":                      "",
+		"Our client will sign.":                            "",
+		"We will wash up and leave the hall tidy.":         "",
+		"We will take the old one away.":                   "",
+		"We will do the three course menu.":                "",
+	} {
+		_, item, _ := strings.Cut(markdown(t, lettertest.Promise(words)), "\n1. ")
+		heading, _, _ := strings.Cut(item, "You wrote")
+		if got := strings.Trim(heading, "* "); got != want {
+			t.Errorf("%q is headed %q, want %q", words, got, want)
+		}
+	}
+}
+
+func TestAPersonsLabelHeadsTheItem(t *testing.T) {
+	c := lettertest.Promise("We will ship the pumps on 14 March.")
+	brief := c.Brief(t, verify.Decisions{Label: map[string]string{c.Report().Rows()[0].ID: "Lot *7*"}})
+	l := draft(t, brief, letter.Options{})
+	expect(t, render(t, l, letter.Markdown), `**Lot \*7\*: 14 March 2026.**`)
+	expect(t, render(t, l, letter.HTML), "<strong>Lot *7*: 14 March 2026.</strong>")
+}
+
+func TestGreetsAndSignsAsTheThreadDoes(t *testing.T) {
+	for written, wants := range map[string][]string{
+		"Hi Ian,\n\nNoted.\n\nThanks, Zoë":                    {"Dear Ian,", "Yours sincerely,", "Kind regards,\nZoë\n"},
+		"Dear Mr Calder,\n\nNoted.\n\nZoë Hart":               {"Dear Mr Calder,", "Kind regards,\nZoë Hart\n"},
+		"Dear Sirs\n\nNoted.":                                 {"Dear Sirs,", "Yours faithfully,"},
+		"Noted.":                                              {"Dear Ian,"},
+		"Our client has seen this.\n\nYours sincerely":        {"Dear Ian Calder,"},
+		"Dear Ian you owe us £90\n\nNoted.\n\nAgreed in full": {"Dear Ian,", "!owe", "!Agreed in full"},
+	} {
+		c := lettertest.Promise("We will ship the pumps on 14 March.")
+		c.Say(lettertest.Zoe, written)
+		l := plain(t, c, letter.Options{})
+		expect(t, render(t, l, letter.Markdown)+l.CoveringNote(), wants...)
+	}
+}
+
+func TestALetterIsAlwaysDated(t *testing.T) {
+	before := time.Now().Format("2 January 2006")
+	text := render(t, plain(t, lettertest.Pumps(), letter.Options{}), letter.Markdown)
+	if !strings.Contains(text, before) && !strings.Contains(text, time.Now().Format("2 January 2006")) {
+		t.Errorf("today's date is not in:\n%s", text)
+	}
+	_, err := letter.Draft(t.Context(), lettertest.Pumps().Brief(t, verify.Decisions{}), letter.Options{Date: today, ReplyBy: today.AddDate(0, 0, -1)})
+	expect(t, fmt.Sprint(err), "choose a later one")
+}
+
+func TestFourItemsAndAMovedDateFitOnOnePage(t *testing.T) {
+	sender := letter.Sender{Title: "Director", Address: []string{"4 Mill Lane", "Frome BA11 1AA"}}
+	for _, paper := range []string{"a4", "letter"} {
+		l := plain(t, lettertest.Pumps(), letter.Options{Date: today, Paper: paper, Reference: "HD/17", Sender: sender})
+		expect(t, pdfText(t, render(t, l, letter.PDF)), "Page 1 of 1")
+		if _, err := exec.LookPath("soffice"); err != nil || testing.Short() {
+			continue
+		}
+		folder := t.TempDir()
+		docx := filepath.Join(folder, "letter.docx")
+		if err := os.WriteFile(docx, []byte(render(t, l, letter.DOCX)), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		convert := exec.CommandContext(t.Context(), "soffice", "-env:UserInstallation=file://"+filepath.ToSlash(folder), "--headless", "--convert-to", "pdf", "--outdir", folder, docx)
+		if err := convert.Run(); err != nil {
+			t.Fatal(err)
+		}
+		converted, err := os.ReadFile(filepath.Join(folder, "letter.pdf"))
+		if err != nil {
+			t.Fatal(err)
+		}
+		expect(t, pdfText(t, string(converted)), "Page 1 of 1")
+	}
+}
