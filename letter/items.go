@@ -62,7 +62,7 @@ func openingOf(steps []verify.Step) int {
 // isPlainlyAgreed reports a yes that is the last word, and that was not given under protest.
 func (it *item) isPlainlyAgreed() bool {
 	last := len(it.Steps) - 1
-	return it.Agreed && !it.Disputed && !it.Held && it.Steps[last].Kind == verify.StepAcceptance && !it.isUnderProtest(it.Steps[last])
+	return last > 0 && it.Agreed && !it.Disputed && !it.Held && it.Steps[last].Kind == verify.StepAcceptance && !it.isUnderProtest(it.Steps[last])
 }
 
 // isUnderProtest reports a yes that comes with a protest, or with an objection to this term in the same email.

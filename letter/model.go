@@ -62,7 +62,7 @@ func (o *outline) restatable() []*step {
 		last := it.steps[len(it.steps)-1]
 		_, ticked := o.rows[last.Row]
 		isPlain := last.Kind == verify.StepStatement || last.Kind == verify.StepChange ||
-			it.isPlainlyAgreed() && len(it.steps) > 1 && it.yesVerb(len(it.steps)-1) != "answered"
+			it.isPlainlyAgreed() && it.yesVerb(len(it.steps)-1) != "answered"
 		if ticked && isPlain && last.printedAt == nil && !it.Held && !it.Disputed {
 			steps = append(steps, last)
 		}

@@ -72,11 +72,13 @@ func (it *item) yesVerb(i int) string {
 	words := prose.Words(yes.Text)
 	_, exception := cue.SplitException(words)
 	switch {
+	case i == 0:
+		return "wrote"
 	case !it.Agreed || it.isUnderProtest(yes):
 		return "replied"
 	case exception == nil && isConditional(words):
 		return "answered"
-	case i > 0 && isAsking(prose.Words(it.steps[i-1].Text)), it.steps[i].restated != "":
+	case isAsking(prose.Words(it.steps[i-1].Text)), it.steps[i].restated != "":
 		return "agreed"
 	}
 	return "accepted"
