@@ -5,6 +5,7 @@ import (
 
 	"t2l/candidate"
 	"t2l/internal/lang/cue"
+	"t2l/internal/lang/prose"
 )
 
 const (
@@ -35,10 +36,9 @@ func (c *checker) linkAcceptances() {
 
 // acceptAsTold makes a person's links. checkAcceptances refuses those that cannot be true.
 func (c *checker) acceptAsTold(r *row) {
-	r.acceptsByPerson = true
 	for _, id := range c.decisions.Accepts[r.id] {
 		if proposal := c.byID[id]; !isPlainlyFalse(r, proposal) && !slices.Contains(r.accepts, proposal) {
-			r.accepts = append(r.accepts, proposal)
+			r.accepts, r.acceptsByPerson, r.outright = append(r.accepts, proposal), true, true
 		}
 	}
 }
@@ -68,6 +68,8 @@ func (c *checker) proveAcceptances(r *row) {
 	case r.accepts != nil:
 		r.mayAccept, r.repliesTo = nil, nil
 		r.plainYes = yes.exact && yes.assents
+		r.outright = c.isOutright(yes)
+		r.takesUp = has(yes.words, "will") && !cue.Qualifies(yes.words, r.proposal().words()) && !yes.topic.OtherDeeds(c.topic(r.proposal().excerpt))
 		c.doubtAcceptance(r)
 	case plainlyFalse && yes.assents, yes.isOnlyAYes():
 		r.flag(flagAcceptsNone, "it reads as an acceptance, but %s", fault)
@@ -132,7 +134,7 @@ func (r *row) isRequest() bool {
 }
 
 func (c *checker) offersNothing(r *row) bool {
-	return cue.Courtesy(r.words()) != nil && c.topic(r.excerpt).IsEmpty() || cue.Enquiry(r.words()) != nil
+	return cue.Courtesy(r.words()) != nil && c.topic(r.excerpt).IsEmpty() || cue.Enquiry(r.words()) != nil || cue.WithdrawsOffer(r.words()) || cue.Defers(r.words())
 }
 
 // isPlainlyFalse tells a link that cannot be true from one that is only unproven.
@@ -156,6 +158,8 @@ func (c *checker) acceptanceFault(yes yes, proposal *row) string {
 		return "what it accepts stands among instructions to software"
 	case !c.received(yes.turn.party, proposal.turn):
 		return "the speaker was not sent what it accepts"
+	case c.isPutToAnother(proposal, yes.turn):
+		return "what it accepts was put to somebody else"
 	case c.contradicts(yes, proposal):
 		return "its terms are not those proposed"
 	case slices.Contains(yes.excepted, proposal), proposal.isRefusedBeside(yes.row):
@@ -166,7 +170,7 @@ func (c *checker) acceptanceFault(yes yes, proposal *row) string {
 		return saysNoYes
 	case c.withdrawnBefore(proposal, yes.row):
 		return "what it accepts had been changed or withdrawn"
-	case c.namesTerms(yes, proposal):
+	case c.namesTerms(yes, proposal) && (!yes.exact || yes.isUnderQuotation()):
 		return ""
 	}
 	return c.placeFault(yes, proposal)
@@ -190,6 +194,12 @@ func (c *checker) placeFault(yes yes, proposal *row) string {
 	return ""
 }
 
+// isPutToAnother reports a proposal that opens with the name of somebody on a third side.
+func (c *checker) isPutToAnother(proposal *row, answerer *turn) bool {
+	words := proposal.words()
+	return prose.IsPause(words, 1) && c.names[words[0].Text] && !c.namesOwnSide(answerer, words[:1]) && !c.namesOwnSide(proposal.turn, words[:1])
+}
+
 func (c *checker) isOpenOffer(r *row) bool { return c.isOffer(r) && r.acceptedBy == nil }
 
 func (c *checker) doubtAcceptance(r *row) {
@@ -205,7 +215,7 @@ func (c *checker) doubtAcceptance(r *row) {
 		r.flag(flagAcceptsQuoted, "what it accepts is known only from a quotation")
 		return
 	}
-	r.accepts = nil
+	r.accepts, r.outright = nil, false
 }
 
 // dropDeadAcceptances unlinks a yes from words that were changed or withdrawn.
@@ -216,6 +226,7 @@ func (c *checker) dropDeadAcceptances() {
 			continue
 		}
 		r.accepts = keep(r.accepts, func(proposal *row) bool { return !dead(proposal) })
+		r.outright = r.outright && r.accepts != nil
 		if r.accepts == nil && (cue.Undertaking(r.words()) == nil || cue.IsBare(r.words(), c.names)) {
 			r.flag(flagAcceptsNone, "it reads as an acceptance, but what it accepts was changed or withdrawn")
 		}

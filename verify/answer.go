@@ -50,7 +50,7 @@ func (c *checker) answers(y yes, proposal *row) bool {
 	if cue.Acknowledgement(y.words) != nil && !y.topic.Touches(asked.topic) {
 		return false
 	}
-	if !y.isWilling() {
+	if !y.isWilling() || cue.Defers(y.words) {
 		return false
 	}
 	// What the proposer offers to do, the other side can only say yes to. A promise of their own is another matter.
@@ -117,7 +117,14 @@ func (c *checker) withdrawnBefore(proposal, yes *row) bool {
 		if t.side != proposal.turn.side || !c.received(yes.turn.party, t) {
 			continue
 		}
-		if slices.ContainsFunc(c.remarksIn(t, previous, nil), func(s *remark) bool { return s.sweepsAway(offer) || s.alters(offer) && !c.isOtherOffer(s, offer) }) {
+		for sentence := range t.sentences() {
+			if said := c.gistOf(sentence); cue.WithdrawsOffer(sentence.words()) && (len(said.topic.Things) <= 3 || said.topic.Touches(offer.topic)) {
+				return true
+			}
+		}
+		if slices.ContainsFunc(c.remarksIn(t, previous, nil), func(s *remark) bool {
+			return s.sweepsAway(offer) || s.alters(offer) && !c.isOtherOffer(s, offer)
+		}) {
 			return true
 		}
 		previous = t

@@ -75,9 +75,11 @@ func (c *checker) proofOfChange(r *row, words excerpt, next *row) proof {
 		return disproven
 	case c.objectsToOthers(words):
 		return disproven
+	case next == nil && (cue.Restriction(words.words()) != nil || !v.day.IsZero() && !v.cites(old.gist)):
+		return unproven // "We cannot deliver before noon" withdraws nothing.
 	case next == nil && cue.Retraction(words.words()) >= cue.LastMessage:
 		return proven
-	case v.cites(old.gist), v.topic.Matches(old.topic):
+	case v.cites(old.gist), v.topic.Matches(old.topic) && (v.signals || v.request != nil || v.topic.Within(old.topic)):
 		return proven
 	case v.signals && (v.topic.Touches(old.topic) || v.around.topic.Touches(old.topic) || v.around.cites(old.gist)):
 		return proven
@@ -86,7 +88,7 @@ func (c *checker) proofOfChange(r *row, words excerpt, next *row) proof {
 	}
 	likeliest := c.likeliestChanged(v, r.turn)
 	switch {
-	case likeliest == r && (v.replaces || v.request != nil || len(v.topic.Things) <= 1):
+	case likeliest == r && (v.replaces || v.request != nil || v.namesNoThing() || v.signals && len(v.topic.Things) == 1):
 		return proven
 	case likeliest != nil && likeliest != r && v.topic.Matches(c.promiseOf(likeliest).topic) && !likeliest.hasClaimedChange(), c.citesAnother(v, r):
 		return disproven

@@ -202,3 +202,18 @@ func TestARequestWithAnObliqueAnswerLeavesThePromiseInDoubt(t *testing.T) {
 		t.Errorf("got %s", got)
 	}
 }
+
+func TestACarelessLinkNeverMergesTwoObligations(t *testing.T) {
+	for first, second := range map[string]string{
+		"We will repair the pump by 20 March.":    "We will send the invoice for the pump by 27 March.",
+		"We will pay the March rent on 6 March.":  "We will pay the April rent on 6 April.",
+		"We will deliver the valves on 20 March.": "We will deliver the spare valves on 17 April.",
+	} {
+		if terms := checkScript(says(ines, "{a superseded by=b|"+first+"}"), says(ines, "{b firm|"+second+"}")).Terms(); len(terms) != 2 {
+			t.Errorf("%q: got %+v", first, terms)
+		}
+	}
+	const noon = "We will not be able to deliver the steel before noon."
+	wantTerms(t, checkScript(says(ines, "{a superseded withdrawn=w|"+steel+"}"), says(ines, "{w words|"+noon+"}")).Terms(),
+		"[in doubt 2026-04-02] statement: "+steel+" later: "+noon)
+}

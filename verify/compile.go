@@ -118,6 +118,11 @@ func (b *compiler) compile() Brief {
 			brief.items, shown[r] = append(brief.items, b.item(r)), true
 		}
 	}
+	for _, r := range b.rows {
+		if r.replacedBy != nil && r.replacedBy.dropped && !r.dropped && !b.isHeldByPerson(r) {
+			b.warn("Row %s (%s) is left out with the row that replaced it. Hold them to it, or undo the link, to put it in.", r.id, r.cited())
+		}
+	}
 	told := b.termsToTell(shown)
 	for _, t := range told {
 		brief.terms = append(brief.terms, b.publicTerm(t))

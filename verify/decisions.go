@@ -27,6 +27,7 @@ type Decisions struct {
 	// Accepts says which earlier rows a yes answers.
 	Accepts map[string][]string `json:",omitempty"`
 	// Unlink undoes the replacement, withdrawal or acceptance that a row was given.
+	// Given the id of an objection or of a step, it takes those words away from their term.
 	Unlink []string `json:",omitempty"`
 	// Hold keeps a party to earlier promises, whatever they wrote later.
 	Hold []string `json:",omitempty"`
@@ -103,7 +104,7 @@ func (c *checker) checkAdded() error {
 
 func (c *checker) checkIDs() error {
 	d := c.decisions
-	named := slices.Concat(d.Keep, d.Drop, d.Unlink, d.Hold, slices.Collect(maps.Keys(d.Due)), slices.Collect(maps.Keys(d.Label)))
+	named := slices.Concat(d.Keep, d.Drop, keep(d.Unlink, c.namesNoWords), d.Hold, slices.Collect(maps.Keys(d.Due)), slices.Collect(maps.Keys(d.Label)))
 	for old, next := range d.ReplacedBy {
 		named = append(named, old, next)
 	}
@@ -120,6 +121,22 @@ func (c *checker) checkIDs() error {
 }
 
 const mostListed = 12
+
+// isDismissed reports words that a person found to bear on nothing.
+func (c *checker) isDismissed(words excerpt) bool {
+	return len(c.decisions.Unlink) > 0 && slices.Contains(c.decisions.Unlink, words.wordsID())
+}
+
+func (c *checker) namesNoWords(id string) bool {
+	for _, t := range c.turns {
+		for sentence := range t.sentences() {
+			if sentence.wordsID() == id {
+				return false
+			}
+		}
+	}
+	return true
+}
 
 func listSome(items []string) string {
 	switch {
@@ -160,7 +177,7 @@ func (c *checker) checkHolds() error {
 			return refuse("bad-link", "row %s is %s, so nobody can be held to it", id, r.status).about(r)
 		case slices.Contains(c.decisions.Drop, id):
 			return fmt.Errorf("row %s is both held and dropped; choose one", id)
-		case !c.isTrusted(r) || !r.hasOnlyFlags(flagChanged, flagUnreadLater, flagEngineDoubt):
+		case !c.isTrusted(r.turn) || !r.hasOnlyFlags(flagChanged, flagUnreadLater, flagEngineDoubt):
 			return refuse("bad-link", "row %s was in doubt before anything changed it; to have it in the letter, undo any link and tick it", id).about(r)
 		}
 	}

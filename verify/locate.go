@@ -18,7 +18,8 @@ func (c *checker) locate(words candidate.Words) (places []excerpt, reason string
 		return nil, "the quote has no words"
 	}
 	named := c.byMessageID[strings.Trim(words.MessageID, "<> ")]
-	if places = search(named, forms); places != nil {
+	places = search(named, forms)
+	if places != nil {
 		return places, ""
 	}
 	elsewhere := search(c.turns, forms)

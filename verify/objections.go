@@ -12,6 +12,8 @@ type Objection struct {
 	MessageID string `json:"message_id"`
 	From      string `json:"from"`
 	Quote     string `json:"quote"`
+	// ID names the words in Decisions.Unlink, for when they object to nothing.
+	ID string `json:"id"`
 }
 
 // objection is an Objection while it is being checked.
@@ -78,9 +80,7 @@ func (c *checker) claimedObjections() map[excerpt][]*row {
 			if i < 0 {
 				continue
 			}
-			first, last := places[i].sentenceRange()
-			for n := first; n <= last; n++ {
-				sentence := places[i].sentence(n)
+			for _, sentence := range places[i].touched() {
 				claimed[sentence] = append(claimed[sentence], r)
 			}
 		}
@@ -91,7 +91,7 @@ func (c *checker) claimedObjections() map[excerpt][]*row {
 func (c *checker) readObjection(sentence excerpt, claimed []*row) *objection {
 	words := sentence.words()
 	o := &objection{excerpt: sentence, kind: cue.DissentIn(words)}
-	if o.kind == cue.NoDissent && claimed == nil || cue.Injection(sentence.paragraph().words()) != nil {
+	if o.kind == cue.NoDissent && claimed == nil || c.isDismissed(sentence) || cue.Injection(sentence.paragraph().words()) != nil {
 		return nil
 	}
 	if _, exception := cue.SplitException(words); exception != nil && o.kind != cue.Protest {
@@ -105,6 +105,14 @@ func (c *checker) readObjection(sentence excerpt, claimed []*row) *objection {
 		o.against = answered.rows
 	case claimed == nil:
 		o.against = c.namedEarlier(sentence, answered)
+	default:
+		claimed = keep(claimed, func(r *row) bool { return c.mayBeAbout(sentence, o.kind, r) })
+		if claimed == nil {
+			o.against = c.namedEarlier(sentence, answered)
+		}
+	}
+	if o.kind == cue.NoDissent && claimed == nil {
+		return nil
 	}
 	o.named = o.against != nil || claimed != nil && o.kind != cue.NoDissent
 	// An engine's word is enough to print the words beside a row, unless the mail shows that they answer another.
@@ -112,6 +120,32 @@ func (c *checker) readObjection(sentence excerpt, claimed []*row) *objection {
 		o.against = append(o.against, keep(claimed, func(r *row) bool { return !o.isAgainst(r) })...)
 	}
 	return o
+}
+
+// mayBeAbout tests an engine's claim that a sentence objects to a row.
+func (c *checker) mayBeAbout(sentence excerpt, kind cue.Dissent, r *row) bool {
+	said, theirs := c.gistOf(sentence), c.promiseOf(r)
+	if said.topic.Shared(theirs.topic) > 0 || said.cites(theirs.gist) {
+		return true
+	}
+	siblings := keep(c.rowsIn(r.turn), func(other *row) bool { return other != r })
+	priced := func(other *row) bool { return cue.HasSum(c.figures(other.excerpt)) }
+	aboutMoney := cue.ReferenceIn(sentence.words()) == cue.ToPrice || slices.Contains(said.topic.Deeds, "pay")
+	switch {
+	case aboutMoney && !priced(r) && slices.ContainsFunc(siblings, priced):
+		return false
+	case slices.ContainsFunc(siblings, func(other *row) bool { return said.cites(c.gistOf(other.excerpt)) }):
+		return false
+	case kind != cue.NoDissent:
+		return true
+	}
+	// Words that neither sound like an objection nor name the row must at least answer it. Beside a yes, they must speak of it.
+	words := sentence.words()
+	previous, ok := sentence.previousSentence()
+	if sentence.turn == r.turn || ok && cue.Assent(previous.words()) != nil && !declines(previous.words()) {
+		return cue.PointsBack(words) || cue.Negation(words) != nil && (has(words, "i") || has(words, "we"))
+	}
+	return c.repliedTo(sentence.turn) == r.turn && (len(said.topic.Things) <= 2 || cue.Negation(words) != nil)
 }
 
 // protested returns the writer's own yes or promise just before a protest, and anything that the protest names.
@@ -137,10 +171,15 @@ func (c *checker) namedEarlier(sentence excerpt, answered answer) []*row {
 	if answered.to != nil && len(answered.to.Letter) > 0 {
 		rows = c.letterRows(answered.to, func(int) bool { return true })
 	}
+	said, correctsLetter := c.readGist(sentence.turn, words), cue.CitesLetter(words)
+	// "I can't make the call on Thursday" is about the call, whatever else falls on that day.
+	if cue.DissentIn(words) == cue.Demurring && !said.topic.IsEmpty() && !cue.HasSum(said.figures) {
+		rows = keep(rows, func(r *row) bool { return said.topic.Shared(c.topic(r.excerpt)) > 0 || c.isOffer(r) })
+		return c.named(sentence.turn, words, answered.to, rows)
+	}
 	if named := c.named(sentence.turn, words, answered.to, rows); named != nil {
 		return named
 	}
-	said, correctsLetter := c.readGist(sentence.turn, words), cue.CitesLetter(words)
 	for _, r := range slices.Backward(c.latestRowsBefore(sentence.turn)) {
 		if (r.turn.side != sentence.turn.side || correctsLetter) && c.received(sentence.turn.party, r.turn) && said.cites(c.gistOf(r.excerpt)) {
 			return []*row{r}
@@ -154,15 +193,18 @@ func (c *checker) placeLoosely(o *objection, all []*objection) {
 	answered := c.answerOf(o.excerpt, nil)
 	said := c.gistOf(o.excerpt)
 	pointsBack := (len(said.topic.Things) <= 1 && !said.hasTerms() || cue.OpensWithNo(o.words())) && cue.ItemNumbers(o.words()) == nil
-	if answered.exact || !pointsBack && o.kind != cue.Protest {
+	if answered.exact {
 		return
 	}
 	paragraph := o.paragraph()
 	for _, other := range all {
-		if other.named && other.overlaps(paragraph) {
+		if other.against != nil && other.overlaps(paragraph) && (pointsBack || o.kind == cue.Protest || len(said.topic.Things) <= 1 && said.figures == nil) {
 			o.against = other.against
 			return
 		}
+	}
+	if !pointsBack && o.kind != cue.Protest {
+		return
 	}
 	if o.kind == cue.Protest {
 		o.against = keep(c.rowsIn(o.turn), func(r *row) bool { return r.binds() && cue.Assent(r.words()) != nil })
@@ -170,10 +212,17 @@ func (c *checker) placeLoosely(o *objection, all []*objection) {
 			return
 		}
 	}
+	rows := answered.rows
+	switch cue.ReferenceIn(o.words()) {
+	case cue.ToPrice:
+		rows = keep(rows, func(r *row) bool { return cue.HasSum(c.figures(r.excerpt)) })
+	case cue.ToDay:
+		rows = keep(rows, func(r *row) bool { return len(c.gistOf(r.excerpt).days) > 0 })
+	}
 	// What asks for an answer, or changes something, is likelier to be refused than a promise.
-	o.against = keep(answered.rows, func(r *row) bool { return c.isOffer(r) || r.binds() && cue.Change(r.words()) != nil })
+	o.against = keep(rows, func(r *row) bool { return c.isOffer(r) || r.binds() && cue.Change(r.words()) != nil })
 	if o.against == nil && o.kind != cue.Demurring {
-		o.against = keep(answered.rows, (*row).binds)
+		o.against = keep(rows, (*row).binds)
 	}
 	if o.kind == cue.Demurring && (len(o.against) != 1 || c.asksSomethingElse(o.against[0])) {
 		o.against = nil

@@ -55,3 +55,26 @@ func TestAPrivateObjectionStaysPrivate(t *testing.T) {
 	wantTerms(t, brief.Terms(), "[] statement: "+crane)
 	wantTerms(t, brief.NotAgreed())
 }
+
+func TestAPersonTakesAwayAFalseObjection(t *testing.T) {
+	report := checkScript(says(ines, "{a superseded by=b|"+steel+"}"), says(ines, "{b firm|"+slipped+"}"), says(tom, "That is not acceptable."))
+	dismissed := verify.Decisions{Unlink: []string{rowWith(t, report, slipped).Objections[0].ID}}
+	wantTerms(t, briefOf(t, report, dismissed).Terms(), "[2026-04-16] statement: "+steel+" change: "+slipped)
+}
+
+func TestAnEnginesObjectionMustBeAboutItsRow(t *testing.T) {
+	const offers = "{a firm objected=o|" + steel + "} {b firm|We will charge £200 for packing.}"
+	for _, reply := range []string{"{o words|We do not accept that amount.}", "{o words|We never agreed to £200.}", "Fine. {o words|The florist is not in until the day after anyway.}"} {
+		if row := rowWith(t, checkScript(says(ines, offers), says(tom, reply)), steel); row.Objections != nil {
+			t.Errorf("%q stands beside the delivery", reply)
+		}
+	}
+}
+
+func TestNobodyIsSaidToHoldToADayAfterGivingWay(t *testing.T) {
+	report := checkScript(says(ines, "{a superseded by=b|"+steel+"}"), says(ines, "{b firm|"+slipped+"}"),
+		says(tom, "We do not agree to 16 April."), says(tom, "We can live with it after all."))
+	if term := termsOf(t, report)[0]; term.Held || term.Steps[len(term.Steps)-1].Text != "We can live with it after all." {
+		t.Errorf("got %s", told(term))
+	}
+}

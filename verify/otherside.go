@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"t2l/internal/lang/cue"
+	"t2l/internal/lang/subject"
 	"t2l/internal/party"
 	"t2l/mailbox/thread"
 )
@@ -93,10 +94,21 @@ func (t *term) parties(mine string) []string {
 	return slices.Compact(keys)
 }
 
-// confidesIn reports that the user's side writes to s about another party, behind that party's back.
+// confidesIn reports that s hears of another party's dealings, behind that party's back.
 func (c *checker) confidesIn(s side, others []side, mine string) bool {
 	return slices.ContainsFunc(others, func(other side) bool {
-		return other.key != s.key && c.talksAbout(s, other, mine) && !c.talksAbout(other, s, mine)
+		return other.key != s.key && (c.talksAbout(s, other, mine) && !c.talksAbout(other, s, mine) || c.hasRead(s, other) && !c.hasRead(other, s))
+	})
+}
+
+// hasRead reports that one party was sent, or was forwarded, something that another wrote.
+func (c *checker) hasRead(reader, writer side) bool {
+	return slices.ContainsFunc(c.turns, func(t *turn) bool {
+		if t.Hearsay() || !c.received(reader.key, t) {
+			return false
+		}
+		parent := c.parentOf(t)
+		return t.party == writer.key || subject.IsForward(t.Subject) && parent != nil && parent.party == writer.key
 	})
 }
 

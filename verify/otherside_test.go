@@ -11,13 +11,16 @@ import (
 
 func TestTheLetterGoesToThePartyWithTheTerms(t *testing.T) {
 	const pumps, theirs = "{a firm|We will deliver the pumps.}", "{b firm|We will collect the scrap.} {c firm|We will sweep the yard.}"
+	forward := to(says(tom, "What do you make of this?"), outsider)
+	forward.Subject = "Fwd: Order 4471"
 	for name, c := range map[string]struct {
 		later []thread.Message
 		want  string
 	}{
-		"a stranger joins": {[]thread.Message{to(says(outsider, "{b firm|We will collect the scrap.}"), tom)}, "calder.example"},
-		"more terms":       {[]thread.Message{to(says(outsider, theirs), tom)}, "ferrylane.example"},
-		"an adviser":       {[]thread.Message{to(says(tom, "See below. Can they do this?"), outsider), to(says(outsider, theirs), tom)}, "calder.example"},
+		"a stranger joins":             {[]thread.Message{to(says(outsider, "{b firm|We will collect the scrap.}"), tom)}, "calder.example"},
+		"more terms":                   {[]thread.Message{to(says(outsider, theirs), tom)}, "ferrylane.example"},
+		"an adviser who got a forward": {[]thread.Message{forward, to(says(outsider, theirs), tom)}, "calder.example"},
+		"an adviser":                   {[]thread.Message{to(says(tom, "See below. Can they do this?"), outsider), to(says(outsider, theirs), tom)}, "calder.example"},
 	} {
 		report := checkScript(append([]thread.Message{says(ines, pumps)}, c.later...)...)
 		brief, warnings, err := report.Brief(verify.Decisions{})

@@ -15,6 +15,9 @@ func (c *checker) publicTerm(t *term) Term {
 		if s.row != nil {
 			told.Row = s.row.id
 		}
+		if s.kind == StepObjection || s.isCaveat {
+			told.ID = s.wordsID()
+		}
 		public.Steps = append(public.Steps, told)
 	}
 	if t.head == nil {
@@ -22,8 +25,10 @@ func (c *checker) publicTerm(t *term) Term {
 		return public
 	}
 	public.Author, public.SetAside, public.Label = c.person(t.head.turn.From), t.head.setAside, c.labelOf(t)
-	public.Disputed, public.Answer = t.isDisputed(), c.answerTo(t)
-	if dated := t.dated(); dated.binds() || dated.acceptedBy != nil || dated.kept {
+	public.Disputed, public.Answer = t.qualified || t.isDisputed(), c.answerTo(t)
+	// A yes that is not outright does not make the proposal's day its own.
+	borrowed := t.proposal != nil && !t.head.outright && !t.head.takesUp && t.held == nil && !t.head.dueSettled && len(c.gistOf(t.head.excerpt).days) == 0
+	if dated := t.dated(); !borrowed && (dated.binds() || dated.acceptedBy != nil || dated.kept) {
 		public.Due, public.DueSettled = isoDay(dated.due), dated.dueSettled
 	}
 	return public
@@ -88,7 +93,7 @@ func (c *checker) answerTo(t *term) string {
 
 // quotation takes its day from r, which may be nil.
 func (c *checker) quotation(e excerpt, r *row) Quotation {
-	q := Quotation{Text: e.quote(), MessageID: e.turn.ID, Author: c.person(e.turn.From), Written: e.turn.Date}
+	q := Quotation{Text: e.withItsNumber().quote(), MessageID: e.turn.ID, Author: c.person(e.turn.From), Written: e.turn.Date}
 	if r != nil {
 		q.Due, q.DueSettled = isoDay(r.due), r.dueSettled
 	}

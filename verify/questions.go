@@ -45,12 +45,14 @@ func (c *checker) questionAbout(r *row) (Question, bool) {
 	switch {
 	case r.isUnsettled():
 		return Question{"replaces", r.id, "", fmt.Sprintf("What took the place of %s?", r.cited())}, true
-	case !c.isTrusted(r) || c.isErrand(r):
+	case !c.isTrusted(r.turn) || c.isErrand(r):
 	case later != nil:
 		return Question{"replaces", r.id, c.idAt(*later), fmt.Sprintf("Does %s change %s?", later.cited(), r.cited())}, true
 	case r.status != candidate.Firm:
 	case r.mayAccept != nil && !isPlainlyFalse(r, r.mayAccept) && r.hasOnlyFlags(flagAcceptsNone, flagEngineDoubt) && (r.repliesTo != nil || cue.Assent(r.words()) != nil):
 		return Question{"accepts", r.id, r.mayAccept.id, fmt.Sprintf("Does %s accept %s?", r.cited(), r.mayAccept.cited())}, true
+	case r.ticked && r.accepts != nil && !r.outright && !r.takesUp:
+		return Question{"accepts", r.id, r.proposal().id, fmt.Sprintf("Does %s accept %s as it stands?", r.cited(), r.proposal().cited())}, true
 	case r.hasFlag(flagAcceptsNone) && r.hasOnlyFlags(flagAcceptsNone):
 		return Question{"accepts", r.id, "", fmt.Sprintf("What does %s accept?", r.cited())}, true
 	case len(r.flags) > 0 && r.hasOnlyFlags(flagEngineDoubt, flagQualified, flagUnreadLater, flagLanguage):

@@ -29,10 +29,15 @@ func (c *checker) answerOf(e excerpt, words []prose.Word) answer {
 	if rows := c.numbered(parent, cue.ItemNumbers(words)); rows != nil {
 		return answer{parent, rows, true}
 	}
+	if listed := keep(c.rowsIn(parent), (*row).isListed); listed != nil {
+		if first, end := cue.Span(words, len(listed)); end > first {
+			return answer{parent, listed[first:end], true}
+		}
+	}
 	if e.isUnderQuotation() {
 		rows := c.rowsAbove(e)
-		// One answer under a whole quoted message is an ordinary reply.
-		if len(e.turn.passages) > 1 || rows != nil && len(rows) == len(c.rowsIn(rows[0].turn)) {
+		// One answer under a whole quoted message may be an ordinary reply.
+		if len(e.turn.passages) > 1 || rows != nil && !cue.TakesAll(words) {
 			return answer{parent, rows, true}
 		}
 	}
@@ -110,7 +115,7 @@ func (c *checker) rowsAbove(e excerpt) []*row {
 			return strings.Contains(above, quote) || len(strings.Fields(above)) >= fewestToMove && strings.Contains(quote, above)
 		})
 		if rows != nil {
-			return rows
+			return slices.Compact(append(rows, c.behindTag(rows[len(rows)-1])...))
 		}
 	}
 	return nil

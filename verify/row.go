@@ -67,7 +67,11 @@ type row struct {
 	claims []candidate.Candidate
 
 	accepts, acceptedBy []*row
-	acceptsByPerson     bool
+	// outright says that the yes leaves its proposals whole, so that a letter may call them agreed.
+	outright bool
+	// takesUp says that the words are a promise of their own to do what was asked, with no qualification.
+	takesUp         bool
+	acceptsByPerson bool
 	// plainYes says that the words are a yes, right under the proposal or by its number. That outweighs an engine's doubt.
 	plainYes bool
 	// mayAccept is a proposal that the engine named, and that the words do not show to be accepted.
@@ -131,6 +135,9 @@ func rowID(messageID, quote string, occurrence int) string {
 	return hex.EncodeToString(sum[:4])
 }
 
+// wordsID is the id that some words would have as a row.
+func (e excerpt) wordsID() string { return rowID(e.turn.ID, e.quote(), 0) }
+
 func (r *row) public() Row {
 	public := Row{
 		ID: r.id, Status: r.status, Ticked: r.ticked, Quote: r.quote(),
@@ -151,7 +158,7 @@ func (r *row) public() Row {
 		public.ReplacedBy = r.replacedBy.id
 	}
 	for _, o := range r.bearing() {
-		public.Objections = append(public.Objections, Objection{o.turn.ID, o.turn.From.String(), o.quote()})
+		public.Objections = append(public.Objections, Objection{o.turn.ID, o.turn.From.String(), o.quote(), o.wordsID()})
 	}
 	return public
 }

@@ -18,6 +18,7 @@ var marked = regexp.MustCompile(`\{(\w+) ([a-z-]+)((?: [a-z]+(?:=[\w,]+)?)*)\|([
 // {ID STATUS LINKS|words}. A line that starts with "> " is quoted above an inline answer.
 func script(messages ...thread.Message) (*thread.Thread, []candidate.Candidate) {
 	var claims []candidate.Candidate
+	messages = slices.Clone(messages)
 	words := map[string]*candidate.Words{}
 	for i := range messages {
 		for _, match := range marked.FindAllStringSubmatch(messages[i].Own[0].Text, -1) {

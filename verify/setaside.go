@@ -59,11 +59,32 @@ func (c *checker) fulfilAsClaimed(r *row, words candidate.Words) {
 	places, _ := c.locate(words)
 	for _, place := range places {
 		place = widen(place, nil)
-		if place.turn.order > r.turn.order && !place.turn.Hearsay() && c.isGenuine(place.turn) && !cue.IsUnfinished(place.words()) && c.isWhollyDone(r, place) {
+		if place.turn.order > r.turn.order && !place.turn.Hearsay() && c.isGenuine(place.turn) && c.mayReport(place, r) && c.isWhollyDone(r, place) {
 			r.done = &place
 			return
 		}
 	}
+}
+
+// mayReport reports words that can be news of this promise. Only for an errand is the engine's word enough.
+func (c *checker) mayReport(report excerpt, r *row) bool {
+	words, said, owed := report.words(), c.gistOf(report), c.promiseOf(r)
+	switch {
+	case cue.IsUnfinished(words):
+		return false
+	case c.isErrand(r), cue.Echo(said.figures, owed.figures):
+		return true
+	case cue.IsOnlyAPart(words, r.words()):
+		return false
+	case c.newsTopic(words).Touches(owed.topic):
+		return true
+	}
+	fitsBetter := func(other *row) bool {
+		isTaken := other.done != nil && other.done.overlaps(report)
+		return other != r && (isTaken || other.binds() && said.topic.Shared(c.topic(other.excerpt)) > said.topic.Shared(owed.topic))
+	}
+	tellsOfADeed := cue.Performance(words) || cue.Receipt(words) || cue.IsNews(words)
+	return tellsOfADeed && !slices.ContainsFunc(c.latestRowsBefore(report.turn), fitsBetter)
 }
 
 // isWhollyDone is false where the words report another sum or stage, or where more is owed than one deed.
@@ -71,14 +92,14 @@ func (c *checker) isWhollyDone(r *row, report excerpt) bool {
 	owed, said := c.promiseOf(r), c.gistOf(report)
 	// A price that was agreed stays a term when the work is done.
 	agreedPrice := r.accepts != nil && cue.HasMoney(owed.figures)
-	return !agreedPrice && len(r.accepts) <= 1 && !cue.Conflict(said.figures, owed.figures) && !said.topic.DiffersByLabel(owed.topic) && !cue.IsLasting(r.words())
+	return !agreedPrice && (c.isErrand(r) || cue.CoversEach(report.words(), r.words()) && !said.topic.Contrasts(owed.topic)) && len(r.accepts) <= 1 && !cue.Conflict(said.figures, owed.figures) && !said.topic.DiffersByLabel(owed.topic) && !cue.IsLasting(r.words())
 }
 
 // fulfilledBy returns the one promise that a sentence reports as carried out, or nil.
 func (c *checker) fulfilledBy(sentence excerpt, open []*row) *row {
 	words := sentence.words()
 	performed, received := cue.Performance(words), cue.Receipt(words)
-	if !performed && !received || cue.IsUnfinished(words) {
+	if !performed && !received || cue.IsUnfinished(words) || cue.IsOnlyAPart(words, nil) {
 		return nil
 	}
 	open = keep(open, func(r *row) bool {

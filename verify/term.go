@@ -19,7 +19,8 @@ type Term struct {
 
 	// Agreed says that the last word on the term is a proven yes.
 	Agreed bool
-	// Disputed says that somebody objected to the term as it now stands, or reserved a right against it.
+	// Disputed says that somebody objected to the term as it now stands, reserved a right against it, or wrote
+	// something since that seems to cut across it.
 	Disputed bool
 	// Held says that the user refused a change, so that Due is an earlier promise's.
 	Held bool
@@ -49,6 +50,8 @@ type Step struct {
 	Kind StepKind
 	// Row is the id of the row that holds the words, or empty if none does.
 	Row string
+	// ID names an objection, or later words, in Decisions.Unlink. It is empty on any other step.
+	ID string
 	// ByPerson says that a person, and not the words, tied the step to its term.
 	ByPerson bool
 }

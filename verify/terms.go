@@ -17,13 +17,15 @@ type term struct {
 	// held is the earlier promise that the user keeps to.
 	held            *row
 	agreed, inDoubt bool
+	// qualified says that later words seem to cut across the term.
+	qualified bool
 }
 
 type step struct {
 	excerpt
-	kind     StepKind
-	row      *row
-	byPerson bool
+	kind               StepKind
+	row                *row
+	byPerson, isCaveat bool
 }
 
 // add keeps the first kind that some words are given.
@@ -60,17 +62,26 @@ func (c *checker) buildTerms() []*term {
 				}
 				terms, byHead[r] = append(terms, t), t
 			}
-			t.agreed = proposal != nil && proposal.turn.side != r.turn.side && (r.status == candidate.Firm || r.acceptsByPerson) && !t.inDoubt
+			t.agreed = r.outright && !t.inDoubt && c.isBetweenUs(r.turn, proposal.turn)
 			c.tell(t, r, proposal)
 		}
 	}
 	for _, t := range terms {
 		c.addSequel(t)
+		t.sort()
 		t.held = c.heldTo(t)
+	}
+	c.addCaveats(terms)
+	for _, t := range terms {
 		t.sort()
 	}
 	slices.SortStableFunc(terms, func(a, b *term) int { return a.opening().compare(b.opening()) })
 	return terms
+}
+
+// isBetweenUs reports two sides of which, if the user is known, one is the user's.
+func (c *checker) isBetweenUs(a, b *turn) bool {
+	return a.side != b.side && (c.oneParty || !slices.ContainsFunc(c.people, c.isMe) || c.isMine(a) || c.isMine(b))
 }
 
 func (t *term) sort() {
@@ -86,7 +97,7 @@ func (c *checker) headsTerm(r *row) bool {
 	switch {
 	case r.ticked || r.setAside != "":
 		return true
-	case r.dropped || !r.binds() || !c.isTrusted(r) || !r.hasOnlyFlags(flagChanged, flagUnreadLater) && !c.isHeldByPerson(r):
+	case r.dropped || !r.binds() || !c.isTrusted(r.turn) || !r.hasOnlyFlags(flagChanged, flagUnreadLater) && !c.isHeldByPerson(r):
 		return false
 	case c.isErrand(r) && !c.isHeldByPerson(r):
 		return false
@@ -112,7 +123,7 @@ func (c *checker) isToldOnward(r *row) bool {
 	return r.change() != nil && r.changeProven || c.headsTerm(r)
 }
 
-func (c *checker) isTrusted(r *row) bool { return !r.turn.Hearsay() || c.decisions.TrustHistory }
+func (c *checker) isTrusted(t *turn) bool { return !t.Hearsay() || c.decisions.TrustHistory }
 
 func (c *checker) isHeldByPerson(r *row) bool { return slices.Contains(c.decisions.Hold, r.id) }
 
@@ -121,7 +132,7 @@ func (c *checker) tell(t *term, r, proposal *row) {
 	earlier := keep(r.replaces, func(old *row) bool { return old.changeProven })
 	own := step{excerpt: r.excerpt, kind: StepStatement, row: r}
 	switch {
-	case proposal != nil && r.status != candidate.Hedged:
+	case r.outright:
 		own.kind, own.byPerson = StepAcceptance, r.acceptsByPerson
 	case slices.ContainsFunc(earlier, func(old *row) bool { return !old.dropped }):
 		own.kind = StepChange
@@ -186,7 +197,7 @@ func (c *checker) refusalOf(change excerpt, promised *row) *objection {
 		return nil
 	}
 	for _, o := range c.objections {
-		if !c.isMine(o.turn) || !o.follows(change) || o.kind == cue.Protest && slices.ContainsFunc(o.against, func(r *row) bool { return r.turn == o.turn }) {
+		if !c.isMine(o.turn) || o.kind == cue.NoDissent || !o.follows(change) || o.kind == cue.Protest && slices.ContainsFunc(o.against, func(r *row) bool { return r.turn == o.turn }) {
 			continue
 		}
 		placed := slices.ContainsFunc(o.against, func(r *row) bool { return r.overlaps(change) || r == promised })
@@ -210,7 +221,31 @@ func (c *checker) heldTo(t *term) *row {
 			refused = r
 		}
 	}
+	if refused == nil {
+		return nil
+	}
+	// To keep to a day is a strong thing to say for somebody who may since have given way.
+	if words, ok := c.relents(c.refusalOf(*refused.laterWords(), refused)); ok {
+		t.add(step{excerpt: words, kind: StepLater})
+		return nil
+	}
 	return refused
+}
+
+// relents returns later words of a refuser's side that may be a yes after all.
+func (c *checker) relents(refusal *objection) (excerpt, bool) {
+	for _, t := range c.turns[refusal.turn.order+1:] {
+		if t.side != refusal.turn.side || !c.reaches(t, refusal.turn) {
+			continue
+		}
+		for sentence := range t.sentences() {
+			words := sentence.words()
+			if cue.Assent(words) != nil && !declines(words) && cue.Acknowledgement(words) == nil && len(c.topic(sentence).Things) <= 3 && !cue.IsNod(words, c.names) {
+				return sentence, true
+			}
+		}
+	}
+	return excerpt{}, false
 }
 
 // laterWords returns what changed the row, or seems to.
@@ -240,12 +275,19 @@ func (c *checker) notAgreed(terms []*term) []*term {
 		}
 	}
 	for _, o := range c.objections {
-		if !told[o.excerpt] && (o.kind == cue.Denying || o.kind == cue.Protest || o.kind == cue.Refusing && !c.topic(o.excerpt).IsEmpty() && o.against == nil) {
+		if !told[o.excerpt] && (o.kind == cue.Denying || o.kind == cue.Protest || o.kind == cue.Refusing && o.against == nil && c.isBusiness(o.excerpt)) {
 			refused = append(refused, &term{steps: []step{{excerpt: o.excerpt, kind: StepObjection}}})
 		}
 	}
 	slices.SortStableFunc(refused, func(a, b *term) int { return a.opening().compare(b.opening()) })
 	return refused
+}
+
+// isBusiness reports words with a sum or a day, or that speak of something that a row or the subject does.
+func (c *checker) isBusiness(words excerpt) bool {
+	said := c.gistOf(words)
+	return cue.HasSum(said.figures) || cue.RefusesTerms(words.words()) && !said.topic.IsEmpty() ||
+		slices.ContainsFunc(c.latestRowsBefore(words.turn), func(r *row) bool { return said.topic.Touches(c.topic(r.excerpt)) })
 }
 
 func (r *row) isAcceptedAfterAll() bool {

@@ -84,6 +84,14 @@ type excerpt struct {
 
 func (e excerpt) quote() string { return prose.Collapse(e.Of(e.text)) }
 
+// withItsNumber takes in the list number that is the subject of "2. is not agreed".
+func (e excerpt) withItsNumber() excerpt {
+	if opener := prose.At(e.words(), 0); (opener == "is" || opener == "are") && e.listNumber() > 0 && prose.IsListItem(e.text, e.Start) {
+		e.Start = strings.LastIndexByte(e.text[:e.Start], '\n') + 1
+	}
+	return e
+}
+
 // words returns every word that the excerpt touches.
 func (e excerpt) words() []prose.Word {
 	all := e.analysed().allWords
@@ -106,6 +114,22 @@ func (e excerpt) nextSentence() (excerpt, bool) {
 		return excerpt{}, false
 	}
 	return e.sentence(last + 1), true
+}
+
+// touched returns the sentences that the excerpt has words of.
+func (e excerpt) touched() []excerpt {
+	var sentences []excerpt
+	for i, last := e.sentenceRange(); i <= last; i++ {
+		sentences = append(sentences, e.sentence(i))
+	}
+	return sentences
+}
+
+// isDirectlyBefore reports that other is the next sentence, or the one after.
+func (e excerpt) isDirectlyBefore(other excerpt) bool {
+	_, last := e.sentenceRange()
+	first, _ := other.sentenceRange()
+	return e.passage == other.passage && (first == last+1 || first == last+2) && other.listNumber() == e.listNumber()
 }
 
 // previousSentence stays within the paragraph.

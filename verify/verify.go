@@ -56,7 +56,7 @@ func (r *Report) run(d Decisions) *checker {
 	c.collapseRepeats()
 	c.noteConfirmations()
 	for _, row := range c.rows {
-		row.ticked = row.status == candidate.Firm && len(row.flags) == 0 && c.isTrusted(row)
+		row.ticked = row.status == candidate.Firm && len(row.flags) == 0 && c.isTrusted(row.turn)
 	}
 	c.setAside()
 	return c

@@ -35,6 +35,14 @@ func (c *checker) readYes(r *row) yes {
 			y.excepted, y.exceptsUnknown = nil, false
 		}
 	}
+	// An item that the message speaks of apart is no part of a yes to the whole.
+	if y.to != nil && !y.exact {
+		for sentence := range r.turn.sentences() {
+			if said := sentence.words(); !sentence.overlaps(r.excerpt) && (cue.Assent(said) == nil || declines(said)) {
+				y.excepted = append(y.excepted, c.numbered(y.to, cue.ItemNumbers(said))...)
+			}
+		}
+	}
 	return y
 }
 
@@ -100,7 +108,7 @@ func (c *checker) evidentProposals(y yes) []*row {
 	}
 	listed := keep(offers, (*row).isListed)
 	switch {
-	case y.exact && cue.ItemNumbers(y.words) != nil:
+	case y.exact && (cue.ItemNumbers(y.words) != nil || !y.isUnderQuotation() && y.listNumber() == 0):
 		return y.answer.rows
 	case y.takesAll && len(listed) > 1:
 		return listed

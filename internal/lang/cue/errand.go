@@ -13,6 +13,7 @@ var (
 	performances = english.Phrases("performances")
 	receipts     = english.Phrases("receipts")
 	unfinished   = english.Phrases("unfinished")
+	partOnly     = english.Phrases("only a part or a step")
 	handOvers    = english.Phrases("hand-overs")
 	mailings     = english.Phrases("sending by mail")
 	moneyStems   = english.Set("money stems")
@@ -40,7 +41,7 @@ func Receipt(words []prose.Word) bool { return receipts.In(words) }
 
 // IsUnfinished reports that words tell of a plan, a doubt or a complaint, and so of nothing done.
 func IsUnfinished(words []prose.Word) bool {
-	return unfinished.In(words) || Negation(words) != nil || Question(words) != nil || Hedge(words) != nil || Hearsay(words) != nil
+	return unfinished.In(words) || Change(words) != nil && !IsWeakChange(words) || Negation(words) != nil || Question(words) != nil || Hedge(words) != nil || Hearsay(words) != nil
 }
 
 // IsHandOver reports "Here you go" and the like, which do not say what is handed over.
@@ -61,3 +62,20 @@ func (t Topic) Reports(promise Topic) bool {
 	}
 	return len(promise.Deeds) > 0 && (len(t.Deeds) == 0 || common(t.Deeds, promise.Deeds) > 0) || common(t.Things, promise.Things) > 1 && len(t.Deeds) == 0
 }
+
+// CoversEach reports news that names something on each side of every "and" in a promise of several things.
+func CoversEach(news, promise []prose.Word) bool {
+	and := slices.IndexFunc(promise, func(w prose.Word) bool { return w.Text == "and" })
+	if and < 0 || TakesAll(news) {
+		return true
+	}
+	said := TopicOf(news, nil)
+	covers := func(part []prose.Word) bool {
+		things := TopicOf(part, nil).Things
+		return len(things) == 0 || common(things, said.Things) > 0
+	}
+	return covers(promise[:and]) && covers(promise[and+1:]) && CoversEach(news, promise[and+1:])
+}
+
+// IsOnlyAPart reports news of a part of what was promised, or of a step towards it.
+func IsOnlyAPart(news, promise []prose.Word) bool { return partOnly.In(news) && !partOnly.In(promise) }

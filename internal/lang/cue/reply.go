@@ -68,6 +68,9 @@ func SplitException(words []prose.Word) (rest, exception []prose.Word) {
 			continue
 		}
 		rest, exception = words[:i], words[end:]
+		if TakesAll(words[i : i+1]) {
+			rest = words[:i+1] // "everything but"
+		}
 		if comma := slices.IndexFunc(exception, func(w prose.Word) bool { return w.Text == "," }); Assent(rest) == nil && !Confirms(rest) && comma > 0 {
 			rest, exception = exception[comma+1:], exception[:comma] // "Apart from the date, all fine"
 		}

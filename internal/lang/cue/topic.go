@@ -58,6 +58,10 @@ func TopicOf(words []prose.Word, names prose.Set) Topic {
 		if isLabel(words, i) {
 			topic.labels = append(topic.labels, words[i-1].Text+" "+word.Text)
 		}
+		// "The March rent" is another than April's.
+		if _, isMonth := english.Months[word.Text]; isMonth && i+1 < len(words) && isContent(words[i+1]) && prose.At(words, i-1) == "the" {
+			topic.labels = append(topic.labels, words[i+1].Text+" "+word.Text)
+		}
 		if currencies[word.Text] && len(topic.Deeds) > 0 {
 			topic.Deeds = append(topic.Deeds, "price")
 		}
@@ -111,6 +115,11 @@ func (t Topic) Contrasts(other Topic) bool {
 		sameThing := func(theirs string) bool { return strings.HasPrefix(theirs, thing+" ") }
 		return slices.ContainsFunc(other.kinds, sameThing) && !slices.Contains(other.kinds, kind) && !slices.Contains(other.Things, word)
 	})
+}
+
+// Within reports that the topic names no thing or deed that the other lacks.
+func (t Topic) Within(other Topic) bool {
+	return common(t.Things, other.Things) == len(t.Things) && common(t.Deeds, other.Deeds) == len(t.Deeds)
 }
 
 // OtherDeeds reports that both topics have deeds, and none in common.

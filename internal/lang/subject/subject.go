@@ -110,3 +110,9 @@ func isGatewayTag(tag string) bool {
 	}
 	return slices.Contains(gatewayTags, words)
 }
+
+// IsForward reports a subject that starts with "Fw:" or "Fwd:".
+func IsForward(subject string) bool {
+	prefix, _, found := strings.Cut(strings.ToLower(subject), ":")
+	return found && (prefix == "fw" || prefix == "fwd")
+}
