@@ -65,6 +65,7 @@ func storeInvented(b *testing.B, db *store.DB, threads, rowsInEach int) {
 					From: m.From.Email, FromName: m.From.Name, Written: m.Date, Due: due.Format(time.DateOnly),
 					Quote: fmt.Sprintf("We will send the %s for lot %d to your depot by %s.", things[random.IntN(len(things))], random.IntN(100_000), due.Format("2 January")),
 				})
+				t.Terms = append(t.Terms, verify.Term{ID: t.Rows[i].ID, Due: t.Rows[i].Due})
 			}
 			return t, nil
 		})
