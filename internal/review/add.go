@@ -2,7 +2,6 @@ package review
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 	"strings"
 
@@ -62,7 +61,7 @@ func ShareWords(a, b verify.Place) bool {
 // addRows claims each row that a decision rests on, and that the engine did not find.
 func (s *replay) addRows() error {
 	var wanted []*Words
-	accepts := map[string]*Words{}
+	accepts := map[string][]*Words{}
 	for _, d := range s.stored {
 		for _, words := range d.restsOn() {
 			if _, ok := words.in(s.rows); ok {
@@ -70,7 +69,7 @@ func (s *replay) addRows() error {
 			}
 			wanted = append(wanted, words)
 			if d.ticks() && d.Linked != nil {
-				accepts[words.ID] = d.Linked
+				accepts[words.ID] = append([]*Words{d.Linked}, d.Accepted...)
 			}
 		}
 	}
@@ -80,8 +79,11 @@ func (s *replay) addRows() error {
 		all := slices.Concat(s.found.Result.Candidates, claims)
 		rows := verify.Check(s.found.Thread, all, verify.Options{}).Rows()
 		before := len(wanted)
-		wanted = slices.DeleteFunc(wanted, func(w *Words) bool { _, ok := w.in(rows); return !ok })
-		maps.DeleteFunc(accepts, func(_ string, w *Words) bool { _, ok := w.in(rows); return !ok })
+		isLost := func(w *Words) bool { _, ok := w.in(rows); return !ok }
+		wanted = slices.DeleteFunc(wanted, isLost)
+		for id := range accepts {
+			accepts[id] = slices.DeleteFunc(accepts[id], isLost)
+		}
 		if len(wanted) == before {
 			return s.try(verify.Decisions{Add: claimsFor(wanted, accepts)})
 		}
@@ -89,15 +91,17 @@ func (s *replay) addRows() error {
 	return nil
 }
 
-func claimsFor(wanted []*Words, accepts map[string]*Words) []candidate.Candidate {
+func claimsFor(wanted []*Words, accepts map[string][]*Words) []candidate.Candidate {
 	var claims []candidate.Candidate
 	for _, words := range wanted {
 		claim := words.candidate()
-		if proposal := accepts[words.ID]; proposal != nil {
-			claims = append(claims, proposal.candidate())
-			claim.Accepts = proposal.candidate().ID
+		if len(accepts[words.ID]) == 0 {
+			claims = append(claims, claim)
 		}
-		claims = append(claims, claim)
+		for _, proposal := range accepts[words.ID] {
+			claim.Accepts = proposal.candidate().ID
+			claims = append(claims, proposal.candidate(), claim)
+		}
 	}
 	return claims
 }

@@ -184,3 +184,14 @@ func TestATaggedAddressIsStillTheUsers(t *testing.T) {
 		t.Errorf("writes as %q", s.view.Sender)
 	}
 }
+
+func TestAConfirmedYesKeepsEveryProposalWhenTheEngineLosesThem(t *testing.T) {
+	const pumps, seals, yes = "Could you ship the pumps by 10 March?", "Could you supply the seals for £400?", "Yes to both."
+	db, mail := newStore(t), []rt.Message{says(rt.Me, pumps+"\n\n"+seals), says(rt.Them, yes)}
+	claims := []candidate.Candidate{proposal(0, pumps), proposal(0, seals), firm(1, yes), firm(1, yes)}
+	claims[2].Accepts, claims[3].Accepts = pumps, seals
+	startSession(t, db, mail, claims).write(review.Form{})
+	if row := startSession(t, db, mail, nil).row(yes); !row.Ticked || len(row.AcceptedIDs()) != 2 {
+		t.Errorf("got %+v", row)
+	}
+}

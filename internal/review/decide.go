@@ -143,6 +143,10 @@ func (v *View) ticking(kind Kind, row Row) Decision {
 	if proposal, ok := v.Row(row.Accepts); ok {
 		decision.Linked = wordsOf(proposal.Row)
 	}
+	for _, id := range row.AlsoAccepts {
+		proposal, _ := v.Row(id)
+		decision.Accepted = append(decision.Accepted, wordsOf(proposal.Row))
+	}
 	return decision
 }
 

@@ -80,7 +80,7 @@ type Decision struct {
 	Row *Words `json:"row,omitempty"`
 	// Linked is the row's replacement, or else the proposal that the row accepts.
 	Linked *Words `json:"linked,omitempty"`
-	// Accepted holds the rows that an Answers decision names.
+	// Accepted holds the rows that an Answers decision names, or those that a ticked row accepts besides Linked.
 	Accepted []*Words `json:"accepted,omitempty"`
 	// Correction is what an agent proposed, where that is not a tick.
 	Correction *Action `json:"correction,omitempty"`
