@@ -6,6 +6,7 @@
 package ask
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -66,6 +67,10 @@ func Keywords(q Question, mail []commitments.Thread) Answer {
 		answer := answerWith(q, ByKeywords, nil)
 		answer.Warnings = append(answer.Warnings, "The question has only common words, which fit several threads. Name a person, an organisation or a thing.")
 		return answer
+	}
+	if q.wants == wantsPerson {
+		// Of hits that are nearly as good, only an undertaking says who will act.
+		slices.SortStableFunc(hits, func(a, b hit) int { return cmp.Compare(either(a.stands(), 0, 1), either(b.stands(), 0, 1)) })
 	}
 	answer := answerWith(q, ByKeywords, hits)
 	if len(hits) > 0 {

@@ -73,6 +73,8 @@ func best(hits []hit) []hit {
 	return kept
 }
 
+func (h hit) stands() bool { return h.passage == nil && h.thread.latest(h.row).Ticked }
+
 func (h hit) displaces(worse hit) bool {
 	if h.passage != nil || worse.passage != nil {
 		return h.passage == nil
