@@ -158,6 +158,8 @@ func (c *checker) acceptanceFault(yes yes, proposal *row) string {
 		return "what it accepts stands among instructions to software"
 	case !c.received(yes.turn.party, proposal.turn):
 		return "the speaker was not sent what it accepts"
+	case !yes.turn.Hearsay() && proposal.turn.From.Email != "" && len(yes.turn.To) > 0 && !c.received(proposal.turn.party, yes.turn):
+		return "it was not sent to whoever proposed that"
 	case c.isPutToAnother(proposal, yes.turn):
 		return "what it accepts was put to somebody else"
 	case c.contradicts(yes, proposal):

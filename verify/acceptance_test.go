@@ -83,6 +83,7 @@ func TestADoubtfulYesIsAQuestion(t *testing.T) {
 			says(ines, "Is the address the same?\n\n{a proposed|We could add a gate for £90.}"),
 			says(tom, "> Is the address the same?\n{y firm accepts=a|Yes.}\n> We could add a gate for £90.\nLet me think."),
 		},
+		"said to a colleague": {says(ines, "{a proposed|We could add a gate for £90.}"), to(says(tom, "{y firm accepts=a|Yes.}"), una)},
 		"somebody only copied in": {
 			to(says(tom, "Notes attached."), ines, outsider), says(ines, "{a proposed|We could send three men.}"),
 			{From: outsider, To: []thread.Address{tom}, Cc: []thread.Address{ines}, Own: []thread.Passage{{Text: "{y firm accepts=a|Yes.}"}}},

@@ -119,10 +119,9 @@ func (c *checker) movesAgain(said caveat, t *term) bool {
 }
 
 func (c *checker) gistOfTerm(t *term) gist {
-	g := c.gistOf(t.dated().excerpt)
-	g.day = t.dated().due
+	g := gist{day: t.dated().due}
 	for _, s := range t.steps {
-		if s.row != nil && s.kind != StepRequest {
+		if s.row != nil && s.kind != StepRequest && !cue.IsBare(s.words(), c.names) {
 			g = g.with(c.gistOf(s.excerpt))
 		}
 	}

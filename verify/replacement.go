@@ -108,7 +108,7 @@ func (c *checker) replaceWith(r, next *row) string {
 			r.replacedBy = request.acceptedBy[0]
 		case cue.Asks(request.words()):
 			r.requests = append(r.requests, request)
-			if next != request {
+			if next != request && next.engineDoubt() == "" && cue.Request(next.words()) == nil {
 				r.doubt(next.excerpt) // It may be a yes that the checks do not know.
 			}
 		default:

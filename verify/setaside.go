@@ -91,7 +91,7 @@ func (c *checker) mayReport(report excerpt, r *row) bool {
 func (c *checker) isWhollyDone(r *row, report excerpt) bool {
 	owed, said := c.promiseOf(r), c.gistOf(report)
 	// A price that was agreed stays a term when the work is done.
-	agreedPrice := r.accepts != nil && cue.HasMoney(owed.figures)
+	agreedPrice := r.accepts != nil && cue.HasMoney(owed.figures) && !slices.Contains(c.topic(r.excerpt).Deeds, "pay")
 	return !agreedPrice && (c.isErrand(r) || cue.CoversEach(report.words(), r.words()) && !said.topic.Contrasts(owed.topic)) && len(r.accepts) <= 1 && !cue.Conflict(said.figures, owed.figures) && !said.topic.DiffersByLabel(owed.topic) && !cue.IsLasting(r.words())
 }
 

@@ -66,7 +66,7 @@ func (t Topic) Reports(promise Topic) bool {
 // CoversEach reports news that names something on each side of every "and" in a promise of several things.
 func CoversEach(news, promise []prose.Word) bool {
 	and := slices.IndexFunc(promise, func(w prose.Word) bool { return w.Text == "and" })
-	if and < 0 || TakesAll(news) {
+	if and < 0 || TakesAll(news) || TopicOf(promise[and+1:], nil).IsEmpty() {
 		return true
 	}
 	said := TopicOf(news, nil)
