@@ -2,7 +2,6 @@ package daemon
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -18,6 +17,8 @@ import (
 type taskList struct {
 	tasks  []queue.Task
 	byRoot map[string]int
+	// inDrafts is nil until the scan needs it.
+	inDrafts []remote.Message
 }
 
 func (l *taskList) add(task queue.Task) {
@@ -36,7 +37,7 @@ func (l *taskList) add(task queue.Task) {
 func (w *watcher) addMail(ctx context.Context, l *taskList, m remote.Message) error {
 	threads, err := mailbox.Parse(m.Header)
 	if err != nil || len(threads) == 0 || threads[0].Messages[0].Bulk || threads[0].Messages[0].Automatic {
-		if followed, err := w.follows(ctx, m); !followed {
+		if followed, err := w.follows(ctx, l, m); !followed {
 			return err
 		}
 	}
@@ -45,15 +46,23 @@ func (w *watcher) addMail(ctx context.Context, l *taskList, m remote.Message) er
 }
 
 // follows reports whether a message may belong to a thread that is stored or has a draft.
-func (w *watcher) follows(ctx context.Context, m remote.Message) (bool, error) {
+func (w *watcher) follows(ctx context.Context, l *taskList, m remote.Message) (bool, error) {
 	topic, _ := subject.Topic(m.Subject)
 	ancestors := append(slices.Clone(m.References), m.InReplyTo)
-	inDrafts, _, unlisted := w.mailbox.List(ctx, w.folders().drafts, "")
-	stored, unread := w.db.HasThread(ctx, w.Name, topic, ancestors)
-	return stored || slices.ContainsFunc(inDrafts, func(draft remote.Message) bool {
+	if l.inDrafts == nil {
+		listed, _, err := w.mailbox.List(ctx, w.folders().drafts, "")
+		if err != nil {
+			return false, err
+		}
+		l.inDrafts = append([]remote.Message{}, listed...)
+	}
+	for _, draft := range l.inDrafts {
 		draftTopic, _ := subject.Topic(draft.Subject)
-		return draft.Own && (draftTopic == topic || slices.ContainsFunc(draft.References, func(id string) bool { return slices.Contains(ancestors, id) }))
-	}), errors.Join(unlisted, unread)
+		if draft.Own && (draftTopic == topic || slices.ContainsFunc(draft.References, func(id string) bool { return slices.Contains(ancestors, id) })) {
+			return true, nil
+		}
+	}
+	return w.db.HasThread(ctx, w.Name, topic, ancestors)
 }
 
 func taskFor(account string, m remote.Message) queue.Task {
