@@ -8,6 +8,7 @@ import (
 	"t2l/internal/lang/english"
 	"t2l/internal/lang/pattern"
 	"t2l/internal/lang/prose"
+	"t2l/internal/party"
 	"t2l/mailbox/thread"
 	"t2l/verify"
 )
@@ -34,25 +35,37 @@ func (p policy) noDeal(t *thread.Thread, terms []verify.Term, engineSaysSo bool)
 	unprompted := p.isOutsider(first.From.Email) && len(first.References) == 0 && !slices.ContainsFunc(terms, func(term verify.Term) bool {
 		return term.Agreed || !p.isOutsider(term.Author.Email) && hasSum(term)
 	})
-	opinion, noticeSigns := 0, countPhrases(t, notices)
-	if engineSaysSo {
-		opinion = 1
-	}
-	if sender, _, _ := strings.Cut(first.From.Email, "@"); noticeSenders[sender] {
-		noticeSigns++
-	}
+	mailboxName, _, _ := strings.Cut(first.From.Email, "@")
+	firstName, _, _ := strings.Cut(strings.ToLower(first.From.Name), " ")
+	// A supplier may write under its firm's name too, so that never adds to the engine's opinion.
+	impersonal := engineSaysSo || party.NamedBy(first.From, firstName) && !strings.Contains(mailboxName, firstName)
 	aboutMoney := slices.ContainsFunc(terms, hasSum)
 	switch {
-	case unprompted && countPhrases(t, salesPitches)+opinion >= enough:
+	case unprompted && countPhrases(t, salesPitches)+count(engineSaysSo) >= enough:
 		return "a sales pitch"
-	case unprompted && noticeSigns+opinion >= enough:
+	case unprompted && countPhrases(t, notices)+count(impersonal, noticeSenders[mailboxName]) >= enough:
 		return "a notice or a reminder"
-	case !aboutMoney && countPhrases(t, socialPlans)+opinion >= enough:
+	case countPhrases(t, socialPlans)+count(engineSaysSo, p.writesToKin(first)) >= enough+count(aboutMoney):
 		return "a plan among family or friends"
 	case engineSaysSo && !aboutMoney && slices.ContainsFunc(t.Turns(), func(m *thread.Message) bool { return m.From.Email != first.From.Email }):
 		return "no dealing between parties"
 	}
 	return ""
+}
+
+// writesToKin reports a message between the user and an outsider of the same surname.
+func (p policy) writesToKin(m *thread.Message) bool {
+	surname := func(a thread.Address) string {
+		_, rest, _ := strings.Cut(a.Name, " ")
+		return rest
+	}
+	return surname(m.From) != "" && slices.ContainsFunc(m.To, func(to thread.Address) bool {
+		return surname(to) == surname(m.From) && p.isOutsider(to.Email) != p.isOutsider(m.From.Email)
+	})
+}
+
+func count(signs ...bool) int {
+	return len(slices.DeleteFunc(signs, func(holds bool) bool { return !holds }))
 }
 
 // countPhrases counts the different phrases in a thread's subject, senders' names and words.
