@@ -133,6 +133,9 @@ func nounAt(text string, words []prose.Word, i int) (phrase string, end int) {
 	case joint == "and" && determiners[prose.At(words, end+1)], joint == "," && isNounWord(words, end+1), joint == "or", joint == "'s":
 		// The first of several things does not name them all.
 		return "", end
+	case measures[words[i].Text], strings.HasSuffix(joint, "ing") && !notInNoun[joint]:
+		// "A 2 litre pot" and "a safety briefing" would each lose a word that they need.
+		return "", end
 	case end < len(words) && (words[end].IsNumber() || currencySigns[joint] || unfinishedBy[joint]):
 		return "", end
 	case end < len(words) && words[end].Start == words[end-1].End && !strings.Contains(".,;:?!)", joint):

@@ -74,6 +74,8 @@ func TestHeadingsSayNoMoreThanTheWords(t *testing.T) {
 		"We will ship the pumps on 9 March, not the 14th.": "Pumps: 9 March 2026.",
 		"We will supply the pumps and the valves.":         "",
 		"We will bring our engineer.":                      "",
+		"We will give them a safety briefing.":             "",
+		"We will put the scaffold up.":                     "Scaffold.",
 		"Our client will sign.":                            "",
 		"We will wash up and leave the hall tidy.":         "",
 		"We will take the old one away.":                   "",

@@ -104,7 +104,8 @@ func (c *checker) reportWholeFile() {
 	}
 }
 
-var pageNumber = regexp.MustCompile(`^(Page )?\d{0,4}( of \d{0,4})?$`)
+// pageNumber is what t2l puts in a footer, without its figures.
+var pageNumber = regexp.MustCompile(`^(Page( of)?)?$`)
 
 // reportMargins treats headers, footers and comments as it does an address. Version 1 recorded none of them.
 func (c *checker) reportMargins() {

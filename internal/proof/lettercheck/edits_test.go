@@ -107,6 +107,7 @@ func TestALetterheadMayHoldWhatALetterMayNot(t *testing.T) {
 	head["word/footer1.xml"] = bytes.Replace(head["word/footer1.xml"], []byte("Page "), []byte("Vane LLP is a limited partnership. Page "), 1)
 	docx := write(t, c, verify.Decisions{}, letter.Options{Letterhead: lettertest.Zip(t, head)})
 	expect(t, check(t, docx, c.Thread), "", "")
+	expect(t, check(t, altered(t, docx, "word/footer1.xml", ">1<", ">2<"), c.Thread), "", "")
 	expect(t, check(t, altered(t, docx, "word/document.xml", "Vane LLP", "You owe £90"), c.Thread), "cannot tell", "")
 	expect(t, check(t, altered(t, docx, "word/document.xml", "<w:drawing/>", "<w:drawing/><w:pict/>"), c.Thread), "picture or shape that the evidence does not record", "")
 }

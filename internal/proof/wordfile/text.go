@@ -11,7 +11,7 @@ type Paragraph struct {
 	Element *Element
 	// Text leaves out words that are hidden, struck out or the colour of their background.
 	Text string
-	// Whole has every word that some program might show.
+	// Whole has every word that some program might show, less any page number.
 	Whole string
 	// Label is its number in a list.
 	Label string
@@ -28,8 +28,7 @@ var (
 		del moveFrom moveFromRangeStart moveFromRangeEnd moveToRangeStart moveToRangeEnd`)
 	pictures   = nameSet("drawing pict object")
 	characters = map[string]string{"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-", "sym": "\uFFFD"}
-	// plainFields give a number or the text that they hold.
-	plainFields = nameSet("PAGE NUMPAGES SECTIONPAGES HYPERLINK")
+	pageFields = nameSet("PAGE NUMPAGES SECTIONPAGES")
 )
 
 // walk reads paragraphs in order. A text box's follow the paragraph that holds it.
@@ -37,6 +36,8 @@ type walk struct {
 	*Reader
 	paragraphs []*Paragraph
 	counts     map[string]int
+	// inPageNumber is set within a field that gives a page's number, which changes whenever the file is laid out.
+	inPageNumber bool
 }
 
 // place is what surrounds an element.
@@ -115,6 +116,7 @@ func (w *walk) element(e *Element, at place) {
 	for _, child := range e.Children {
 		w.element(child, at)
 	}
+	w.inPageNumber = w.inPageNumber && e.Name != "fldSimple"
 }
 
 // withAll returns the look inside e: its style's, and then that of each list of properties that it has.
@@ -143,7 +145,13 @@ func (w *walk) unknown(e *Element, at place) place {
 	if e.Name == "instrText" {
 		words = string(e.text)
 	}
-	if fields := strings.Fields(words); len(fields) > 0 && !plainFields[fields[0]] && at.whole != nil {
+	field, _, _ := strings.Cut(strings.TrimSpace(words), " ")
+	switch {
+	case pageFields[field]:
+		w.inPageNumber = true
+	case e.Attr("fldCharType") == "end":
+		w.inPageNumber = false
+	case field != "" && field != "HYPERLINK" && at.whole != nil:
 		at.whole.WriteString(" " + words + " ")
 	}
 	at.doubt, at.spare = cmp.Or(at.doubt, what), at.spare || e.Name == "Fallback"
@@ -162,6 +170,7 @@ func (w *walk) doubt(what string, at place) *Paragraph {
 
 func (w *walk) paragraph(e *Element, at place) {
 	p := &Paragraph{Element: e}
+	w.inPageNumber = false
 	if !at.spare {
 		p.Label = w.label(e, w.counts)
 	}
@@ -183,7 +192,9 @@ func (w *walk) write(text string, at place) {
 		w.doubt("text outside any paragraph", at)
 		return
 	}
-	at.whole.WriteString(text)
+	if !w.inPageNumber || len(text) > 4 || strings.Trim(text, "0123456789") != "" {
+		at.whole.WriteString(text)
+	}
 	unseen := at.isUnseen(w.paper)
 	if !unseen && !at.spare {
 		at.text.WriteString(text)
