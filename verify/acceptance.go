@@ -9,6 +9,7 @@ import (
 )
 
 const (
+	wasWithdrawn    = "what it accepts had been changed or withdrawn"
 	pointsAtNothing = "it points at no proposal"
 	saysNoYes       = "nothing in it says yes to that proposal"
 )
@@ -56,7 +57,8 @@ func (c *checker) proveAcceptances(r *row) {
 		if found == saysNoYes && slices.Contains(yes.answer.rows, proposal) && c.isOffer(proposal) && cue.HasSum(c.figures(proposal.excerpt)) && !yes.hasTerms() {
 			r.repliesTo = append(r.repliesTo, proposal)
 		}
-		plainlyFalse = plainlyFalse || isPlainlyFalse(r, proposal) || declines(yes.words) || cue.Acknowledgement(yes.words) != nil
+		plainlyFalse = plainlyFalse || isPlainlyFalse(r, proposal) || declines(yes.words) || cue.Acknowledgement(yes.words) != nil ||
+			(found == wasWithdrawn || cue.WithdrawsOffer(proposal.words())) && !has(yes.words, "will")
 	}
 	for _, proposal := range c.evidentProposals(yes) {
 		if !slices.Contains(r.accepts, proposal) && c.acceptanceFault(yes, proposal) == "" {
@@ -68,8 +70,8 @@ func (c *checker) proveAcceptances(r *row) {
 	case r.accepts != nil:
 		r.mayAccept, r.repliesTo = nil, nil
 		r.plainYes = yes.exact && yes.assents
-		r.outright = c.isOutright(yes)
-		r.takesUp = has(yes.words, "will") && !cue.Qualifies(yes.words, r.proposal().words()) && !yes.topic.OtherDeeds(c.topic(r.proposal().excerpt))
+		r.outright = !yes.exceptsAPart && c.isOutright(yes)
+		r.takesUp = !yes.exceptsAPart && has(yes.words, "will") && !cue.Qualifies(yes.words, r.proposal().words()) && !yes.topic.OtherDeeds(c.topic(r.proposal().excerpt))
 		c.doubtAcceptance(r)
 	case plainlyFalse && yes.assents, yes.isOnlyAYes():
 		r.flag(flagAcceptsNone, "it reads as an acceptance, but %s", fault)
@@ -134,7 +136,7 @@ func (r *row) isRequest() bool {
 }
 
 func (c *checker) offersNothing(r *row) bool {
-	return cue.Courtesy(r.words()) != nil && c.topic(r.excerpt).IsEmpty() || cue.Enquiry(r.words()) != nil || cue.WithdrawsOffer(r.words()) || cue.Defers(r.words())
+	return cue.Courtesy(r.words()) != nil && c.topic(r.excerpt).IsEmpty() || cue.Enquiry(r.words()) != nil || cue.WithdrawsOffer(r.words()) || cue.Defers(r.words()) || cue.AsksOfThePast(r.words())
 }
 
 // isPlainlyFalse tells a link that cannot be true from one that is only unproven.
@@ -171,7 +173,7 @@ func (c *checker) acceptanceFault(yes yes, proposal *row) string {
 	case !c.answers(yes, proposal):
 		return saysNoYes
 	case c.withdrawnBefore(proposal, yes.row):
-		return "what it accepts had been changed or withdrawn"
+		return wasWithdrawn
 	case c.namesTerms(yes, proposal) && (!yes.exact || yes.isUnderQuotation()):
 		return ""
 	}

@@ -163,5 +163,5 @@ func TestAYesTakesTheLastWordInHaggling(t *testing.T) {
 func TestAYesToOneProposalCarriesItsException(t *testing.T) {
 	const asked, yes = "Will you fix the monthly price for two years?", "Yes, apart from licence fees."
 	report := checkScript(says(tom, "{a proposed|"+asked+"}"), says(ines, "{y firm accepts=a|"+yes+"}"))
-	wantTerms(t, termsOf(t, report), "[agreed disputed] proposal: "+asked+" acceptance: "+yes)
+	wantTerms(t, termsOf(t, report), "[disputed] proposal: "+asked+" statement: "+yes)
 }

@@ -60,8 +60,9 @@ func (c *checker) addCaveats(terms []*term) {
 // cutAcross returns the terms that a caveat is about. Home is the term that already has its words, if any.
 func (c *checker) cutAcross(said caveat, terms []*term, home *term) []*term {
 	if home != nil {
-		// A second change, after one that was agreed.
-		return keep(terms, func(t *term) bool { return t != home && said.kind == cue.Reversal && c.movesAgain(said, t) })
+		return keep(terms, func(t *term) bool {
+			return t != home && (said.kind == cue.Reversal && c.movesAgain(said, t) || c.correctsSum(said, t))
+		})
 	}
 	beside := keep(terms, func(t *term) bool {
 		return t.proposal != nil && t.head.overlaps(said.paragraph()) && t.head.isDirectlyBefore(said.excerpt)
@@ -74,10 +75,7 @@ func (c *checker) cutAcross(said caveat, terms []*term, home *term) []*term {
 		return beside
 	}
 	if said.kind == cue.Doubt {
-		return keep(terms, func(t *term) bool {
-			owed := c.gistOfTerm(t)
-			return cue.Echo(cue.Sums(said.figures), owed.figures) && cue.Haggles(notIn(said.figures, owed.figures), owed.figures)
-		})
+		return keep(terms, func(t *term) bool { return c.correctsSum(said, t) })
 	}
 	named := keep(terms, func(t *term) bool {
 		owed := c.gistOfTerm(t)
@@ -107,6 +105,12 @@ func (c *checker) pointedAt(said caveat, terms []*term) []*term {
 		return nil
 	}
 	return keep(terms, func(t *term) bool { return t.head.turn == terms[len(terms)-1].head.turn })
+}
+
+// correctsSum reports "It was £1,500, not £1,000".
+func (c *checker) correctsSum(said caveat, t *term) bool {
+	owed := c.gistOfTerm(t).figures
+	return cue.Echo(cue.Sums(said.figures), owed) && cue.Haggles(notIn(said.figures, owed), owed)
 }
 
 // movesAgain reports that whoever asked for an agreed change has since given another day.

@@ -193,7 +193,12 @@ func (c *checker) linkAnnouncement(next *row) {
 	}
 	v := c.readRevision(next.excerpt, next)
 	old := c.openToChange(v, next)
-	if old != nil && len(old.accepts) <= 1 && v.names(c.promiseOf(old)) && !v.adds {
+	if old == nil || len(old.accepts) > 1 || v.adds {
+		return
+	}
+	// With no engine's word for it, a day that is only mentioned nearby, or a common deed, is too little.
+	promised := c.promiseOf(old)
+	if v.cites(promised.gist) || v.topic.Touches(promised.topic) && (old.accepts == nil || v.topic.Shared(promised.topic) > 1) {
 		old.supersede(next)
 	}
 }
@@ -203,6 +208,9 @@ func (c *checker) linkRequest(request *row) {
 		return
 	}
 	v := c.readRevision(request.excerpt, nil)
+	if old := c.likeliestChanged(v, request.turn); old != nil && v.replaces && request.acceptedBy != nil && !c.isTakenForChange(request) {
+		old.putBetween(request.acceptedBy[0])
+	}
 	old := c.openToChange(v, request)
 	switch {
 	case old == nil || !v.replaces && (!v.announces || !v.names(c.promiseOf(old))):
@@ -226,6 +234,14 @@ func (c *checker) isTakenForChange(next *row) bool {
 	return slices.ContainsFunc(c.latestRowsBefore(next.turn), func(r *row) bool {
 		return r.replacedBy == next || r.replacedBy != nil && slices.Contains(next.acceptedBy, r.replacedBy) || slices.Contains(r.requests, next)
 	})
+}
+
+// putBetween restores an agreed change that a link passed over on its way to a later one.
+func (r *row) putBetween(yes *row) {
+	if next := r.replacedBy; next != nil && !r.linkedByPerson && next.follows(yes.excerpt) && yes.status == candidate.Firm && len(yes.accepts) == 1 {
+		yes.status, yes.replacedBy, yes.changeProven = candidate.Superseded, next, r.changeProven
+		r.supersede(yes)
+	}
 }
 
 func (r *row) supersede(next *row) {

@@ -1,6 +1,8 @@
 package verify
 
 import (
+	"slices"
+
 	"t2l/internal/lang/cue"
 	"t2l/internal/lang/prose"
 )
@@ -29,7 +31,7 @@ func (c *checker) isOutright(y yes) bool {
 			saidYes = saidYes || cue.Assent(clause) != nil || cue.Confirms(clause) || cue.Chooses(clause) || said.cites(asked.gist)
 		case cue.Haggles(said.figures, asked.figures) && !has(clause, "will"):
 			return false
-		case saidYes && cue.Undertaking(clause) == nil && !cue.IsPleasantry(clause):
+		case saidYes && !has(clause, "will") && !cue.IsPleasantry(clause):
 			return false
 		}
 	}
@@ -42,7 +44,8 @@ func (c *checker) keepsTo(clause []prose.Word, said gist, asked vocabulary) bool
 	if cue.Assent(clause) != nil && (said.topic.Shared(asked.topic) > 1 || cue.Repeat(said.figures, asked.figures) || cue.TakesAll(clause)) {
 		spare = 1
 	}
-	return cue.Additions(clause, asked.words, c.names) <= spare && !said.givesOtherTerms(asked.gist)
+	return cue.Additions(clause, asked.words, c.names) <= spare && !said.givesOtherTerms(asked.gist) &&
+		(!said.topic.OtherDeeds(asked.topic) || cue.Echo(said.figures, asked.figures) || slices.Contains(said.topic.Deeds, "price"))
 }
 
 // vocabulary is what some proposals say, and the words that an answer may take from them.

@@ -25,6 +25,7 @@ func TestOnlyAnOutrightYesIsCalledAgreed(t *testing.T) {
 			"We're OK for now, thanks.", "OK, I'll put it to the board.", "No problem, take your time with the samples.", "Agreed, that is a lot of money.",
 			"We accept the revised drawings.", "We accept that prices have risen.", "Great, another price rise, just what we needed.",
 			"£4,000 including VAT is agreed.", "Yes, half of them.", "Yes please, but only 100.", "Yes, provided you include delivery.", "Oh sure, why not.",
+			"Yes, I can see why you would ask.", "OK, but not before April.",
 		},
 	} {
 		for _, answer := range answers {
@@ -53,9 +54,8 @@ func TestAYesToPartOfAListLeavesTheRest(t *testing.T) {
 
 func TestAWithdrawnOfferCannotBeAccepted(t *testing.T) {
 	for _, end := range []string{"That offer is withdrawn, our costs have gone up.", "{w proposed|We withdraw our offer of £4,000.}"} {
-		if isAgreed(checkScript(says(ines, "{a proposed|"+valves+"}"), says(ines, end), says(tom, "{y firm accepts=a|We accept your offer of £4,000.}"))) {
-			t.Errorf("agreed after %q", end)
-		}
+		report := checkScript(says(ines, "{a proposed|"+valves+"}"), says(ines, end), says(tom, "{y firm accepts=a|We accept your offer of £4,000.}"))
+		wantFlag(t, rowWith(t, report, "We accept"), "withdrawn")
 	}
 }
 
@@ -63,6 +63,7 @@ func TestLaterWordsThatCutAcrossATermAreQuoted(t *testing.T) {
 	offer, yes, promised := says(ines, "{a proposed|"+valves+"}"), says(tom, "{y firm accepts=a|Agreed.}"), says(ines, "{p firm|"+steel+"}")
 	for words, before := range map[string][]thread.Message{
 		"Sorry, typo: that should have read £4,800.":      {offer, yes, says(ines, "")},
+		"That is of course only if you pay first.":        {promised, says(ines, "")},
 		"The price has lapsed.":                           {offer, yes, says(ines, "")},
 		"The price excludes carriage.":                    {offer, yes, says(ines, "")},
 		"Sorry, that reply was for a different thread.":   {offer, yes, says(tom, "")},
@@ -84,9 +85,9 @@ func TestLaterWordsThatCutAcrossATermAreQuoted(t *testing.T) {
 
 func TestAnAgreedMoveThatMovesAgainIsNoLongerAgreed(t *testing.T) {
 	const again = "We will now deliver the steel on 30 April."
-	for _, old := range []string{"superseded by=y", "superseded by=b"} {
+	for old, kind := range map[string]string{"superseded by=y": "later", "superseded by=b": "change"} {
 		report := checkScript(says(ines, "{a "+old+"|"+steel+"}"), says(ines, "{r proposed|"+mayWe+"}"), says(tom, "{y firm accepts=r|Fine.}"), says(ines, "{b firm|"+again+"}"))
-		if isAgreed(report) {
+		if isAgreed(report) || !strings.HasSuffix(told(report.Terms()[0]), "acceptance: Fine. "+kind+": "+again) {
 			t.Errorf("%s: got %+v", old, report.Terms())
 		}
 	}

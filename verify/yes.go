@@ -20,6 +20,8 @@ type yes struct {
 	// excepted holds what "except…" leaves out. exceptsUnknown says that it names nothing that can be found.
 	excepted       []*row
 	exceptsUnknown bool
+	// exceptsAPart says that it takes something out of the one proposal that it accepts.
+	exceptsAPart bool
 }
 
 func (c *checker) readYes(r *row) yes {
@@ -32,7 +34,7 @@ func (c *checker) readYes(r *row) yes {
 		y.excepted = c.named(r.turn, exception, y.to, c.rowsIn(y.to))
 		y.exceptsUnknown = y.excepted == nil
 		if c.exceptsOnlyAPart(r.turn, exception, y.answer) {
-			y.excepted, y.exceptsUnknown = nil, false
+			y.excepted, y.exceptsUnknown, y.exceptsAPart = nil, false, true
 		}
 	}
 	// An item that the message speaks of apart is no part of a yes to the whole.
@@ -65,7 +67,7 @@ func (y yes) isWilling() bool {
 
 // isOnlyAYes reports words that mean nothing apart from the list that they answer.
 func (y yes) isOnlyAYes() bool {
-	return y.assents && cue.Undertaking(y.words) == nil && (y.bare || cue.ItemNumbers(y.words) != nil)
+	return y.assents && cue.Undertaking(y.words) == nil && (y.bare || cue.ItemNumbers(y.words) != nil || y.takesAll && len(y.topic.Things) <= 2 && !y.hasTerms())
 }
 
 // named returns those of some rows that words pick out: by number, by day or sum, or by subject.

@@ -111,3 +111,10 @@ func Span(words []prose.Word, entries int) (first, end int) {
 	}
 	return 0, 0
 }
+
+var pastFacts = english.Phrases("questions about the past")
+
+// AsksOfThePast reports "Can you confirm that it arrived?", which a yes answers without agreeing anything.
+func AsksOfThePast(words []prose.Word) bool {
+	return pastFacts.In(words) && !slices.ContainsFunc(words, func(w prose.Word) bool { return w.Text == "will" || w.Text == "agreed" || w.Text == "accepted" })
+}
