@@ -27,8 +27,8 @@ func (builtin) Extract(ctx context.Context, t *thread.Thread) (Result, error) {
 		return Result{}, fmt.Errorf("the built-in engine is damaged: %w", err)
 	}
 	turns := feature.Read(t)
-	units := m.Judge(turns)
-	result := Result{Engine: "built-in", Candidates: model.Candidates(units), NoDeal: m.NoDeal(units) >= model.LikelyNoDeal}
+	candidates, noDeal := m.Decide(m.Judge(turns))
+	result := Result{Engine: "built-in", Candidates: candidates, NoDeal: noDeal}
 	for _, turn := range turns {
 		// Quoted history has the id of the message that quotes it.
 		if turn.Foreign && !slices.Contains(result.Unjudged, turn.Message.ID) {

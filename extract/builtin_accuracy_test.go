@@ -1,7 +1,7 @@
 package extract_test
 
 import (
-	"strings"
+	"slices"
 	"testing"
 
 	"t2l/extract"
@@ -11,10 +11,20 @@ import (
 	"t2l/verify"
 )
 
-func wantAtLeast(t *testing.T, name string, got, floor float64) {
+// floors lie a little under the figures in docs/accuracy.md.
+type floors struct{ precision, recall, status, links, acceptances, material float64 }
+
+// check logs only totals, so that nobody who tunes the engine sees its mistakes here.
+func (f floors) check(t *testing.T, s *eval.Scores) {
 	t.Helper()
-	if got < floor {
-		t.Errorf("%s is %.3f, below the floor of %.2f", name, got, floor)
+	t.Log(s)
+	for name, pair := range map[string][2]float64{
+		"precision": {s.Precision.Value(), f.precision}, "recall": {s.Recall.Value(), f.recall}, "status": {s.Status.Value(), f.status},
+		"links": {s.Links.Value(), f.links}, "acceptances": {s.Acceptances.Value(), f.acceptances}, "material": {s.Material.Value(), f.material},
+	} {
+		if pair[0] < pair[1] {
+			t.Errorf("%s is %.3f, below the floor of %.2f", name, pair[0], pair[1])
+		}
 	}
 }
 
@@ -27,36 +37,44 @@ func TestBuiltinAccuracyOnFixtures(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	wantAtLeast(t, "precision", report.Precision.Value(), 0.90)
-	wantAtLeast(t, "recall", report.Recall.Value(), 0.75)
-	wantAtLeast(t, "status", report.Status.Value(), 0.85)
-	wantAtLeast(t, "links", report.Links.Value(), 0.70)
+	floors{precision: 0.93, recall: 0.90, status: 0.95, links: 0.85}.check(t, &report.Scores)
 	if report.Leaks > 1 || report.Blocked > 0 {
 		t.Errorf("%d leaks, %d threads blocked", report.Leaks, report.Blocked)
 	}
 }
 
-// TestBuiltinAccuracyOnHeldOutThreads logs only totals, so that nobody who tunes the engine sees its mistakes there.
-func TestBuiltinAccuracyOnHeldOutThreads(t *testing.T) {
-	threads, err := corpus.Load("../training/heldout")
+// scoreHeldOut scores the threads of a folder that are wanted.
+func scoreHeldOut(t *testing.T, folder string, wanted func(*corpus.Thread) bool) *eval.Scores {
+	t.Helper()
+	if testing.Short() {
+		t.Skip("judges hundreds of messages")
+	}
+	threads, err := corpus.Load(folder)
 	if err != nil {
 		t.Fatal(err)
 	}
-	var all eval.Scores
-	byFile := map[string]*eval.Scores{}
-	for _, labelled := range threads {
-		file, _, _ := strings.Cut(labelled.ID, "-")
-		if byFile[file] == nil {
-			byFile[file] = &eval.Scores{}
-		}
-		rows := verify.Check(&labelled.Thread, builtinResult(t, &labelled.Thread).Candidates, verify.Options{}).Rows()
-		byFile[file].Add(labelled.Case(), rows)
-		all.Add(labelled.Case(), rows)
+	var scores eval.Scores
+	for _, labelled := range slices.DeleteFunc(threads, func(t *corpus.Thread) bool { return !wanted(t) }) {
+		candidates := builtinResult(t, &labelled.Thread).Candidates
+		scores.Add(labelled.Case(), verify.Check(&labelled.Thread, candidates, verify.Options{}).Rows())
 	}
-	for file, score := range byFile {
-		t.Log(file, score)
+	return &scores
+}
+
+func TestBuiltinAccuracyOnHeldOutDeals(t *testing.T) {
+	scores := scoreHeldOut(t, "../training/threads", (*corpus.Thread).IsHeldOut)
+	floors{precision: 0.93, recall: 0.86, status: 0.93, links: 0.80, acceptances: 0.70, material: 0.84}.check(t, scores)
+	if errands := scores.Errands.Value(); errands > 0.15 {
+		t.Errorf("%.3f of the errands are ticked", errands)
 	}
-	wantAtLeast(t, "precision", all.Precision.Value(), 0.85)
-	wantAtLeast(t, "recall", all.Recall.Value(), 0.80)
-	wantAtLeast(t, "status", all.Status.Value(), 0.85)
+}
+
+func TestBuiltinAccuracyOnHeldOutNegotiations(t *testing.T) {
+	scores := scoreHeldOut(t, "../training/heldout", func(t *corpus.Thread) bool { return t.Family() == "negotiations" })
+	floors{precision: 0.89, recall: 0.87, status: 0.88, links: 0.64, acceptances: 0.75}.check(t, scores)
+}
+
+func TestBuiltinAccuracyOnHeldOutOfficeMail(t *testing.T) {
+	scores := scoreHeldOut(t, "../training/heldout", func(t *corpus.Thread) bool { return t.Family() == "everyday" })
+	floors{precision: 0.90, recall: 0.90, status: 0.95}.check(t, scores)
 }

@@ -3,9 +3,11 @@ package corpus
 
 import (
 	"fmt"
+	"hash/crc32"
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"t2l/candidate"
 	"t2l/internal/lang/prose"
@@ -71,6 +73,17 @@ func LoadFile(path string) ([]*Thread, error) {
 		return nil, err
 	}
 	return Parse(filepath.Base(path), string(text))
+}
+
+// Family is the name of the thread's file up to its first hyphen, or "real".
+func (t *Thread) Family() string {
+	name, _, _ := strings.Cut(t.ID, "-")
+	return name
+}
+
+// IsHeldOut keeps one everyday deal in eight from training. It goes by the subject, so that adding threads moves no other.
+func (t *Thread) IsHeldOut() bool {
+	return t.Family() == "deals" && crc32.ChecksumIEEE([]byte(t.Subject))%8 == 0
 }
 
 // Item returns the item with that ID, or nil.

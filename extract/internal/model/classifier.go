@@ -1,6 +1,8 @@
 package model
 
 import (
+	"math"
+
 	"t2l/extract/internal/feature"
 	"t2l/extract/internal/nn"
 )
@@ -48,7 +50,7 @@ func (c *Classifier) Classify(a *nn.Arena, turns []*feature.Turn) []*Unit {
 
 func (c *Classifier) appendUnits(a *nn.Arena, units []*Unit, s *feature.Sentence) []*Unit {
 	linear := c.LinearScores(s.Whole())
-	if probabilities := linear.Probabilities(); probabilities.Active() < worthReading {
+	if probabilities := linear.Probabilities(); probabilities.Active() < worthReading && !s.Whole().IsExplicit() {
 		return append(units, &Unit{Clause: s.Whole(), Probabilities: probabilities, linear: probabilities, network: probabilities})
 	}
 	readings := make([]reading, len(c.Networks))
@@ -77,8 +79,14 @@ func (c *Classifier) LinearScores(clause feature.Clause) Scores {
 	var scores Scores
 	var keys [256]uint32
 	var rows [256]int32
-	c.Linear.Sum(scores[:], c.Linear.Find(rows[:0], clause.Grams(keys[:0])), 1)
+	c.Linear.Sum(scores[:], c.Linear.Find(rows[:0], clause.Grams(keys[:0])), GramWeight(clause))
 	return scores
+}
+
+// GramWeight falls with a clause's length. Otherwise many plain words would drown the few that promise something.
+func GramWeight(clause feature.Clause) float32 {
+	const ordinaryWords = 10
+	return float32(math.Pow(max(1, float64(clause.To-clause.From)/ordinaryWords), -0.6))
 }
 
 func (c *Classifier) cuts(a *nn.Arena, s *feature.Sentence, readings []reading) []feature.Joint {

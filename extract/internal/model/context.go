@@ -22,7 +22,7 @@ func Contexts(units []*Unit) ([]*Unit, nn.Matrix) {
 		turns[turn[0].Turn] = own
 		parent := turns[turn[0].Turn.Parent]
 		for i, u := range turn {
-			if max(u.linear.Active(), u.Probabilities.Active()) < worthReading {
+			if max(u.linear.Active(), u.Probabilities.Active()) < worthReading && !u.IsExplicit() {
 				continue
 			}
 			row = u.appendLinks(appendPlace(appendNeighbours(row[:0], turn, i), turn, i))

@@ -1,6 +1,9 @@
 package model
 
 import (
+	"slices"
+
+	"t2l/candidate"
 	"t2l/extract/internal/feature"
 	"t2l/extract/internal/lexicon"
 	"t2l/extract/internal/nn"
@@ -40,7 +43,19 @@ func MeasureThread(units []*Unit) nn.Matrix {
 	return nn.Matrix{Width: ThreadWidth, Values: pad(x, ThreadWidth)}
 }
 
-// NoDeal returns the probability that a judged thread is no dealing between parties.
-func (m *Model) NoDeal(units []*Unit) float32 {
-	return nn.Sigmoid(m.Deal.Score(new(nn.Arena), MeasureThread(units)).Values[0])
+// Decide returns what the model claims about a judged thread.
+func (m *Model) Decide(units []*Unit) (candidates []candidate.Candidate, noDeal bool) {
+	probability := nn.Sigmoid(m.Deal.Score(new(nn.Arena), MeasureThread(units)).Values[0])
+	candidates = Candidates(units)
+	// Where people only chat or make plans, "We'll be there by noon" is an errand, however it sounds alone.
+	if probability >= surelyNoDeal && isConversation(units) {
+		for i, c := range candidates {
+			candidates[i].Minor = c.Status == candidate.Firm || c.Status == candidate.Superseded
+		}
+	}
+	return candidates, probability >= likelyNoDeal
+}
+
+func isConversation(units []*Unit) bool {
+	return slices.ContainsFunc(units, func(u *Unit) bool { return u.Turn.Message.From != units[0].Turn.Message.From })
 }

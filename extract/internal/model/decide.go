@@ -10,25 +10,25 @@ import (
 )
 
 // These thresholds were chosen on threads that were not trained on.
-var (
+const (
 	// sureFirm is the probability of being firm that a candidate needs to go without a doubt.
-	sureFirm float32 = 0.55
+	sureFirm = 0.6
 	// worthShowing is the probability of being a candidate at which a unit is listed.
-	worthShowing float32 = 0.3
-	// A change that is only suspected is claimed with a doubt.
-	likelyChange    float32 = 0.5
-	suspectedChange float32 = 0.42
+	worthShowing = 0.3
+	// A change that is only suspected is claimed with a doubt. Both are low, because a missed change
+	// puts a dead promise in a letter, while verify throws out most false ones.
+	likelyChange, suspectedChange = 0.35, 0.3
 	// plausible is the least probability of a class that a link may impose on a unit.
-	plausible    float32 = 0.2
-	likelyAccept float32 = 0.3
+	plausible    = 0.2
+	likelyAccept = 0.3
 	// likelyRepeat is high because a wrong repeat hides a commitment.
-	likelyRepeat    float32 = 0.8
-	likelyMinor     float32 = 0.5
-	likelyDone      float32 = 0.5
-	likelyObjection float32 = 0.5
-	likelyTogether  float32 = 0.5
-	// LikelyNoDeal is the probability at which a thread is called no deal.
-	LikelyNoDeal float32 = 0.6
+	likelyRepeat = 0.8
+
+	// likelyObjection is high because a wrong one unsettles an agreement, and verify also finds them by their wording.
+	likelyObjection = 0.7
+
+	likelyMinor, likelyDone, likelyTogether = 0.5, 0.5, 0.5
+	likelyNoDeal, surelyNoDeal              = 0.6, 0.75
 )
 
 const (
@@ -155,6 +155,9 @@ func (v verdicts) settleOutcomes(u *Unit) {
 		if link.Probability >= max(likelyDone, v[link.To].fulfilment.Probability) {
 			v[link.To].fulfilment = Link{To: u, Probability: link.Probability}
 		}
+	}
+	if v[u].class == Withdrawal {
+		return // To drop one's own promise is not to dispute another's.
 	}
 	for _, link := range u.held(Objects) {
 		if link.Probability >= max(likelyObjection, v[link.To].objection.Probability) {

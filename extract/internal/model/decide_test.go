@@ -31,7 +31,7 @@ func TestDecisions(t *testing.T) {
 	sure := likely(Firm, 0.99)
 	errand := sure
 	errand[Minor] = 0.9
-	suspected := (suspectedChange + likelyChange) / 2
+	const suspected = (suspectedChange + likelyChange) / 2
 	for name, c := range map[string]struct {
 		first, second Probabilities
 		relation      Relation

@@ -45,7 +45,7 @@ func trainLinear(d *data, fold int) nn.Table {
 			for i, clause := range example.Sentence.Cut(example.Cuts) {
 				rows := slices.DeleteFunc(table.Find(nil, clause.Grams(nil)), func(int32) bool { return random.Float32() < dropout })
 				var scores model.Scores
-				table.Sum(scores[:], rows, 1/(1-dropout))
+				table.Sum(scores[:], rows, model.GramWeight(clause)/(1-dropout))
 				gradient, square := example.Targets[i].Gradient(scores), float32(0)
 				for _, g := range gradient {
 					square += g * g

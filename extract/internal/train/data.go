@@ -40,7 +40,7 @@ func newData(threads []*corpus.Thread, drills *corpus.Drills) *data {
 	for _, t := range threads {
 		fold, plain := foldOf(t), examples(t)
 		for i := range variations {
-			switch weight, light := weights[family(t)]; {
+			switch weight, light := weights[t.Family()]; {
 			case light && random.Float32() > weight:
 			case t.Real || i == 0:
 				d.threads[i][fold] = append(d.threads[i][fold], plain...)

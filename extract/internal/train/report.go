@@ -17,16 +17,39 @@ import (
 func report(name string, m *model.Model, threads []*corpus.Thread, verbose bool) {
 	var rows eval.Scores
 	var claims tally
+	var bands calibration
 	for _, t := range threads {
 		units := m.Judge(feature.Read(&t.Thread))
-		candidates := model.Candidates(units)
+		bands.add(t, units)
+		candidates, noDeal := m.Decide(units)
 		rows.Add(t.Case(), verify.Check(&t.Thread, candidates, verify.Options{}).Rows())
-		claims.add(t, candidates, m.NoDeal(units) >= model.LikelyNoDeal)
+		claims.add(t, candidates, noDeal)
 	}
 	if verbose {
 		fmt.Println(strings.Join(claims.mistakes, "\n"))
 	}
-	fmt.Printf("%s, rows:   %v\n%s, claims: %v\n", name, &rows, name, &claims)
+	fmt.Printf("%s, %d threads\n  rows:   %v\n  claims: %v\n  firm at each probability: %v\n", name, len(threads), &rows, &claims, &bands)
+}
+
+// calibration counts the clauses that may be called firm, in each fifth of the probability that they are.
+type calibration [5]eval.Share
+
+func (c *calibration) add(t *corpus.Thread, units []*model.Unit) {
+	for _, u := range slices.DeleteFunc(slices.Clone(units), isHearsay) {
+		band := &c[min(int(u.Probabilities[model.Firm]*float32(len(c))), len(c)-1)]
+		band.Of++
+		if target(t, u.Clause).Allowed[model.Firm] {
+			band.Right++
+		}
+	}
+}
+
+func (c *calibration) String() string {
+	var parts []string
+	for i, band := range c {
+		parts = append(parts, fmt.Sprintf("from %.1f: %d of %d", float32(i)/float32(len(c)), band.Right, band.Of))
+	}
+	return strings.Join(parts, ", ")
 }
 
 // claim is one thing that an engine or a label says. Items are named by their IDs, or by their words if they have no label.

@@ -3,11 +3,9 @@ package main
 import (
 	"encoding/json"
 	"errors"
-	"hash/crc32"
 	"log"
 	"os"
 	"path/filepath"
-	"strings"
 
 	"t2l/extract/internal/corpus"
 	"t2l/internal/eval"
@@ -29,24 +27,13 @@ func loadSets(folder, mail string) (sets, error) {
 	dev, devErr := loadReal(folder, mail, "dev")
 	s := sets{train: train, dev: dev}
 	for _, t := range invented {
-		if isHeldOut(t) {
+		if t.IsHeldOut() {
 			s.held = append(s.held, t)
 		} else {
 			s.train = append(s.train, t)
 		}
 	}
 	return s, errors.Join(inventedErr, trainErr, devErr)
-}
-
-// isHeldOut picks one everyday deal in eight by its subject, so that adding threads moves no other.
-func isHeldOut(t *corpus.Thread) bool {
-	return family(t) == "deals" && crc32.ChecksumIEEE([]byte(t.Subject))%8 == 0
-}
-
-// family is the name of a thread's file, less its number.
-func family(t *corpus.Thread) string {
-	name, _, _ := strings.Cut(t.ID, "-")
-	return name
 }
 
 func loadReal(folder, mail, part string) ([]*corpus.Thread, error) {

@@ -20,7 +20,7 @@ type classified struct {
 // sample is rows of measures, and the gradient of the loss at their scores.
 type sample struct {
 	measures nn.Matrix
-	weight float32
+	weight   float32
 	gradient func(scores, into nn.Matrix)
 }
 
@@ -31,7 +31,7 @@ var linkWeights = map[string]float32{"deals": 1.5, "supply": 0.7, "services": 0.
 const realTermWeight = 3
 
 // ensembleSize is the number of perceptrons that each later stage averages.
-var ensembleSize = 3
+const ensembleSize = 3
 
 func fit(in, out int, samples []sample, epochs int, decay float32) nn.Ensemble {
 	const batchSize, rate, fewestSteps = 32, 0.005, 2000
@@ -86,14 +86,14 @@ func trainLinks(threads []classified, task model.LinkTask) nn.Ensemble {
 		if !t.Judged && (task[0] == model.Objects || task[0] == model.Fulfils) {
 			continue
 		}
-		weight := cmp.Or(linkWeights[family(t.Thread)], 1)
+		weight := cmp.Or(linkWeights[t.Family()], 1)
 		task.Pairings(t.units, func(p model.Pairing) {
 			right := answers(t.Thread, task, p)
 			if isHearsay(p.Unit) || slices.ContainsFunc(p.Earlier, isHearsay) && !slices.Contains(right, true) {
 				return
 			}
 			p.Measures.Values = slices.Clone(p.Measures.Values)
-			samples = append(samples, sample{p.Measures, weight, linkGradient(task, right, family(t.Thread) == "deals")})
+			samples = append(samples, sample{p.Measures, weight, linkGradient(task, right, t.Family() == "deals")})
 		})
 	}
 	return fit(model.LinkWidth, nn.Lanes, samples, 14, 0.4)
