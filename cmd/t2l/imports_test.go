@@ -1,7 +1,9 @@
 package main
 
 import (
+	"os"
 	"os/exec"
+	"path"
 	"slices"
 	"strings"
 	"testing"
@@ -76,5 +78,23 @@ func TestNothingThatSendsMailOrServesTestsIsLinked(t *testing.T) {
 	}
 	if _, ok := linked["t2l/verify"]; !ok {
 		t.Error("the list of linked packages is not whole")
+	}
+}
+
+func TestTheDesignNamesEveryPackage(t *testing.T) {
+	design, err := os.ReadFile("../../docs/design.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	rows := strings.Split(string(design), "\n")
+	for name := range goList(t, "", "t2l/...") {
+		name = strings.TrimPrefix(name, "t2l/")
+		named := func(row string) bool {
+			return strings.HasPrefix(row, "| `"+name+"`") ||
+				strings.HasPrefix(row, "| `"+path.Dir(name)+"`") && strings.Contains(row, "`"+path.Base(name)+"`")
+		}
+		if !slices.ContainsFunc(rows, named) {
+			t.Errorf("docs/design.md does not name %s", name)
+		}
 	}
 }
