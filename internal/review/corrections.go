@@ -67,7 +67,7 @@ func (s *replay) holdAndLabel() error {
 func (s *replay) about(kind Kind) iter.Seq2[Decision, verify.Row] {
 	return func(yield func(Decision, verify.Row) bool) {
 		for _, d := range s.stored {
-			if d.Kind != kind {
+			if d.Kind != kind || d.isOnRemark() {
 				continue
 			}
 			if row, ok := d.Row.in(s.rows); ok && !yield(d, row) {

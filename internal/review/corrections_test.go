@@ -195,3 +195,17 @@ func TestAConfirmedYesKeepsEveryProposalWhenTheEngineLosesThem(t *testing.T) {
 		t.Errorf("got %+v", row)
 	}
 }
+
+func TestAnObjectionCanBeTakenAwayAndPutBack(t *testing.T) {
+	db, mail := newStore(t), append(rt.Pumps(), says(rt.Me, "We do not agree to 17 March."))
+	s := startSession(t, db, mail, rt.Claims())
+	s.write(review.Form{})
+	s.do(review.Action{Kind: review.Unlink, Row: s.row(rt.Moved).Remarks[0].ID})
+	s = startSession(t, db, mail, rt.Claims())
+	s.wantOwed(commitments.Query{}, rt.Payment, rt.Moved)
+	if len(s.row(rt.Moved).Remarks) > 0 || s.view.Letters[0].Current {
+		t.Errorf("remarks %+v, and the letter that quotes them is current: %v", s.row(rt.Moved).Remarks, s.view.Letters[0].Current)
+	}
+	s.do(review.Action{Kind: review.Unlink, Row: s.view.TakenAway[0].ID, Off: true})
+	s.wantOwed(commitments.Query{}, rt.Payment, rt.First)
+}

@@ -62,6 +62,9 @@ func (v *View) check(more verify.Decisions) error {
 const longestLabel = 80
 
 func (v *View) decideRow(a Action) ([]Decision, error) {
+	if words := v.remark(a.Row); a.Kind == Unlink && words != nil {
+		return []Decision{{Kind: Unlink, Row: words}}, v.check(verify.Decisions{Unlink: []string{a.Row}})
+	}
 	var more verify.Decisions
 	row, _ := v.Row(a.Row)
 	decision := Decision{Kind: a.Kind, Row: wordsOf(row.Row)}

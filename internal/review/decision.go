@@ -26,7 +26,7 @@ const (
 	SettleDate Kind = "date"
 	// Replace takes the id of the row that changed this one as its Value, or else any later words as its Quote.
 	Replace Kind = "replace"
-	// Unlink undoes the replacement, withdrawal or acceptance that the row was given.
+	// Unlink undoes the replacement, withdrawal or acceptance that the row was given. Given a Remark's id, it takes that away.
 	Unlink Kind = "unlink"
 	// Answers says what a yes accepts. Its Value holds the ids of those rows, with commas between.
 	Answers Kind = "answers"

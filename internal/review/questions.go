@@ -1,6 +1,11 @@
 package review
 
-import "t2l/verify"
+import (
+	"cmp"
+	"strings"
+
+	"t2l/verify"
+)
 
 // Question is one of verify's, with the answers that a key or a click can give.
 type Question struct {
@@ -37,6 +42,8 @@ func AnswersTo(q verify.Question, row verify.Row) []Answer {
 		return []Answer{answer("Name its replacement", Replace, ""), answer("Nothing: it was not changed", Unlink, ""), answer("Leave it out", Untick, "")}
 	case q.Code == "replaces":
 		return []Answer{answer("Yes, leave it out", Untick, ""), answer("No, it was not changed", Unlink, "")}
+	case q.Code == "accepts" && q.Other != "" && row.Ticked:
+		return []Answer{answer("Yes, call it agreed", Answers, cmp.Or(strings.Join(Row{Row: row}.AcceptedIDs(), ","), q.Other)), answer("No, only quote both", Tick, "")}
 	case q.Code == "accepts" && q.Other != "":
 		return []Answer{answer("Yes, it accepts that", Answers, q.Other), answer("No, leave it out", Untick, "")}
 	case q.Code == "accepts":

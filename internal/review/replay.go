@@ -29,8 +29,9 @@ type replay struct {
 	decided *pipeline.Findings
 	rows    []verify.Row
 	// ticks holds, by the id of today's row, the decision that ticks or unticks it.
-	ticks   map[string]Decision
-	notices []Notice
+	ticks     map[string]Decision
+	notices   []Notice
+	takenAway []Words
 	// done holds, by the id of today's row, the decision that marks it done.
 	done map[string]Decision
 	// retired are the rows that were unticked for being done, and terms are those from before that.
@@ -40,7 +41,7 @@ type replay struct {
 
 func newReplay(found *pipeline.Findings, log []Decision) (*replay, error) {
 	s := &replay{found: found, stored: inForce(log), decided: found, rows: found.Report.Rows(), ticks: map[string]Decision{}}
-	for _, step := range []func() error{s.trustHistory, s.addRows, s.correctLinks, s.holdAndLabel, s.tickRows, s.retireDone, s.declareNothingAgreed} {
+	for _, step := range []func() error{s.trustHistory, s.addRows, s.unlinkRemarks, s.correctLinks, s.holdAndLabel, s.tickRows, s.retireDone, s.declareNothingAgreed} {
 		if err := step(); err != nil {
 			return nil, err
 		}

@@ -20,11 +20,12 @@ type Row struct {
 	// ArrivedAside marks a row that was set aside before any decision.
 	ArrivedAside bool `json:"arrived_aside,omitempty"`
 	// These mark what a person chose.
-	DueSettled         bool `json:"due_settled,omitempty"`
-	ReplacementSettled bool `json:"replacement_settled,omitempty"`
-	AcceptsSettled     bool `json:"accepts_settled,omitempty"`
-	Unlinked           bool `json:"unlinked,omitempty"`
-	HoldSettled        bool `json:"hold_settled,omitempty"`
+	DueSettled         bool     `json:"due_settled,omitempty"`
+	ReplacementSettled bool     `json:"replacement_settled,omitempty"`
+	AcceptsSettled     bool     `json:"accepts_settled,omitempty"`
+	Unlinked           bool     `json:"unlinked,omitempty"`
+	HoldSettled        bool     `json:"hold_settled,omitempty"`
+	Remarks            []Remark `json:"remarks,omitempty"`
 	// Chain holds the ids of a promise's successive rows, this one among them, where each change is proven.
 	Chain []string `json:"chain,omitempty"`
 	// Held marks the promise that the user keeps to, on request or by refusing its change.
@@ -81,6 +82,7 @@ func (v *View) listRows() {
 		_, row.ReplacementSettled = s.decisions.ReplacedBy[row.ID]
 		_, row.AcceptsSettled = s.decisions.Accepts[row.ID]
 		row.Unlinked, row.HoldSettled = slices.Contains(s.decisions.Unlink, row.ID), slices.Contains(s.decisions.Hold, row.ID)
+		row.Remarks = RemarksOn(verified, s.terms)
 		c := listed[row.ID]
 		row.Done, row.SeemsDone, row.Held, row.Label, row.Answer = c.Done, c.SeemsDone, c.Held, s.decisions.Label[row.ID], c.Answer
 		row.InDoubt = row.Status == candidate.Firm && !row.Ticked && row.SetAside == "" && row.Decision == nil && !row.Held &&

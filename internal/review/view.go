@@ -23,6 +23,8 @@ type View struct {
 	Rows []Row `json:"rows"`
 	// Asks are the questions about rows, the weightiest first.
 	Asks []Question `json:"asks"`
+	// TakenAway holds the remarks that a person found to bear on nothing.
+	TakenAway []Words `json:"taken_away"`
 	// Parties are those whom a letter could go to. It goes to the first, unless its Form names another.
 	Parties   []verify.Party  `json:"parties"`
 	Rejected  []verify.Reject `json:"rejected"`
@@ -67,7 +69,7 @@ func newView(p *pipeline.Pipeline, found *pipeline.Findings, log []Decision, let
 	}
 	v := &View{
 		ID: t.ID, Subject: t.Subject, Engine: found.Result.Engine, Asked: store.ByModel(found.Result), Thread: t, Findings: s.decided,
-		Rejected: s.decided.Report.Rejected(), Warnings: s.decided.Warnings(), Notices: s.notices, Proposals: s.proposals(),
+		Rejected: s.decided.Report.Rejected(), Warnings: s.decided.Warnings(), Notices: s.notices, TakenAway: s.takenAway, Proposals: s.proposals(),
 		Log: log, Letters: letters, TrustHistory: s.decisions.TrustHistory, NothingAgreed: s.decisions.NothingAgreed,
 		Me: p.Settings.Me, MayChooseMe: mayChooseMe, Sender: firstAmong(t, p.Settings.Me),
 		replay: s, pipeline: p, rowIndex: map[string]int{},
@@ -120,6 +122,9 @@ func (v *View) contentHash() string {
 		if leftOut || row.Label != "" || row.HoldSettled || row.AcceptsSettled || row.Unlinked {
 			parts = append(parts, row.ID, leftOut, row.Label, row.HoldSettled, row.AcceptedIDs(), row.Unlinked)
 		}
+	}
+	for _, words := range v.TakenAway {
+		parts = append(parts, words.ID)
 	}
 	for _, term := range v.Findings.Report.Terms() {
 		if term.InDoubt {

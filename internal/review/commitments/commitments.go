@@ -49,6 +49,7 @@ type Commitment struct {
 
 	// These are the term's. Answer is what a reply to a letter made of its item.
 	Label   string `json:"label,omitempty"`
+	Agreed  bool   `json:"agreed,omitempty"`
 	Held    bool   `json:"held,omitempty"`
 	InDoubt bool   `json:"in_doubt,omitempty"`
 	Answer  string `json:"answer,omitempty"`

@@ -39,7 +39,7 @@ func (c *Commitment) Who() string {
 		return c.OwedBy.String() + " owes " + fewNames(c.OwedTo)
 	case c.OwedBy != nil:
 		return c.OwedBy.String() + " owes"
-	case c.Proposal != nil && c.Status == candidate.Firm:
+	case c.Proposal != nil && c.Agreed:
 		return "Agreed between " + Names(c.Between)
 	case len(c.Between) > 1:
 		return "Stated by " + c.Between[0].String() + " to " + fewNames(c.Between[1:])
@@ -73,8 +73,10 @@ func (c *Commitment) Notes() []Note {
 	if c.Held {
 		notes = append(notes, Note{Label: "held", Text: "you keep them to this, whatever they wrote later"})
 	}
-	if c.Proposal != nil {
+	if c.Proposal != nil && c.Agreed {
 		notes = append(notes, Note{Label: "accepts", Text: c.Proposal.cited()})
+	} else if c.Proposal != nil {
+		notes = append(notes, Note{Label: "answers", Text: c.Proposal.cited()})
 	}
 	if len(c.WasDue) > 0 {
 		days := make([]string, len(c.WasDue))

@@ -21,7 +21,7 @@ type correctionFlags struct{ accepts, labels []string }
 func (f *correctionFlags) register(flags *pflag.FlagSet, d *verify.Decisions) {
 	flags.StringSliceVar(&d.Keep, "keep", nil, "tick the rows with these `IDS`")
 	flags.StringSliceVar(&d.Drop, "drop", nil, "untick, or settle, the rows with these `IDS`")
-	flags.StringSliceVar(&d.Unlink, "unlink", nil, "undo the replacement, withdrawal or acceptance on the rows with these `IDS`")
+	flags.StringSliceVar(&d.Unlink, "unlink", nil, "undo the replacement, withdrawal or acceptance on the rows with these `IDS`, or take away those objections")
 	flags.StringArrayVar(&f.accepts, "accepts", nil, "say which rows a yes answers, as `ID=IDS`")
 	flags.StringToStringVar(&d.ReplacedBy, "replaced", nil, "say which row, or which later words, replaced another, as `OLD=NEW`")
 	flags.StringSliceVar(&d.Hold, "hold", nil, "hold a party to the earlier promises with these `IDS`")

@@ -37,7 +37,7 @@ const rowIndent = 6
 func printFindings(out *display.Printer, f *pipeline.Findings) {
 	out.Paragraph(display.Bold, 0, subjectLine(f.Thread.Subject))
 	out.Paragraph(display.Dim, 0, display.Count(len(f.Thread.Messages), "message")+", engine: "+f.Result.Engine)
-	rows := f.Report.Rows()
+	rows, terms := f.Report.Rows(), f.Report.Terms()
 	byID := map[string]verify.Row{}
 	for _, row := range rows {
 		byID[row.ID] = row
@@ -47,7 +47,7 @@ func printFindings(out *display.Printer, f *pipeline.Findings) {
 		rows = slices.DeleteFunc(rows, group.holds)
 		printHeading(out, display.Bold, group.heading, len(members))
 		for _, row := range members {
-			printRow(out, row, byID)
+			printRow(out, row, byID, terms)
 		}
 	}
 	printHeading(out, display.Bold, "Rejected: not borne out by the mail", len(f.Report.Rejected()))
@@ -91,7 +91,7 @@ func printHeading(out *display.Printer, style display.Style, heading string, cou
 	}
 }
 
-func printRow(out *display.Printer, row verify.Row, byID map[string]verify.Row) {
+func printRow(out *display.Printer, row verify.Row, byID map[string]verify.Row, terms []verify.Term) {
 	switch {
 	case row.Ticked:
 		out.Hanging(display.Green, "  [x] ", quoted(row.Quote))
@@ -118,8 +118,8 @@ func printRow(out *display.Printer, row verify.Row, byID map[string]verify.Row) 
 	if row.Done != nil {
 		note(display.Dim, "done", quoted(row.Done.Quote))
 	}
-	for _, objection := range row.Objections {
-		note(display.Yellow, "objection", quoted(objection.Quote)+" ("+objection.From+")")
+	for _, remark := range review.RemarksOn(row, terms) {
+		note(display.Yellow, string(remark.Kind), quoted(remark.Quote)+" ("+remark.From+", id "+remark.ID+")")
 	}
 	if next, ok := byID[row.ReplacedBy]; ok {
 		note(display.Dim, "now", quoted(next.Quote))

@@ -35,7 +35,7 @@ func (t tools) proposeTick(ctx context.Context, in proposeInput) (proposeOutput,
 
 type correctionInput struct {
 	InThread
-	Row             string           `json:"row" jsonschema:"the id of the row to correct"`
+	Row             string           `json:"row" jsonschema:"the id of the row to correct; with unlink, that of an objection takes it away"`
 	Unlink          bool             `json:"unlink,omitempty" jsonschema:"undo the replacement, withdrawal or acceptance that the row was given"`
 	Accepts         []string         `json:"accepts,omitempty" jsonschema:"the ids of the other side's earlier rows that this yes answers"`
 	ReplacedBy      string           `json:"replaced_by,omitempty" jsonschema:"the id of the later row that changed this one"`

@@ -66,6 +66,7 @@ func (s *session) correctionKeys(e entry) []binding {
 		{keys: "H", hint: textIf(superseded && !row.Unsettled && !row.Held, "hold them to it"), help: "Hold a party to an earlier promise, or stop", do: s.onRow(e, func(row review.Row) {
 			s.flip(review.Action{Kind: review.Hold, Row: row.ID, Off: row.HoldSettled}, "The letter and the list keep to this promise.", "You no longer hold them to it.")()
 		})},
+		{keys: "O", hint: textIf(len(row.Remarks) > 0, "not about this"), help: "Take an objection or later words away from a row, or put them back", do: s.onRow(e, s.chooseRemark)},
 		{keys: "l", hint: textIf(row.Ticked, "heading"), help: "Give a row's item its heading in the letter", do: s.onRow(e, s.chooseLabel)},
 	}
 }
@@ -75,6 +76,29 @@ func (s *session) correct(a review.Action, said string) {
 	s.decide(a, func() {
 		row, _ := s.view.Row(a.Row)
 		s.confirm(strings.TrimSpace(said + " " + s.tickState(row)))
+	})
+}
+
+// chooseRemark offers a row's remarks, and after them all that have been taken away in this thread.
+func (s *session) chooseRemark(row review.Row) {
+	var words []review.Words
+	for _, remark := range row.Remarks {
+		words = append(words, remark.Words)
+	}
+	words = append(words, s.view.TakenAway...)
+	if len(words) == 0 {
+		s.tell("No objection or later words stand beside this row.")
+		return
+	}
+	s.push(&chooser{
+		session: s, heading: "Which words bear on nothing?", text: "Those that you choose are left out of the letter and the list.", list: list{count: len(words)},
+		draw: func(i, width int) line {
+			return line{plain(pad(textIf(i >= len(row.Remarks), "Put back: ")+quoted(words[i].Quote), width))}
+		},
+		describe: func(i, width int) []line { return wrap(width, plain(quoted(words[i].Quote)+" ("+words[i].From+")")) },
+		choose: func(i int) {
+			s.flip(review.Action{Kind: review.Unlink, Row: words[i].ID, Off: i >= len(row.Remarks)}, "Those words are taken away.", "Those words are put back.")()
+		},
 	})
 }
 

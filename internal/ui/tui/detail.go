@@ -16,9 +16,11 @@ func (s openThread) isHeldBack(row review.Row) bool {
 	return slices.Contains(s.preview.HeldBack, row.ID)
 }
 
+func capitalised(word string) string { return strings.ToUpper(word[:1]) + word[1:] }
+
 func (s openThread) caption(e entry) string {
 	if e.remark != nil {
-		return strings.ToUpper(e.remark.kind[:1]) + e.remark.kind[1:]
+		return capitalised(e.remark.kind)
 	}
 	row := *e.row
 	return dotted(rowName(row), string(row.Status), textIf(row.Due != "", dueDay(row, "due Mon 2 Jan 2006")+textIf(row.DueSettled, ", as you settled")), textIf(row.Added, "added"))
@@ -97,8 +99,8 @@ func (s openThread) facts(e entry, width int) []line {
 		}
 		lines = append(lines, hanging(plain(pad("", 10)), width, answers...)...)
 	}
-	for _, objection := range row.Objections {
-		add("Objection", display.Yellow, quoted(objection.Quote)+" ("+objection.From+")")
+	for _, remark := range row.Remarks {
+		add(capitalised(string(remark.Kind)), display.Yellow, quoted(remark.Quote)+" ("+remark.From+")")
 	}
 	if row.Held {
 		add("Held", display.Yellow, "The letter and the list keep to this promise, with the later words beside it.")

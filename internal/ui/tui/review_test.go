@@ -222,3 +222,11 @@ func TestQuestionsAreAnsweredByNumber(t *testing.T) {
 	term.press("l", "First delivery", enter).see("The heading is saved.", "Heading First delivery")
 	term.press("A").see("What does row 2 accept?").press(enter).see("It accepts 1 row.", "Accepts “"+rt.Request)
 }
+
+func TestAnObjectionIsTakenAwayByAKey(t *testing.T) {
+	const no = "We do not agree to 17 March."
+	source, candidates := rt.Files(t, append(rt.Pumps(), rt.Message{From: rt.Me, Body: no}), rt.Claims())
+	term := newUser(t, source, "--candidates", candidates, "--me", rt.Me).start()
+	term.see("held to").press("G").see("Objection “"+no).press("O", enter).see("Those words are taken away.")
+	term.press("O").see("Put back: “"+no).press(enter).see("Those words are put back.", "held to")
+}

@@ -32,6 +32,7 @@ func TestInABrowser(t *testing.T) {
 		"the memo holds exactly the ticked rows": memoHoldsTheTickedRows,
 		"hostile mail stays text":                hostileMailStaysText,
 		"a wrong link is corrected":              wrongLinkIsCorrected,
+		"an objection is taken away":             objectionIsTakenAway,
 		"by keyboard":                            byKeyboard,
 		"a stale click is refused":               staleClickIsRefused,
 		"a redraw swallows no click":             redrawSwallowsNoClick,
@@ -177,6 +178,17 @@ func wrongLinkIsCorrected(t *testing.T, chromium context.Context) {
 	b.see(first, "Heading: First delivery")
 	b.click(first+" button", "Hold them to it")
 	b.see(first, "held to")
+}
+
+func objectionIsTakenAway(t *testing.T, chromium context.Context) {
+	const no = "We do not agree to 17 March."
+	source, candidates := rt.Files(t, append(rt.Pumps(), rt.Message{From: rt.Me, Body: no}), rt.Claims())
+	b := openPumps(t, chromium, serve(t, rt.Reviews(t, storetest.Open(t, t.TempDir()), source, candidates), web.Options{}))
+	b.see(".paper", no)
+	b.click(".row button", "Not about this")
+	b.until(`!document.querySelector(".paper").textContent.includes("do not agree")`)
+	b.click(".reject button", "Put back")
+	b.see(".paper", no)
 }
 
 // decideElsewhere is another window, or the terminal.

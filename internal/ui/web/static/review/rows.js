@@ -38,6 +38,7 @@ export function rowsPane(review) {
         ? "Some of this thread could not be read or judged, so what was promised in it is not known."
         : "No commitment was found. That does not show that nothing was agreed. If you see one, select its words."),
       groups.map((each) => group(review, each)),
+      screen.taken_away.length > 0 && takenAway(review),
       screen.rejected.length > 0 && rejects(screen.rejected),
       engine(review)));
 }
@@ -49,6 +50,11 @@ function section(key, title, items) {
 function group(review, { key, title, holds }) {
   const rows = review.screen.rows.filter(holds);
   return rows.length ? section(key, title, rows.map((row) => rowItem(review, row))) : [];
+}
+
+function takenAway(review) {
+  return section("taken-away", "Words that you found to bear on nothing", review.screen.taken_away.map(({ id, quote }) =>
+    h("li.reject", null, h("p.quote", null, quoted(quote)), button("Put back", () => review.decide({ kind: "unlink", row: id, off: true }), { class: "link" }))));
 }
 
 function rejects(rejected) {
