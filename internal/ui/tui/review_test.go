@@ -122,7 +122,7 @@ func TestChoosingAThreadAndWhomToWriteAs(t *testing.T) {
 	term := u.start("-o", "out.md").see("2 threads")
 	term.press("/valve", enter).see("Valve order", "space tick")
 	term.press("w").see("Whom do you write as?").press("j", enter).see("Wrote out.md")
-	if letter := u.read("out.md"); !strings.Contains(letter, "Dear Ann Reed") || !strings.Contains(letter, "valves") {
+	if letter := u.read("out.md"); !strings.Contains(letter, "By email: "+rt.Me) || !strings.Contains(letter, "valves") {
 		t.Errorf("not Ben's letter on the valves:\n%s", letter)
 	}
 	term.press(escape).see("1 thread with “valve”", "written")

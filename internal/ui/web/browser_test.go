@@ -130,7 +130,7 @@ func hostileMailStaysText(t *testing.T, chromium context.Context) {
 	b.see("mark", markup)
 	b.see(".words", "Drawing attached.")
 	b.see(".row", "<b>Ben</b>")
-	b.see(".paper blockquote", markup)
+	b.see(".paper .letter-item", markup)
 	isInert()
 	b.press("u")
 	b.see(".thread", markup)
