@@ -47,6 +47,10 @@ func (it *item) verb(i int) string {
 	switch s.Kind {
 	case verify.StepAcceptance:
 		return it.yesVerb(i)
+	case verify.StepStatement:
+		if answers && it.steps[i-1].Kind == verify.StepProposal {
+			return "replied"
+		}
 	case verify.StepObjection:
 		if answers {
 			return "replied"

@@ -14,7 +14,7 @@ func (c *composer) record() evidence.Record {
 	to, cc := c.brief.Recipients()
 	_, last := c.brief.Period()
 	record := evidence.Record{
-		Sender: c.brief.Sender().Email, Reader: c.you.Email, Through: last,
+		Sender: c.brief.Sender().Email, Reader: c.you.Email, Through: last, Unlinked: c.brief.Unlinked(),
 		Recipients: strings.Join(each(slices.Concat(to, cc), func(p verify.Person) string { return p.Email }), ","),
 	}
 	steps := c.steps()

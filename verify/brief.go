@@ -23,6 +23,7 @@ type Brief struct {
 	references       []string
 	greetings        map[string]string
 	signsAs          string
+	unlinked         []string
 }
 
 // Person is somebody in a thread.
@@ -93,6 +94,9 @@ func (b Brief) NotAgreed() []Term { return cloneTerms(b.notAgreed) }
 // Party returns a stable key of the other side: its domain, or its address at a public mail provider.
 // It is empty in a thread within one organisation.
 func (b Brief) Party() string { return b.party }
+
+// Unlinked returns the ids of the rows and objections whose links a person undid.
+func (b Brief) Unlinked() []string { return slices.Clone(b.unlinked) }
 
 // OpenPoints returns the points still open, if they were asked for.
 func (b Brief) OpenPoints() []Item { return cloneItems(b.open) }

@@ -95,6 +95,7 @@ func (b *compiler) compile() Brief {
 		sender: b.person(b.from), party: b.side.key, parentID: b.parent.ID, references: slices.Clone(b.parent.References),
 	}
 	b.warnings = slices.Clone(b.notes)
+	brief.unlinked = slices.Clone(b.decisions.Unlink)
 	brief.greetings, brief.signsAs = b.formsOfAddress()
 	for _, person := range b.to {
 		brief.to = append(brief.to, b.person(person))

@@ -40,6 +40,8 @@ type Record struct {
 	// Through is the time of the last message that the letter took account of.
 	Through    time.Time   `xml:"through,attr"`
 	Quotations []Quotation `xml:"quotation"`
+	// Unlinked holds the ids of the words that the sender took to bear on no item.
+	Unlinked []string `xml:"unlinked"`
 	// Lines has an entry for each paragraph that holds text, table cells included, in order.
 	Lines []Line `xml:"line"`
 	// Letterhead is what the file held besides the letter.

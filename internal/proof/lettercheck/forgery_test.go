@@ -188,6 +188,10 @@ func TestRelationsAreChecked(t *testing.T) {
 	protest := lettertest.Answered([]string{"Agreed.", "This is under protest, and we reserve our rights."}, offer)
 	expect(t, check(t, write(t, lettertest.Answered([]string{"Agreed."}, offer), verify.Decisions{}, letter.Options{}), protest.Thread), "An objection to this item is left out", "")
 
+	steps := protest.Brief(t, verify.Decisions{}).Terms()[0].Steps
+	unlinked := write(t, protest, verify.Decisions{Unlink: []string{steps[len(steps)-1].ID}}, letter.Options{})
+	expect(t, check(t, unlinked, protest.Thread), "", "chose to leave out")
+
 	before := lettertest.Refused()
 	before.Thread.Messages, before.Candidates[1].Objected = before.Thread.Messages[:2], nil
 	expect(t, check(t, write(t, before, verify.Decisions{}, letter.Options{}), lettertest.Refused().Thread), "", "Objected to since")

@@ -58,7 +58,7 @@ func (c *checker) reportAcceptance(n int) {
 // omission is an objection to quotation n's item that the item does not show.
 type omission struct {
 	n int
-	verify.Quotation
+	verify.Step
 }
 
 type omissionKey struct {
@@ -93,6 +93,8 @@ func (c *checker) reportObjections(t *thread.Thread) {
 		case !confirmed[key]:
 		case c.record.Version > 1 && o.Written.After(c.record.Through):
 			c.note(c.placeOf(o.n), "Objected to since. %s later wrote: “%s”", o.Author.Email, o.Text)
+		case slices.Contains(c.record.Unlinked, o.ID):
+			c.note(c.placeOf(o.n), "The letter’s sender chose to leave out these words, which may object to the item. %s wrote: “%s”", o.Author.Email, o.Text)
 		case shareable[key] && o.QuotedBy == nil && !c.shows(o.Quotation, nil):
 			c.unproven(o.n, "An objection to this item is left out. %s wrote: “%s”", o.Author.Email, o.Text)
 		default:
@@ -120,7 +122,7 @@ func (c *checker) omissions(t *thread.Thread, r *reading, terms []verify.Term) [
 		n := byRow[term.Steps[at].Row]
 		for _, step := range term.Steps {
 			if step.Kind == verify.StepObjection && !c.shows(step.Quotation, c.withReferred(n)) {
-				omitted = append(omitted, omission{n, step.Quotation})
+				omitted = append(omitted, omission{n, step})
 			}
 		}
 	}
