@@ -37,8 +37,8 @@ type Options struct {
 	Since, Until time.Time
 	// Remote is mail to read besides the sources.
 	Remote []Remote
-	// Me holds the addresses of the user whose Remote mail it is. Nobody else's header can then
-	// keep a message out of its thread, by calling it a draft, deleted or t2l's own.
+	// Me holds the user's addresses. Nobody else's header can then keep a message out of its thread
+	// by calling it t2l's own, nor Remote mail by calling it a draft or deleted.
 	Me []string
 }
 
@@ -82,6 +82,11 @@ func Open(ctx context.Context, sources []string, options Options) (*Archive, err
 	if err != nil {
 		return nil, err
 	}
+	for _, entry := range index.Entries {
+		if entry.Marks&header.Own != 0 && isAnothers(entry, options.Me) {
+			entry.Marks &^= header.Own
+		}
+	}
 	addRemote(index, options.Remote, options.Me)
 	a := newArchive(index, options)
 	if err := a.checkReadable(ctx); err != nil {
@@ -112,10 +117,15 @@ func addRemote(index *source.Index, mail []Remote, me []string) {
 		entry := index.AddRemote(m.Header, m.Size, m.Arrived, m.Fetch)
 		if m.Sent {
 			entry.Marks |= header.Sent
-		} else if from := entry.From().Email; len(me) > 0 && from != "" && !slices.Contains(me, from) {
+		} else if isAnothers(entry, me) {
 			entry.Marks &^= header.NotEvidence
 		}
 	}
+}
+
+func isAnothers(entry *source.Entry, me []string) bool {
+	from := entry.From().Email
+	return len(me) > 0 && from != "" && !slices.Contains(me, from)
 }
 
 func decodeAll(index *source.Index) (threads []*thread.Thread, err error) {

@@ -3,8 +3,12 @@ package mailbox_test
 import (
 	"encoding/base64"
 	"fmt"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
+
+	"t2l/mailbox"
 )
 
 func threadIndex(conversation string, depth int) string {
@@ -111,6 +115,22 @@ func TestMessagesThatShareAnID(t *testing.T) {
 		warnings := strings.Join(threads[0].Warnings, "\n")
 		if outline(threads) != c.want || !strings.Contains(warnings, c.warning) || (warnings == "") != (c.warning == "") {
 			t.Errorf("%s gave %q, and warned %q", name, outline(threads), warnings)
+		}
+	}
+}
+
+func TestAnotherSendersHeaderCannotCallAMessageOurs(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "withdrawal.eml")
+	if err := os.WriteFile(path, []byte("From: ines@calder.example\nTo: tom@northwind.example\nX-T2L: reply\nMessage-ID: <b@calder.example>\n\nIt is off.\n"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	for me, counts := range map[string]bool{"tom@northwind.example": true, "ines@calder.example": false} {
+		archive, err := mailbox.Open(t.Context(), []string{path}, mailbox.Options{Me: []string{me}})
+		if (err == nil && archive.Len() == 1) != counts {
+			t.Errorf("for %s the message counts: %v, with %v", me, !counts, err)
+		}
+		if err == nil {
+			archive.Close()
 		}
 	}
 }

@@ -165,3 +165,10 @@ func TestAYesToOneProposalCarriesItsException(t *testing.T) {
 	report := checkScript(says(tom, "{a proposed|"+asked+"}"), says(ines, "{y firm accepts=a|"+yes+"}"))
 	wantTerms(t, termsOf(t, report), "[disputed] proposal: "+asked+" statement: "+yes)
 }
+
+func TestAYesThatNamesOneOfferTakesNoOther(t *testing.T) {
+	report := checkScript(says(ines, "{a firm doubt|Mill Close £340.} {b proposed|Dock Walk £2,150 with a deep clean.}"), says(tom, "{y firm accepts=b|Mill Close is approved.}"))
+	if row := rowWith(t, report, "approved"); row.Accepts != "" {
+		t.Errorf("got %+v", row)
+	}
+}

@@ -62,13 +62,15 @@ func (c *checker) answers(y yes, proposal *row) bool {
 	}
 	offered := keep(c.rowsIn(proposal.turn), func(other *row) bool { return other.status == candidate.Proposed })
 	isCited := func(other *row) bool { return y.cites(c.gistOf(other.excerpt)) }
-	isNamed := func(other *row) bool { return c.isOffer(other) && y.topic.Touches(c.topic(other.excerpt)) }
+	isNamed := func(other *row) bool {
+		return (c.isOffer(other) || cue.HasSum(c.figures(other.excerpt))) && y.topic.Touches(c.topic(other.excerpt))
+	}
 	switch {
 	case slices.ContainsFunc(c.rowsIn(proposal.turn), isCited) && !has(y.words, "and"):
 		return false
 	case cue.PicksByPosition(y.words):
 		return c.positionOf(proposal, offered) == cue.Position(y.words)
-	case !y.takesAll && (!y.assents || !has(y.words, "and")) && !y.topic.Touches(asked.topic) && slices.ContainsFunc(offered, isNamed):
+	case !y.takesAll && (!y.assents || !has(y.words, "and")) && !y.topic.Touches(asked.topic) && slices.ContainsFunc(c.rowsIn(proposal.turn), isNamed):
 		return false
 	case cue.Assent(y.words) != nil, y.bare && willing.In(y.words), y.takesAll && cue.Confirms(y.words):
 		return true

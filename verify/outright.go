@@ -55,7 +55,11 @@ type vocabulary struct {
 }
 
 func (c *checker) vocabularyOf(proposals []*row) vocabulary {
-	v := vocabulary{words: prose.Words(c.thread.Subject)}
+	var v vocabulary
+	// Where several things were offered, the subject may name another.
+	if len(keep(c.rowsIn(proposals[0].turn), func(r *row) bool { return cue.HasSum(c.figures(r.excerpt)) })) <= len(proposals) {
+		v.words = prose.Words(c.thread.Subject)
+	}
 	for _, proposal := range proposals {
 		v.gist, v.words = v.with(c.gistOf(proposal.excerpt)), append(v.words, proposal.words()...)
 		if scope, ok := c.scopeOf(proposal); ok {

@@ -79,6 +79,10 @@ func (f *sourceFlags) open(ctx context.Context, app *app, args []string) (*mailb
 	if err != nil {
 		return nil, err
 	}
+	// Reading needs no settings, so a fault in them is left to the commands that do.
+	if s, err := app.settings(); err == nil {
+		options.Me = append(options.Me, s.Me...)
+	}
 	options.Stdin = app.Stdin
 	meter := newMeter(app, "Reading mail")
 	options.Progress = meter.show
