@@ -13,9 +13,9 @@ import (
 // The encoder costs far more than the classifier, so these choose what it reads.
 const (
 	// A thread is read only if some unit is this likely to be firm, or says "I will".
-	promisingThread = 0.2
+	promisingThread = 0.4
 	// A unit is read if it is this likely to be firm, or this active, unless the classifier is certain of it.
-	possiblyFirm, possiblyActive, certain = 0.02, 0.15, 0.97
+	possiblyFirm, possiblyActive, certain = 0.03, 0.25, 0.97
 	// Those bounds fall for a unit of more words than this.
 	ordinaryWords = 14
 	// mostOpinions bounds the work on one message. It is not for the thread, so that new mail displaces nothing.
