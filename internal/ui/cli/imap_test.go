@@ -170,7 +170,8 @@ func TestDraftIsMadeOnceThroughACut(t *testing.T) {
 		u.proxy.Hook(hooks)
 		u.expect(exitFailed, "may have arrived", u.draftCommand()...)
 		u.proxy.Hook(imaptest.Hooks{})
-		if u.expect(exitDone, "", u.draftCommand()...); len(u.Messages("Drafts")) != 1 {
+		u.expect(exitDone, "", u.draftCommand()...)
+		if len(u.Messages("Drafts")) != 1 {
 			t.Errorf("there are %d drafts", len(u.Messages("Drafts")))
 		}
 	}
@@ -191,7 +192,8 @@ func TestDraftIsMadeOnceByTwoRunsAtOnce(t *testing.T) {
 		for range 2 {
 			runs.Go(func() { u.expect(exitDone, "", u.draftCommand()...) })
 		}
-		if runs.Wait(); len(u.Messages("Drafts")) != 1 {
+		runs.Wait()
+		if len(u.Messages("Drafts")) != 1 {
 			t.Errorf("there are %d drafts", len(u.Messages("Drafts")))
 		}
 	})

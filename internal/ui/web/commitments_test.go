@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"t2l/candidate"
 	rt "t2l/internal/review/reviewtest"
 	"t2l/internal/store/storetest"
 	"t2l/internal/ui/web"
@@ -26,7 +27,9 @@ func TestTheListMarksOnlyATickedRowDone(t *testing.T) {
 
 func TestTheListInABrowser(t *testing.T) {
 	const news = "We have sent the <b>pumps</b>."
-	source, candidates := rt.Files(t, append(rt.Pumps(), rt.Message{From: rt.Them, Body: news}), rt.Claims())
+	claims := rt.Claims()
+	claims[4].Done = &candidate.Words{MessageID: rt.MessageID(4), Quote: news}
+	source, candidates := rt.Files(t, append(rt.Pumps(), rt.Message{From: rt.Them, Body: news}), claims)
 	s := serve(t, rt.Reviews(t, storetest.Open(t, t.TempDir()), source, candidates), web.Options{Reviewer: "Ann"})
 	b := openTab(t, startBrowser(t), s.url)
 	b.click("nav a", "Commitments")
