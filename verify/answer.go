@@ -50,7 +50,7 @@ func (c *checker) answers(y yes, proposal *row) bool {
 	if cue.Acknowledgement(y.words) != nil && !y.topic.Touches(asked.topic) {
 		return false
 	}
-	if !y.isWilling() || cue.Defers(y.words) {
+	if !y.isWilling() || cue.Defers(y.words) || cue.IsSarcastic(y.words) {
 		return false
 	}
 	// What the proposer offers to do, the other side can only say yes to. A promise of their own is another matter.

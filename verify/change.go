@@ -245,6 +245,6 @@ func (r *row) putBetween(yes *row) {
 }
 
 func (r *row) supersede(next *row) {
-	r.status, r.replacedBy, r.changeProven, r.doubtedBy, r.mayGiveWayTo = candidate.Superseded, next, true, nil, nil
-	r.flags = keep(r.flags, func(f flag) bool { return f.code != flagChanged })
+	r.status, r.replacedBy, r.changeProven, r.mayGiveWayTo = candidate.Superseded, next, true, nil
+	r.clearDoubt()
 }

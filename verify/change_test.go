@@ -217,3 +217,13 @@ func TestACarelessLinkNeverMergesTwoObligations(t *testing.T) {
 	wantTerms(t, checkScript(says(ines, "{a superseded withdrawn=w|"+steel+"}"), says(ines, "{w words|"+noon+"}")).Terms(),
 		"[in doubt 2026-04-02] statement: "+steel+" later: "+noon)
 }
+
+func TestWordsThatChangeOnePromiseClearASuspicionOfAnother(t *testing.T) {
+	report := checkScript(says(ines, "{a superseded by=b|"+steel+"} {c firm by=b doubt|"+crane+"}"), says(ines, "{b firm|"+slipped+"}"))
+	wantTicked(t, rowWith(t, report, crane))
+}
+
+func TestSarcasmGrantsNoRequest(t *testing.T) {
+	report := checkScript(says(ines, "{a superseded by=y|"+steel+"}"), says(ines, "{r proposed|"+mayWe+"}"), says(tom, "{y firm accepts=r|Oh wonderful.}"))
+	wantTicked(t, rowWith(t, report, steel))
+}

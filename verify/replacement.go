@@ -19,6 +19,7 @@ func (c *checker) linkReplacements() {
 		}
 	}
 	c.linkEvidentChanges()
+	c.dropExplainedDoubts()
 	for _, r := range c.rows {
 		if slices.Contains(c.decisions.Unlink, r.id) && !r.linkedByPerson && r.binds() {
 			r.unlink()
@@ -27,6 +28,26 @@ func (c *checker) linkReplacements() {
 			r.replacedBy.replaces = append(r.replacedBy.replaces, r)
 		}
 	}
+}
+
+// dropExplainedDoubts clears an engine's suspicion of words that are proven to change another promise, and do not name this one.
+func (c *checker) dropExplainedDoubts() {
+	explained := map[excerpt]*row{}
+	for _, r := range c.rows {
+		if r.replacedBy != nil && r.changeProven {
+			explained[r.replacedBy.excerpt] = r.replacedBy
+		}
+	}
+	for _, r := range keep(c.rows, func(r *row) bool { return r.doubtedBy != nil && explained[*r.doubtedBy] != nil }) {
+		if next := explained[*r.doubtedBy]; !c.readRevision(next.excerpt, next).names(c.promiseOf(r)) {
+			r.clearDoubt()
+		}
+	}
+}
+
+func (r *row) clearDoubt() {
+	r.doubtedBy = nil
+	r.flags = keep(r.flags, func(f flag) bool { return f.code != flagChanged })
 }
 
 // replaceAsTold takes any later words on a person's word. A request gives way to the yes that it got.
@@ -46,8 +67,8 @@ func (r *row) unlink() {
 	if r.unchangedBy == nil {
 		r.unchangedBy = r.doubtedBy
 	}
-	r.status, r.replacedBy, r.withdrawal, r.unsettled, r.doubtedBy = candidate.Firm, nil, nil, "", nil
-	r.flags = keep(r.flags, func(f flag) bool { return f.code != flagChanged })
+	r.status, r.replacedBy, r.withdrawal, r.unsettled = candidate.Firm, nil, nil, ""
+	r.clearDoubt()
 }
 
 const noReplacement = "nothing is given as replacing it"
@@ -108,7 +129,7 @@ func (c *checker) replaceWith(r, next *row) string {
 			r.replacedBy = request.acceptedBy[0]
 		case cue.Asks(request.words()):
 			r.requests = append(r.requests, request)
-			if next != request && next.engineDoubt() == "" && cue.Request(next.words()) == nil {
+			if next != request && next.engineDoubt() == "" && cue.Request(next.words()) == nil && !cue.IsSarcastic(next.words()) {
 				r.doubt(next.excerpt) // It may be a yes that the checks do not know.
 			}
 		default:

@@ -56,9 +56,6 @@ func IsRemark(clause []prose.Word) bool {
 
 // Qualifies reports a condition, limit, negation or doubt in a clause that the proposal does not have too.
 func Qualifies(clause, proposal []prose.Word) bool {
-	if sarcasm.In(clause) {
-		return true
-	}
 	// "But yes" turns against what came before it, and not against the proposal.
 	if prose.At(clause, 0) == "but" && assents.MatchAt(clause, 1) > 1 {
 		clause = clause[1:]
@@ -84,6 +81,9 @@ func IsPleasantry(clause []prose.Word) bool {
 func IsNod(words []prose.Word, names prose.Set) bool {
 	return nods.In(words) && Assent(nods.Without(words)) == nil && IsBare(words, names) && !slices.ContainsFunc(words, func(w prose.Word) bool { return w.Text == "please" })
 }
+
+// IsSarcastic reports "Oh great" and its kin.
+func IsSarcastic(words []prose.Word) bool { return sarcasm.In(words) }
 
 // Defers reports words that leave the answer to somebody else, or to later.
 func Defers(words []prose.Word) bool { return putOffs.In(words) }

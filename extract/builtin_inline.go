@@ -1,0 +1,36 @@
+package extract
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"t2l/candidate"
+	"t2l/internal/lang/prose"
+	"t2l/mailbox/thread"
+)
+
+// withInlineYeses adds each answer that opens with "Yes" right under a quoted proposal, where the model passed it over.
+// It underrates a yes with a condition, and the mail's own layout is better evidence.
+func withInlineYeses(t *thread.Thread, found []candidate.Candidate) []candidate.Candidate {
+	for _, m := range t.Messages {
+		for _, passage := range m.Own {
+			if passage.Answers == "" || prose.At(prose.Words(passage.Text), 0) != "yes" {
+				continue
+			}
+			yes, above := prose.Collapse(prose.Sentences(passage.Text)[0].Of(passage.Text)), prose.Collapse(passage.Answers)
+			proposal := slices.IndexFunc(found, func(c candidate.Candidate) bool {
+				return c.Status == candidate.Proposed && strings.HasSuffix(above, prose.Collapse(c.Quote))
+			})
+			isClaimed := func(c candidate.Candidate) bool {
+				return c.MessageID == m.ID && (c.Accepts == found[proposal].ID || prose.Collapse(c.Quote) == yes)
+			}
+			if proposal >= 0 && !slices.ContainsFunc(found, isClaimed) {
+				found = append(found, candidate.Candidate{
+					ID: fmt.Sprint("inline", len(found)), MessageID: m.ID, Status: candidate.Firm, Quote: yes, Accepts: found[proposal].ID,
+				})
+			}
+		}
+	}
+	return found
+}
