@@ -2,7 +2,6 @@ package model
 
 import (
 	"cmp"
-	"math"
 	"slices"
 
 	"t2l/extract/internal/encoder"
@@ -13,11 +12,9 @@ import (
 // The encoder costs far more than the classifier, so these choose what it reads.
 const (
 	// A thread is read only if some unit is this likely to be firm, or says "I will".
-	promisingThread = 0.4
+	promisingThread = 0.2
 	// A unit is read if it is this likely to be firm, or this active, unless the classifier is certain of it.
-	possiblyFirm, possiblyActive, certain = 0.03, 0.25, 0.97
-	// Those bounds fall for a unit of more words than this.
-	ordinaryWords = 14
+	possiblyFirm, possiblyActive, certain = 0.02, 0.15, 0.97
 	// mostOpinions bounds the work on one message. It is not for the thread, so that new mail displaces nothing.
 	mostOpinions = 10
 )
@@ -69,10 +66,7 @@ func mostDoubtful(turn []*Unit) []*Unit {
 func (u *Unit) inDoubt() bool {
 	p := u.Probabilities
 	settled := max(p[Hedged], p[SecondHand], p[Proposed]) >= certain || p[Firm] >= certain && max(p[Minor], 1-p[Minor]) >= 0.9
-	// The linear model adds up a score for every word, which makes it too sure of long sentences.
-	power := max(1, float64(u.To-u.From)/ordinaryWords)
-	above := func(probability, least float32) bool { return float64(probability) >= math.Pow(float64(least), power) }
-	return (above(p[Firm], possiblyFirm) || above(p.Active(), possiblyActive) || u.IsExplicit()) && !settled && !u.Turn.Message.Hearsay()
+	return (p[Firm] >= possiblyFirm || p.Active() >= possiblyActive || u.IsExplicit()) && !settled && !u.Turn.Message.Hearsay()
 }
 
 func (u *Unit) doubt() float32 { return min(u.Probabilities[Firm], 1-u.Probabilities[Firm]) }

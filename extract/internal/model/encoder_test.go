@@ -26,7 +26,6 @@ func TestTheEncoderReadsOnlyWhatIsInDoubt(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	const long = "The position in the north book, which the desk has carried since the option ended in August, goes to zero by noon tomorrow."
 	for _, c := range []struct {
 		name, text string
 		firm       []float32
@@ -35,7 +34,6 @@ func TestTheEncoderReadsOnlyWhatIsInDoubt(t *testing.T) {
 		{"ruled out, doubtful and certain", "It rained. It ships today. It costs 900.", []float32{0.001, 0.5, 0.99}, []bool{false, true, false}},
 		{"no promise in the thread", "It rained. It ships today.", []float32{0.1, 0.1}, []bool{false, false}},
 		{"an explicit promise", "It rained. We will ship today.", []float32{0.001, 0.001}, []bool{false, true}},
-		{"a long sentence", "It ships today. It rained. " + long, []float32{0.5, 0.005, 0.005}, []bool{true, false, true}},
 		{
 			"too many", strings.Repeat("It ships today. ", mostOpinions+1),
 			append([]float32{0.1}, slices.Repeat([]float32{0.5}, mostOpinions)...), append([]bool{false}, slices.Repeat([]bool{true}, mostOpinions)...),
