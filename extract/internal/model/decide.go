@@ -12,7 +12,7 @@ import (
 // These thresholds were chosen on threads that were not trained on.
 const (
 	// sureFirm is the probability of being firm that a candidate needs to go without a doubt.
-	sureFirm = 0.6
+	sureFirm = 0.7
 	// worthShowing is the probability of being a candidate at which a unit is listed.
 	worthShowing = 0.3
 	// A change that is only suspected is claimed with a doubt. Both are low, because a missed change
@@ -27,7 +27,7 @@ const (
 	// likelyObjection is high because a wrong one unsettles an agreement, and verify also finds them by their wording.
 	likelyObjection = 0.7
 
-	likelyMinor, likelyDone, likelyTogether = 0.5, 0.5, 0.5
+	likelyMinor, likelyDone, likelyTogether = 0.45, 0.5, 0.5
 	likelyNoDeal, surelyNoDeal              = 0.6, 0.75
 )
 
