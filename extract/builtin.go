@@ -28,7 +28,7 @@ func (builtin) Extract(ctx context.Context, t *thread.Thread) (Result, error) {
 	}
 	turns := feature.Read(t)
 	candidates, noDeal := m.Decide(m.Judge(turns))
-	result := Result{Engine: "built-in", Candidates: withInlineYeses(t, candidates), NoDeal: noDeal}
+	result := Result{Engine: "built-in", Candidates: withInlineYeses(t, withWholeLists(t, candidates)), NoDeal: noDeal}
 	for _, turn := range turns {
 		// Quoted history has the id of the message that quotes it.
 		if turn.Foreign && !slices.Contains(result.Unjudged, turn.Message.ID) {

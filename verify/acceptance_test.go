@@ -172,3 +172,11 @@ func TestAYesThatNamesOneOfferTakesNoOther(t *testing.T) {
 		t.Errorf("got %+v", row)
 	}
 }
+
+func TestAYesToAClosingLineAcceptsThePriceBeforeIt(t *testing.T) {
+	const price = "We propose a flat $14,500."
+	report := checkScript(says(ines, "{a proposed|"+price+"} {b proposed|If that works, I can book the team.}"), says(tom, "{y firm accepts=b|That works for us.}"))
+	if got := accepted(report); !slices.Equal(got, []string{price}) {
+		t.Errorf("accepts %q", got)
+	}
+}

@@ -227,3 +227,8 @@ func TestSarcasmGrantsNoRequest(t *testing.T) {
 	report := checkScript(says(ines, "{a superseded by=y|"+steel+"}"), says(ines, "{r proposed|"+mayWe+"}"), says(tom, "{y firm accepts=r|Oh wonderful.}"))
 	wantTicked(t, rowWith(t, report, steel))
 }
+
+func TestAStrayRemarkReplacesNothing(t *testing.T) {
+	report := checkScript(says(ines, "{a superseded by=b|"+crane+"}"), says(ines, "{b firm doubt|The car park is a short walk away.}"))
+	wantTicked(t, rowWith(t, report, crane))
+}

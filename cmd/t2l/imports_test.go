@@ -3,7 +3,6 @@ package main
 import (
 	"os"
 	"os/exec"
-	"path"
 	"slices"
 	"strings"
 	"testing"
@@ -90,8 +89,10 @@ func TestTheDesignNamesEveryPackage(t *testing.T) {
 	for name := range goList(t, "", "t2l/...") {
 		name = strings.TrimPrefix(name, "t2l/")
 		named := func(row string) bool {
-			return strings.HasPrefix(row, "| `"+name+"`") ||
-				strings.HasPrefix(row, "| `"+path.Dir(name)+"`") && strings.Contains(row, "`"+path.Base(name)+"`")
+			// A row opens with a folder, and may name packages within it.
+			folder, _, _ := strings.Cut(strings.TrimPrefix(row, "| `"), "`")
+			inner, isWithin := strings.CutPrefix(name, folder+"/")
+			return folder == name || isWithin && strings.Contains(row, "`"+inner+"`")
 		}
 		if !slices.ContainsFunc(rows, named) {
 			t.Errorf("docs/design.md does not name %s", name)

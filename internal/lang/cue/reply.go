@@ -124,6 +124,9 @@ func IsTag(words []prose.Word, names prose.Set) bool {
 	if prose.At(words, len(words)-1) == ":" && !slices.ContainsFunc(words, prose.Word.IsNumber) && len(TopicOf(words, names).Things) <= 2 {
 		return true // "We propose the following:"
 	}
+	if offer := opening(offers, words); prose.At(offer, 0) == "if" && !slices.ContainsFunc(words, prose.Word.IsNumber) && len(TopicOf(words, names).Things) <= 3 {
+		return true // "If that works, I can book the team."
+	}
 	rest := slices.DeleteFunc(tags.Without(words), func(w prose.Word) bool { return priceTalk[prose.Stem(w.Text)] })
 	return asks && !slices.ContainsFunc(words, prose.Word.IsNumber) && IsBare(rest, names)
 }

@@ -49,6 +49,7 @@ func TestFooters(t *testing.T) {
 		"{" + legalNotice + "\n\nWe accept no liability for viruses.\n\nHalden Works Ltd is registered in England, no. 1234.}",
 		"{Please consider the environment before printing.}",
 		"{Diese E-Mail ist vertraulich. Wenn Sie nicht der richtige Adressat sind, löschen Sie sie.}",
+		"{Fraud warning: we never notify a change of bank details by email. Please telephone before you pay.}",
 		"{Ce message est confidentiel et réservé à son destinataire.}",
 		"{_______________\nTimber mailing list\ntimber@lists.example}",
 	} {

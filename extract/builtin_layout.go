@@ -34,3 +34,34 @@ func withInlineYeses(t *thread.Thread, found []candidate.Candidate) []candidate.
 	}
 	return found
 }
+
+// withWholeLists adds the other entries of a numbered list that is mostly proposals, since a yes may cite any of them.
+func withWholeLists(t *thread.Thread, found []candidate.Candidate) []candidate.Candidate {
+	for _, m := range t.Messages {
+		for _, passage := range m.Own {
+			var missed []string
+			proposed := 0
+			for _, sentence := range prose.Sentences(passage.Text) {
+				if !prose.IsListItem(passage.Text, sentence.Start) || prose.ListNumber(passage.Text, sentence.Start) == 0 {
+					continue
+				}
+				entry := prose.Collapse(sentence.Of(passage.Text))
+				i := slices.IndexFunc(found, func(c candidate.Candidate) bool {
+					return c.MessageID == m.ID && strings.Contains(entry, prose.Collapse(c.Quote))
+				})
+				if i < 0 {
+					missed = append(missed, entry)
+				} else if found[i].Status == candidate.Proposed {
+					proposed++
+				}
+			}
+			if proposed < 2*len(missed) {
+				continue
+			}
+			for _, entry := range missed {
+				found = append(found, candidate.Candidate{ID: fmt.Sprint("entry", len(found)), MessageID: m.ID, Status: candidate.Proposed, Quote: entry})
+			}
+		}
+	}
+	return found
+}

@@ -21,3 +21,16 @@ func TestAnInlineYesThatTheModelMissedIsClaimed(t *testing.T) {
 		}
 	}
 }
+
+func TestAListOfProposalsIsClaimedWhole(t *testing.T) {
+	list := &thread.Thread{Messages: []thread.Message{{ID: "m1", Own: []thread.Passage{{Text: "1. A fee of £900.\n2. The job is ours alone.\n3. Payment in 7 days."}}}}}
+	claims := []candidate.Candidate{
+		{MessageID: "m1", Status: candidate.Proposed, Quote: "A fee of £900."}, {MessageID: "m1", Status: candidate.Proposed, Quote: "Payment in 7 days."},
+	}
+	if found := withWholeLists(list, claims); len(found) != 3 || found[2].Quote != "The job is ours alone." {
+		t.Errorf("got %+v", found)
+	}
+	if found := withWholeLists(list, claims[:1]); len(found) != 1 {
+		t.Errorf("one proposal made a list of them: %+v", found)
+	}
+}

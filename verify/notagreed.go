@@ -1,0 +1,83 @@
+package verify
+
+import (
+	"slices"
+
+	"t2l/candidate"
+	"t2l/internal/lang/cue"
+	"t2l/internal/lang/prose"
+)
+
+// notAgreed returns each refusal or denial that stands beside none of the terms, with what it refuses.
+func (c *checker) notAgreed(terms []*term) []*term {
+	told := map[excerpt]bool{}
+	for _, t := range terms {
+		for _, s := range t.steps {
+			told[s.excerpt] = true
+		}
+	}
+	var refused []*term
+	for _, r := range c.rows {
+		if r.objections == nil || told[r.excerpt] || r.dropped || r.planted || r.acceptedBy != nil && r.isAcceptedAfterAll() {
+			continue
+		}
+		t := &term{id: r.id, head: r}
+		t.addRow(r, StepProposal)
+		t.addObjections(keep(r.objections, func(o *objection) bool { return !o.overlaps(r.excerpt) }))
+		isOffer := !r.binds() || r.status == candidate.Firm && r.setAside == "" && r.hasOnlyFlags(flagEngineDoubt, flagOffer, flagHedged)
+		if isOffer && len(t.steps) > 1 && c.isWorthRefusing(r) && !c.isBargainedAway(r, terms) {
+			refused = append(refused, t)
+		}
+		for _, o := range r.objections {
+			told[o.excerpt] = told[o.excerpt] || isOffer
+		}
+	}
+	for _, o := range c.objections {
+		if !told[o.excerpt] && c.standsAlone(o) {
+			refused = append(refused, &term{steps: []step{{excerpt: o.excerpt, kind: StepObjection}}})
+		}
+	}
+	slices.SortStableFunc(refused, func(a, b *term) int { return a.opening().compare(b.opening()) })
+	return refused
+}
+
+// standsAlone reports an objection that a reader can make sense of with nothing beside it.
+func (c *checker) standsAlone(o *objection) bool {
+	switch {
+	case o.kind == cue.Protest:
+		return true
+	case prose.At(o.words(), 0) == "that" && !c.gistOf(o.excerpt).hasTerms():
+		return false
+	}
+	return o.kind == cue.Denying || o.kind == cue.Refusing && o.against == nil && c.isBusiness(o.excerpt)
+}
+
+// isBusiness reports words with a sum or a day, or that speak of something that a row or the subject does.
+func (c *checker) isBusiness(words excerpt) bool {
+	said := c.gistOf(words)
+	return cue.HasSum(said.figures) || cue.RefusesTerms(words.words()) && !said.topic.IsEmpty() ||
+		slices.ContainsFunc(c.latestRowsBefore(words.turn), func(r *row) bool { return said.topic.Touches(c.topic(r.excerpt)) })
+}
+
+func (r *row) isAcceptedAfterAll() bool {
+	return slices.ContainsFunc(r.acceptedBy, func(yes *row) bool { return yes.ticked || yes.setAside != "" })
+}
+
+// isWorthRefusing leaves out a no to a passing question.
+func (c *checker) isWorthRefusing(r *row) bool {
+	firmly := slices.ContainsFunc(r.objections, func(o *objection) bool { return o.kind >= cue.Refusing || o.named })
+	return !cue.IsErrand(r.words()) && (firmly || c.gistOf(r.excerpt).hasTerms())
+}
+
+// isBargainedAway reports an offer that was only a step towards a later agreement on the same matter.
+func (c *checker) isBargainedAway(r *row, terms []*term) bool {
+	offer := c.gistOf(r.excerpt)
+	return r.status != candidate.SecondHand && slices.ContainsFunc(terms, func(t *term) bool {
+		if !t.agreed || t.proposal == nil || !t.proposal.follows(r.excerpt) || t.proposal.turn == r.turn {
+			return false
+		}
+		deal := c.gistOf(t.proposal.excerpt)
+		return deal.givesOtherTerms(offer) && !deal.topic.Apart(offer.topic) || deal.topic.Matches(offer.topic) || cue.Haggles(deal.figures, offer.figures) ||
+			cue.IsOnlyAPrice(t.proposal.words(), c.names) && cue.HasSum(offer.figures)
+	})
+}
