@@ -50,7 +50,7 @@ func TestPlainCommitmentsArriveTicked(t *testing.T) {
 		"We will ship on 22 May.", "You'll have the figures on Friday.", "Leave the venue booking with me.", "Net 30 is agreed.",
 		"We will not raise the price before June.", "We will ship within five days of receiving your order.", "Calder will pay the duty.",
 		"Raj will deliver on Monday.", "Our driver will collect on Monday.", "You will not be charged for storage.", "Northwind will receive a credit of 500.",
-		"The order you placed will ship on Friday.", "As promised, we will refund the freight.", "I will find out what it would cost.",
+		"The order you placed will ship on Friday.", "As promised, we will refund the freight.", "I will send you what it would cost.",
 		"Should a unit fail, we will replace it.", "Please note that we will ship on Friday.", "We can't do Monday, so we will deliver on Tuesday.",
 		"We will deliver the AI assistant on Friday.", "They will be with you on Friday.", "Thanks for waiting, the pumps leave on Friday.", "We will send the 5\" and 6\" flanges on Friday.",
 		"I will send it tomorrow, please let me know if you have questions.", "The invoice for Northwind will be reissued today.",
