@@ -54,7 +54,7 @@ func (c *checker) proveAcceptances(r *row) {
 			continue
 		}
 		fault, r.mayAccept = found, proposal
-		if found == saysNoYes && slices.Contains(yes.answer.rows, proposal) && c.isOffer(proposal) && cue.HasSum(c.figures(proposal.excerpt)) && !yes.hasTerms() {
+		if found == saysNoYes && slices.Contains(yes.rows, proposal) && c.isOffer(proposal) && cue.HasSum(c.figures(proposal.excerpt)) && !yes.hasTerms() {
 			r.repliesTo = append(r.repliesTo, proposal)
 		}
 		plainlyFalse = plainlyFalse || isPlainlyFalse(r, proposal) || declines(yes.words) || cue.Acknowledgement(yes.words) != nil ||
@@ -182,13 +182,13 @@ func (c *checker) acceptanceFault(yes yes, proposal *row) string {
 
 // placeFault tests a yes that does not name what it accepts against its place in the thread.
 func (c *checker) placeFault(yes yes, proposal *row) string {
-	answered := slices.Contains(yes.answer.rows, proposal)
+	answered := slices.Contains(yes.rows, proposal)
 	switch {
 	case !answered && yes.exact:
 		return "it answers another line"
 	case c.overtaken(proposal, yes.row, answered):
 		return "a newer proposal had been made since"
-	case !answered && slices.ContainsFunc(yes.answer.rows, c.isOpenOffer):
+	case !answered && slices.ContainsFunc(yes.rows, c.isOpenOffer):
 		return "it replies to another message"
 	case !answered && yes.to != nil && proposal.turn.order > yes.to.order && !c.isAddressedTo(yes.turn, proposal.turn):
 		return "it is addressed to somebody else"

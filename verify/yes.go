@@ -101,24 +101,24 @@ func (c *checker) evidentProposals(y yes) []*row {
 	if cue.Assent(y.words) == nil || y.to == nil {
 		return nil
 	}
-	offers := keep(y.answer.rows, c.isOffer)
+	offers := keep(y.rows, c.isOffer)
 	if offers == nil && y.mayAccept != nil {
 		// The last word in haggling is often put as a promise.
-		offers = keep(y.answer.rows, func(r *row) bool {
+		offers = keep(y.rows, func(r *row) bool {
 			return r.binds() && cue.Haggles(c.figures(r.excerpt), c.figures(y.mayAccept.excerpt))
 		})
 	}
 	listed := keep(offers, (*row).isListed)
 	switch {
 	case y.exact && (cue.ItemNumbers(y.words) != nil || !y.isUnderQuotation() && y.listNumber() == 0):
-		return y.answer.rows
+		return y.rows
 	case y.takesAll && len(listed) > 1:
 		return listed
 	case y.accepts != nil:
 		return nil
 	case y.hasTerms():
 		// "5 June is fine" picks the one row that gives that day.
-		cited := keep(y.answer.rows, func(r *row) bool { return y.cites(c.gistOf(r.excerpt)) && (r.binds() || c.isOffer(r)) })
+		cited := keep(y.rows, func(r *row) bool { return y.cites(c.gistOf(r.excerpt)) && (r.binds() || c.isOffer(r)) })
 		if len(cited) == 1 && !has(y.words, "will") && len(cue.TopicOf(cue.WithoutAssent(y.words), c.names).Things) <= 1 {
 			return cited
 		}

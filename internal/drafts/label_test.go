@@ -22,7 +22,9 @@ func TestTheKeyAccountsForAllOfABrief(t *testing.T) {
 }
 
 func TestEachOptionGivesAnotherKey(t *testing.T) {
-	key := func(request compose.Request) string { return LabelOf(&pipeline.Pipeline{}, verify.Brief{}, request).Key }
+	key := func(request compose.Request) string {
+		return LabelOf(&pipeline.Pipeline{}, verify.Brief{}, request).Key
+	}
 	plain := key(compose.Request{})
 	day := time.Date(2026, time.March, 2, 0, 0, 0, 0, time.UTC)
 	for _, request := range []compose.Request{{Reference: "NW-7"}, {Date: day}, {ReplyBy: day}, {Ask: true}, {Schedule: true}, {Paper: "a4"}, {File: "letter.pdf"}} {

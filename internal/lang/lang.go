@@ -105,7 +105,7 @@ func count(sentence string) tally {
 			t.foreign++
 		case isKnown(word.Text):
 			t.known++
-		case name && !(shouted && t.finished):
+		case name && (!shouted || !t.finished):
 		case utf8.RuneCountInString(word.Text) < len(word.Text) && !unicode.IsUpper(first), !unicode.Is(unicode.Latin, first):
 			t.foreign++
 		case len(word.Text) > 2 && strings.ContainsAny(word.Text, "aeiouy"):

@@ -151,7 +151,7 @@ func (p *parser) dayOfMonth(i int, on *time.Weekday) (reading, bool) {
 		if on == nil && (n < 10 || p.at(i-1) != "the" || !beforeOnlyDays[p.at(i-2)]) || !p.isBreak(end) {
 			return reading{}, false
 		}
-	case !(ordinal && introduced || on != nil && n > 12 && !clockWords[next]):
+	case (!ordinal || !introduced) && (on == nil || n <= 12 || clockWords[next]):
 		return reading{}, false
 	}
 	found := reading{form: DayOfMonth, fixes: theWeek, end: end}

@@ -107,10 +107,10 @@ func (p *parser) startsRelative(i int, undertaken bool) bool {
 	if !p.isContent(i-1) || reportingVerbs[p.at(i-1)] || modals[p.at(i-2)] {
 		return false
 	}
-	switch {
-	case word == "that":
+	switch word {
+	case "that":
 		return auxiliaries[next] || subjects[next] || determiners[next] || isPastForm(next) || p.isContent(i+1) && strings.HasSuffix(next, "s")
-	case word == "you":
+	case "you":
 		return undertaken && (auxiliaries[next] || causatives[next] || isPastForm(next) && !p.isContent(i+2))
 	}
 	return undertaken && (subjects[word] && word != "it" || datedThings[word])

@@ -17,7 +17,8 @@ var (
 func (p *parser) weekdayAt(i int) (time.Weekday, bool) {
 	word := p.at(i)
 	weekday, ok := english.Weekdays[strings.TrimPrefix(word, "on")]
-	return weekday, ok && !((word == "sat" || word == "sun") && notDayBefore[p.at(i-1)])
+	isOtherWord := (word == "sat" || word == "sun") && notDayBefore[p.at(i-1)]
+	return weekday, ok && !isOtherWord
 }
 
 // weekday reads "Friday", "next Friday", "Friday next week", "Friday week" and "Friday the 13th".

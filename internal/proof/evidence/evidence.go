@@ -153,7 +153,7 @@ func Unmarshal(data []byte) (Record, error) {
 		s.Format == 1 && slices.ContainsFunc(s.Lines, Line.needsVersion2):
 		return Record{}, errors.New("its evidence is damaged; ask the sender for another copy")
 	}
-	s.Record.Version = s.Format
+	s.Version = s.Format
 	return s.Record, nil
 }
 

@@ -82,11 +82,11 @@ func (w *walk) element(e *Element, at place) {
 		w.paragraph(e, at)
 		return
 	case own && e.Name == "r":
-		at.look = at.look.withAll(e, "rPr", w.styled("character", cmp.Or(e.Child("rPr", "rStyle").Attr("val"), w.characterDefault)))
+		at.look = at.withAll(e, "rPr", w.styled("character", cmp.Or(e.Child("rPr", "rStyle").Attr("val"), w.characterDefault)))
 	case own && e.Name == "tbl":
-		at.look = at.look.withAll(e, "tblPr", w.styled("table", e.Child("tblPr", "tblStyle").Attr("val")))
+		at.look = at.withAll(e, "tblPr", w.styled("table", e.Child("tblPr", "tblStyle").Attr("val")))
 	case own && (e.Name == "tr" || e.Name == "tc"):
-		at.look = at.look.withAll(e, e.Name+"Pr", plainLook.with(e.Child("tblPrEx")))
+		at.look = at.withAll(e, e.Name+"Pr", plainLook.with(e.Child("tblPrEx")))
 	case e.Name == "t":
 		w.write(string(e.text), at)
 		if !own || len(e.Children) > 0 {
@@ -175,7 +175,7 @@ func (w *walk) paragraph(e *Element, at place) {
 		p.Label = w.label(e, w.counts)
 	}
 	w.paragraphs = append(w.paragraphs, p)
-	at.look = at.look.withAll(e, "pPr", w.styled("paragraph", w.styleOf(e)))
+	at.look = at.withAll(e, "pPr", w.styled("paragraph", w.styleOf(e)))
 	at.paragraph, at.text, at.whole = p, new(strings.Builder), new(strings.Builder)
 	for _, child := range e.Children {
 		w.element(child, at)

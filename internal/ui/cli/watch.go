@@ -74,7 +74,7 @@ func (c *watchCommand) run(cmd *cobra.Command, _ []string) (err error) {
 	tallies, err := daemon.Run(ctx, c.config)
 	if !c.config.Once {
 		if ctx.Err() != nil {
-			return nil // Being told to stop is how a daemon ends.
+			return nil //nolint:nilerr // Being told to stop is how a daemon ends.
 		}
 		return err
 	}
