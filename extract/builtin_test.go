@@ -96,7 +96,11 @@ func TestBuiltinQuotesOnlyWhatWasWritten(t *testing.T) {
 	pieces := []string{"we'll", "I will", "ship", "pay", "Friday", "won't", "Agreed", "instead", "could you", "£", "1,200", "3/4", "and", "but",
 		",", ";", ".", "?", "-", "—", ":", "\n", "\n\n", "\n- ", "“", "é", "\u200b", "\xff", "\x00", "好"}
 	random, found := rand.New(rand.NewPCG(1, 0)), 0
-	for range 300 {
+	rounds := 300
+	if testing.Short() {
+		rounds = 30
+	}
+	for range rounds {
 		texts := make([]string, random.IntN(5))
 		for i := range texts {
 			for range random.IntN(30) {
