@@ -92,7 +92,8 @@ func (c *checker) proofOfChange(r *row, words excerpt, next *row) proof {
 		return proven
 	case likeliest != nil && likeliest != r && v.topic.Matches(c.promiseOf(likeliest).topic) && !likeliest.hasClaimedChange(), c.citesAnother(v, r):
 		return disproven
-	case next != nil && !v.hasTerms() && !cue.AnnouncesChange(words.words()) && (next.engineDoubt() != "" || next.status == candidate.Firm && cue.Hedge(words.words()) != nil):
+	case next != nil && next.engineDoubt() != "" && !v.replaces && !v.givesOtherTerms(old.gist) && v.topic.Shared(old.topic) == 0 &&
+		(cue.Change(words.words()) == nil || cue.Disclaimer(words.words()) != nil || cue.Hedge(words.words()) != nil):
 		return disproven // the words are no sure promise, and give no sign of a change
 	}
 	return unproven
