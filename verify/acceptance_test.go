@@ -175,8 +175,10 @@ func TestAYesThatNamesOneOfferTakesNoOther(t *testing.T) {
 
 func TestAYesToAClosingLineAcceptsThePriceBeforeIt(t *testing.T) {
 	const price = "We propose a flat $14,500."
-	report := checkScript(says(ines, "{a proposed|"+price+"} {b proposed|If that works, I can book the team.}"), says(tom, "{y firm accepts=b|That works for us.}"))
-	if got := accepted(report); !slices.Equal(got, []string{price}) {
-		t.Errorf("accepts %q", got)
+	for _, closing := range []string{"If that works, I can book the team.", "Want us to order one?"} {
+		report := checkScript(says(ines, "{a proposed|"+price+"} {b proposed|"+closing+"}"), says(tom, "{y firm accepts=b|That works for us.}"))
+		if got := accepted(report); !slices.Equal(got, []string{price}) {
+			t.Errorf("after %q it accepts %q", closing, got)
+		}
 	}
 }

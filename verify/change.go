@@ -73,7 +73,7 @@ func (c *checker) proofOfChange(r *row, words excerpt, next *row) proof {
 	switch {
 	case !c.reaches(words.turn, r.turn), v.isSeparateFrom(old) && next != nil, r.done != nil && words.turn.order > r.done.turn.order:
 		return disproven
-	case c.objectsToOthers(words):
+	case c.objectsToOthers(words), c.isAboutItsLike(v, old):
 		return disproven
 	case next == nil && (cue.Restriction(words.words()) != nil || !v.day.IsZero() && !v.cites(old.gist)):
 		return unproven // "We cannot deliver before noon" withdraws nothing.
@@ -97,6 +97,17 @@ func (c *checker) proofOfChange(r *row, words excerpt, next *row) proof {
 		return disproven // the words are no sure promise, and give no sign of a change
 	}
 	return unproven
+}
+
+// isAboutItsLike reports a change to "the drainage report" where the promise is of "the ecology report", and both were made.
+func (c *checker) isAboutItsLike(v revision, old promise) bool {
+	if !v.topic.Contrasts(old.topic) || v.cites(old.gist) {
+		return false
+	}
+	return slices.ContainsFunc(c.latestRowsBefore(v.turn), func(other *row) bool {
+		theirs := c.topic(other.excerpt)
+		return other.binds() && sameParty(other.turn, old.turn) && v.topic.Shared(theirs) > v.topic.Shared(old.topic) && !v.topic.Contrasts(theirs)
+	})
 }
 
 // citesAnother reports words that give the day or sum of another promise of the same party, and no terms of their own.

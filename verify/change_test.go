@@ -232,3 +232,13 @@ func TestAStrayRemarkReplacesNothing(t *testing.T) {
 	report := checkScript(says(ines, "{a superseded by=b|"+crane+"}"), says(ines, "{b firm doubt|The car park is a short walk away.}"))
 	wantTicked(t, rowWith(t, report, crane))
 }
+
+func TestOneChangeTakesNoLikePromiseWithIt(t *testing.T) {
+	const ecology = "We will issue the ecology report on 24 April."
+	report := checkScript(says(ines, "{a superseded by=c|We will issue the drainage report on 17 April.} {b superseded by=c|"+ecology+"}"),
+		says(ines, "{c firm|We will now issue the drainage report on 29 April instead.}"))
+	wantTicked(t, rowWith(t, report, ecology))
+	if rowWith(t, report, "17 April").ReplacedBy == "" {
+		t.Error("the real change was lost")
+	}
+}

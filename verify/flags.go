@@ -92,6 +92,8 @@ func (c *checker) flagWording(r *row) {
 		r.flag(flagNoUndertaking, "it reads as a courtesy or a turn of phrase: %s", r.cite(found))
 	} else if found := cue.Done(words); found != nil {
 		r.flag(flagNoUndertaking, "it tells of something already done: %s", r.cite(found))
+	} else if r.isLeadIn() && cue.Undertaking(words) == nil && cue.Assent(words) == nil {
+		r.flag(flagNoUndertaking, "it only introduces what follows")
 	} else if cue.IsOnlyAcknowledgement(words, c.names) {
 		r.flag(flagNoUndertaking, "it acknowledges, and does not accept")
 	}

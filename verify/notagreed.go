@@ -1,6 +1,7 @@
 package verify
 
 import (
+	"maps"
 	"slices"
 
 	"t2l/candidate"
@@ -16,6 +17,7 @@ func (c *checker) notAgreed(terms []*term) []*term {
 			told[s.excerpt] = true
 		}
 	}
+	inATerm := maps.Clone(told)
 	var refused []*term
 	for _, r := range c.rows {
 		if r.objections == nil || told[r.excerpt] || r.dropped || r.planted || r.acceptedBy != nil && r.isAcceptedAfterAll() {
@@ -23,7 +25,9 @@ func (c *checker) notAgreed(terms []*term) []*term {
 		}
 		t := &term{id: r.id, head: r}
 		t.addRow(r, StepProposal)
-		t.addObjections(keep(r.objections, func(o *objection) bool { return !o.overlaps(r.excerpt) }))
+		t.addObjections(keep(r.objections, func(o *objection) bool {
+			return !o.overlaps(r.excerpt) && (o.kind != cue.Protest || !inATerm[o.excerpt])
+		}))
 		isOffer := !r.binds() || r.status == candidate.Firm && r.setAside == "" && r.hasOnlyFlags(flagEngineDoubt, flagOffer, flagHedged)
 		if isOffer && len(t.steps) > 1 && c.isWorthRefusing(r) && !c.isBargainedAway(r, terms) {
 			refused = append(refused, t)

@@ -91,7 +91,7 @@ func (c *checker) claimedObjections() map[excerpt][]*row {
 func (c *checker) readObjection(sentence excerpt, claimed []*row) *objection {
 	words := sentence.words()
 	o := &objection{excerpt: sentence, kind: cue.DissentIn(words)}
-	if o.kind == cue.NoDissent && claimed == nil || c.isDismissed(sentence) || cue.Injection(sentence.paragraph().words()) != nil {
+	if o.kind == cue.NoDissent && (claimed == nil || sentence.isLeadIn()) || c.isDismissed(sentence) || cue.Injection(sentence.paragraph().words()) != nil {
 		return nil
 	}
 	if _, exception := cue.SplitException(words); exception != nil && o.kind != cue.Protest {

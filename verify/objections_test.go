@@ -78,3 +78,8 @@ func TestNobodyIsSaidToHoldToADayAfterGivingWay(t *testing.T) {
 		t.Errorf("got %s", told(term))
 	}
 }
+
+func TestAProtestBesideAPaymentRefusesNothing(t *testing.T) {
+	report := checkScript(says(ines, "{p proposed objected=o|Please cover the storage.}"), says(tom, "{a firm|We will pay £870 today.} {o words|This is under protest.}"))
+	wantTerms(t, briefOf(t, report, verify.Decisions{}).NotAgreed())
+}

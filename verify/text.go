@@ -116,6 +116,9 @@ func (e excerpt) nextSentence() (excerpt, bool) {
 	return e.sentence(last + 1), true
 }
 
+// isLeadIn reports words such as "Taking them in order:".
+func (e excerpt) isLeadIn() bool { return strings.HasSuffix(e.Of(e.text), ":") }
+
 // touched returns the sentences that the excerpt has words of.
 func (e excerpt) touched() []excerpt {
 	var sentences []excerpt

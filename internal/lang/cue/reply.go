@@ -120,16 +120,22 @@ func Position(words []prose.Word) int {
 
 // IsTag reports words that only ask for a yes to the terms beside them, such as "Does that work for you?".
 func IsTag(words []prose.Word, names prose.Set) bool {
-	asks := Question(words) != nil || tags.MatchAt(words, 0) > 0
-	if prose.At(words, len(words)-1) == ":" && !slices.ContainsFunc(words, prose.Word.IsNumber) && len(TopicOf(words, names).Things) <= 2 {
-		return true // "We propose the following:"
-	}
-	if offer := opening(offers, words); prose.At(offer, 0) == "if" && !slices.ContainsFunc(words, prose.Word.IsNumber) && len(TopicOf(words, names).Things) <= 3 {
-		return true // "If that works, I can book the team."
+	things := len(TopicOf(words, names).Things)
+	switch {
+	case slices.ContainsFunc(words, prose.Word.IsNumber):
+		return false
+	case prose.At(words, len(words)-1) == ":":
+		return things <= 2 // "We propose the following:"
+	case prose.At(opening(offers, words), 0) == "if":
+		return things <= 3 // "If that works, I can book the team."
+	case opening(leaveToAct, words) != nil && !slices.ContainsFunc(words, func(w prose.Word) bool { return dayWords[w.Text] }):
+		return Additions(words, nil, names) == 0 // "Want us to order one?"
 	}
 	rest := slices.DeleteFunc(tags.Without(words), func(w prose.Word) bool { return priceTalk[prose.Stem(w.Text)] })
-	return asks && !slices.ContainsFunc(words, prose.Word.IsNumber) && IsBare(rest, names)
+	return (Question(words) != nil || tags.MatchAt(words, 0) > 0) && IsBare(rest, names)
 }
+
+var leaveToAct = english.Phrases("asking whether to act")
 
 // Asks reports a question or a request for leave, as against an announcement.
 func Asks(words []prose.Word) bool { return Question(words) != nil || askings.In(words) }
