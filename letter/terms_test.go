@@ -65,6 +65,8 @@ func TestHeadingsSayNoMoreThanTheWords(t *testing.T) {
 		"We will have the scaffold erected by 9 March.":    "Scaffold: 9 March 2026.",
 		"We will supply 24 tonnes of seed.":                "Seed.",
 		"We will hold the price until 30 June.":            "Price: until 30 June 2026.",
+		"We will credit £150 against your account.":        "Credit.",
+		"We will install on 9 March.":                      "Installation: 9 March 2026.",
 		"We will be there on 9 March.":                     "Date: 9 March 2026.",
 		"We will send the drawings on 9 March if you pay.": "Drawings.",
 		"We will pay the £500 bonus if the pumps pass.":    "Payment.",
