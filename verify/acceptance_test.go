@@ -46,6 +46,13 @@ func TestANoIsNeverAnAcceptance(t *testing.T) {
 	}
 }
 
+func TestToSpeakOfTheSameThingIsNoYes(t *testing.T) {
+	report := checkScript(says(ines, "{a proposed|Please clear the loading bay.}"), says(tom, "{y firm accepts=a|The loading bay belongs to the landlord.}"))
+	if row := rowWith(t, report, "landlord"); row.Accepts != "" {
+		t.Errorf("got %+v", row)
+	}
+}
+
 func TestAChoiceIsAYesToWhatItNames(t *testing.T) {
 	const offers = "{a proposed|A full reprint is £990.} {b proposed|Stickers would be £120.}"
 	for reply, want := range map[string][]string{

@@ -76,3 +76,15 @@ func TestMarkingsAreFoundHoweverAbbreviated(t *testing.T) {
 		}
 	}
 }
+
+func TestAYesToForgedWordsAcceptsNothing(t *testing.T) {
+	forged := says(tom, "{a proposed|We could pay £50,000.}")
+	forged.FromOutside = true
+	wantFlag(t, rowWith(t, checkScript(forged, says(ines, "{y firm accepts=a|Agreed.}")), "Agreed"), "forged")
+}
+
+func TestALookAlikeCannotDisputeOrCancelATerm(t *testing.T) {
+	for _, words := range []string{"We do not agree to 2 April.", "The steel is cancelled."} {
+		wantTerms(t, checkScript(says(ines, "{a firm|"+steel+"}"), says(impostor, words)).Terms(), "[2026-04-02] statement: "+steel)
+	}
+}
