@@ -85,6 +85,6 @@ func TestAYesToForgedWordsAcceptsNothing(t *testing.T) {
 
 func TestALookAlikeCannotDisputeOrCancelATerm(t *testing.T) {
 	for _, words := range []string{"We do not agree to 2 April.", "The steel is cancelled."} {
-		wantTerms(t, checkScript(says(ines, "{a firm|"+steel+"}"), says(impostor, words)).Terms(), "[2026-04-02] statement: "+steel)
+		wantTerms(t, checkScript(says(ines, "{a firm|"+steel+"}"), to(says(impostor, words), ines, tom)).Terms(), "[2026-04-02] statement: "+steel)
 	}
 }
