@@ -180,6 +180,10 @@ func TestDraftIsMadeOnceThroughACut(t *testing.T) {
 func TestDraftIsMadeOnceByTwoRunsAtOnce(t *testing.T) {
 	imaptest.Each(t, func(t *testing.T, server *imaptest.Server) {
 		u := newMailUser(t, server)
+		// Dovecot makes a folder when it is first opened, and has aborted when two sessions did so at once.
+		if len(u.Messages("Drafts")) > 0 {
+			t.Fatal("a new user has drafts")
+		}
 		var looked, runs sync.WaitGroup
 		looked.Add(2)
 		u.proxy.Hook(imaptest.Hooks{Before: func(command imaptest.Command) imaptest.Action {
