@@ -17,8 +17,12 @@ import (
 // readThread is a thread, split into the quotations that could answer a question.
 type readThread struct {
 	commitments.Thread
-	turns      []*thread.Message
-	byID       map[string]verify.Row
+	turns []*thread.Message
+	byID  map[string]verify.Row
+	// rowsAt holds each passage's rows. sources and acceptedBy hold places in Rows: of what led directly to a row, and of its first yes.
+	rowsAt     map[verify.Place][]verify.Row
+	sources    map[string][]int
+	acceptedBy map[string]int
 	quotations []quotation
 	people     []thread.Address
 	// subject holds the stems of the subject, and anywhere those of all the mail.
@@ -39,15 +43,14 @@ type quotation struct {
 }
 
 func read(t commitments.Thread) *readThread {
-	r := &readThread{Thread: t, turns: t.Mail.Turns(), byID: map[string]verify.Row{}, subject: stemsOf(t.Mail.Subject), anywhere: stemsOf(t.Mail.Subject)}
-	for _, row := range t.Rows {
-		r.byID[row.ID] = row
-	}
+	r := &readThread{Thread: t, turns: t.Mail.Turns(), subject: stemsOf(t.Mail.Subject), anywhere: stemsOf(t.Mail.Subject)}
+	r.indexRows()
+	met := map[thread.Address]bool{}
 	lookAlikes := party.LookAlikes(t.Mail, t.Me)
 	for turn, m := range r.turns {
 		for _, person := range party.Everyone(m) {
-			if !slices.Contains(r.people, person) {
-				r.people = append(r.people, person)
+			if !met[person] {
+				met[person], r.people = true, append(r.people, person)
 			}
 		}
 		addStems(r.anywhere, prose.Words(m.Footer))
@@ -60,30 +63,47 @@ func read(t commitments.Thread) *readThread {
 	return r
 }
 
+func (r *readThread) indexRows() {
+	r.byID, r.rowsAt, r.sources, r.acceptedBy = map[string]verify.Row{}, map[verify.Place][]verify.Row{}, map[string][]int{}, map[string]int{}
+	places := map[string]int{}
+	for i, row := range r.Rows {
+		at := verify.Place{Turn: row.Place.Turn, Passage: row.Place.Passage}
+		r.byID[row.ID], r.rowsAt[at], places[row.ID] = row, append(r.rowsAt[at], row), i
+	}
+	for i, row := range slices.Backward(r.Rows) {
+		r.sources[row.ReplacedBy] = append(r.sources[row.ReplacedBy], i)
+		for _, id := range append([]string{row.Accepts}, row.AlsoAccepts...) {
+			if place, ok := places[id]; ok {
+				r.acceptedBy[id], r.sources[row.ID] = i, append(r.sources[row.ID], place)
+			}
+		}
+	}
+}
+
 // readPassage takes the rows in a run of own words and, if it is quotable, its other sentences.
 func (r *readThread) readPassage(at verify.Place, quotable bool) {
 	m := r.turns[at.Turn]
 	own := m.Own[at.Passage]
 	addStems(r.anywhere, prose.Words(own.Text))
-	var taken []prose.Span
-	for _, row := range r.Rows {
-		if row.Place.Turn == at.Turn && row.Place.Passage == at.Passage {
-			span := prose.Span{Start: row.Place.Start, End: row.Place.End}
-			taken = append(taken, span)
-			r.addRow(row, stemsOf(paragraph(own.Text, span)+" "+own.Answers))
+	paragraphs := newParagraphs(own)
+	taken := make([]bool, len(own.Text))
+	for _, row := range r.rowsAt[at] {
+		for i := row.Place.Start; i < row.Place.End; i++ {
+			taken[i] = true
 		}
+		r.addRow(row, paragraphs.around(prose.Span{Start: row.Place.Start, End: row.Place.End}).withAnswered())
 	}
 	if !quotable {
 		return
 	}
 	for _, span := range prose.Sentences(own.Text) {
 		words := prose.Words(span.Of(own.Text))
-		if len(words) < shortestPassage || slices.ContainsFunc(taken, span.Overlaps) || cue.Question(words) != nil {
+		if len(words) < shortestPassage || slices.Contains(taken[span.Start:span.End], true) || cue.Question(words) != nil {
 			continue
 		}
-		if around := paragraph(own.Text, span); cue.Injection(prose.Words(around)) == nil {
+		if around := paragraphs.around(span); !around.isPlanted() {
 			passage := &Passage{prose.Collapse(span.Of(own.Text)), m.ID, m.From.String(), m.From.Name, m.Date, r.Mail.ID, r.Mail.Subject}
-			r.quotations = append(r.quotations, quotation{thread: r, passage: passage, author: m.From, words: words, own: stemsOf(passage.Quote), near: stemsOf(around)})
+			r.quotations = append(r.quotations, quotation{thread: r, passage: passage, author: m.From, words: words, own: stemsOf(passage.Quote), near: around.stems()})
 		}
 	}
 }
@@ -105,12 +125,6 @@ func (r *readThread) addRow(row verify.Row, near prose.Set) {
 	r.quotations = append(r.quotations, q)
 }
 
-func paragraph(text string, span prose.Span) string {
-	const gap = "\n\n"
-	after, _, _ := strings.Cut(text[span.End:], gap)
-	return text[max(strings.LastIndex(text[:span.Start], gap), 0) : span.End+len(after)]
-}
-
 func accepts(yes, proposal verify.Row) bool {
 	return yes.Accepts == proposal.ID || slices.Contains(yes.AlsoAccepts, proposal.ID)
 }
@@ -120,7 +134,7 @@ func (r *readThread) latest(row verify.Row) verify.Row {
 	for range r.Rows {
 		if next, ok := r.byID[row.ReplacedBy]; ok {
 			row = next
-		} else if i := slices.IndexFunc(r.Rows, func(other verify.Row) bool { return accepts(other, row) }); i >= 0 && !row.Ticked {
+		} else if i, ok := r.acceptedBy[row.ID]; ok && !row.Ticked {
 			row = r.Rows[i]
 		} else {
 			break
@@ -132,11 +146,10 @@ func (r *readThread) latest(row verify.Row) verify.Row {
 // story returns the latest words on a row's matter, and then, newest first, all that led to them.
 func (r *readThread) story(row verify.Row) []Row {
 	story := []Row{r.public(r.latest(row), false)}
-	for _, earlier := range slices.Backward(r.Rows) {
-		leadsOn := func(later Row) bool { return earlier.ReplacedBy == later.ID || accepts(later.Row, earlier) }
-		if slices.ContainsFunc(story, leadsOn) {
-			story = append(story, r.public(earlier, true))
-		}
+	for pending := slices.Clone(r.sources[story[0].ID]); len(pending) > 0; {
+		newest := slices.Max(pending)
+		story = append(story, r.public(r.Rows[newest], true))
+		pending = slices.DeleteFunc(append(pending, r.sources[r.Rows[newest].ID]...), func(i int) bool { return i >= newest })
 	}
 	return story
 }
