@@ -121,10 +121,11 @@ func (a *Archive) decodeMessage(entry *source.Entry) mime.Message {
 	case entry.CutShort:
 		m.Unread = cmp.Or(m.Unread, "its file is damaged or cut short")
 	case entry.Marks&header.Own != 0:
-		m.Body, m.Doubts = zone.Body{}, nil
+		m.Body, m.Doubts, m.Files = zone.Body{}, nil, nil
 	case !isEvidence(entry):
 		m.Unread = cmp.Or(m.Unread, "it is a draft that was never sent, so its words commit nobody")
 	}
+	m.Attachments = a.attachments(entry, m.Files)
 	return m
 }
 

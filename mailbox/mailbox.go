@@ -72,6 +72,8 @@ type Archive struct {
 	byID     func() map[string]*conversation
 	// memory bounds the size of the raw messages being decoded at once.
 	memory *semaphore.Weighted
+	// staysOpen says that the mail can be read again when an attachment is wanted.
+	staysOpen bool
 }
 
 // Open indexes files, folders, and "-" for standard input, telling their formats by content.
@@ -89,6 +91,7 @@ func Open(ctx context.Context, sources []string, options Options) (*Archive, err
 	}
 	addRemote(index, options.Remote, options.Me)
 	a := newArchive(index, options)
+	a.staysOpen = true
 	if err := a.checkReadable(ctx); err != nil {
 		return nil, errors.Join(err, a.Close())
 	}
@@ -206,5 +209,5 @@ func (a *Archive) Thread(id string) (*thread.Thread, error) {
 // Warnings are whole sentences about the sources, which belong to no one thread.
 func (a *Archive) Warnings() []string { return a.warnings }
 
-// Close releases the sources. Threads that were decoded stay valid.
+// Close releases the sources. Threads that were decoded stay valid, but their unopened attachments may not.
 func (a *Archive) Close() error { return a.index.Close() }

@@ -49,6 +49,7 @@ type message struct {
 
 	FromOutside bool         `json:"from_outside,omitempty"`
 	Letter      []letterItem `json:"letter,omitempty"`
+	Attachments []attachment `json:"attachments,omitempty"`
 }
 
 type letterItem struct {
@@ -104,7 +105,8 @@ func storedMessage(m thread.Message) message {
 		Own: convert(m.Own, func(p thread.Passage) passage { return passage{p.Text, p.Answers} }), Footer: m.Footer,
 		History: convert(m.History, storedMessage), QuotedBy: person(m.QuotedBy), Forwarded: m.Forwarded,
 		Bulk: m.Bulk, Automatic: m.Automatic, Unread: m.Unread, FromOutside: m.FromOutside,
-		Letter: convert(m.Letter, func(item thread.LetterItem) letterItem { return letterItem(item) }),
+		Letter:      convert(m.Letter, func(item thread.LetterItem) letterItem { return letterItem(item) }),
+		Attachments: convert(m.Attachments, storedAttachment),
 	}
 	if !m.Date.IsZero() {
 		_, offset := m.Date.Zone()
@@ -121,7 +123,8 @@ func loadedMessage(m message) thread.Message {
 		Own: convert(m.Own, func(p passage) thread.Passage { return thread.Passage{Text: p.Text, Answers: p.Answers} }), Footer: m.Footer,
 		History: convert(m.History, loadedMessage), QuotedBy: person(m.QuotedBy), Forwarded: m.Forwarded,
 		Bulk: m.Bulk, Automatic: m.Automatic, Unread: m.Unread, FromOutside: m.FromOutside,
-		Letter: convert(m.Letter, func(item letterItem) thread.LetterItem { return thread.LetterItem(item) }),
+		Letter:      convert(m.Letter, func(item letterItem) thread.LetterItem { return thread.LetterItem(item) }),
+		Attachments: convert(m.Attachments, loadedAttachment),
 	}
 	if m.Date != nil {
 		loaded.Date = time.Unix(m.Date.Unix, 0).In(time.FixedZone("", m.Date.Offset))

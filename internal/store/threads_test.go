@@ -32,13 +32,17 @@ func fill(v reflect.Value, serial *int, depth int) {
 	switch v.Kind() {
 	case reflect.String:
 		v.SetString(fmt.Sprint("value ", *serial))
-	case reflect.Int:
+	case reflect.Int, reflect.Int64:
 		v.SetInt(int64(*serial))
 	case reflect.Bool:
 		v.SetBool(true)
 	case reflect.Pointer:
 		v.Set(reflect.New(v.Type().Elem()))
 		fill(v.Elem(), serial, depth)
+	case reflect.Interface:
+		var opened thread.Opened
+		fill(reflect.ValueOf(&opened).Elem(), serial, 0)
+		v.Set(reflect.ValueOf(opened))
 	case reflect.Slice:
 		if depth < 3 {
 			v.Set(reflect.MakeSlice(v.Type(), 1, 1))

@@ -48,6 +48,8 @@ type Message struct {
 	Own []Passage
 	// Footer is the signature block and legal footer that were left out of Own.
 	Footer string
+	// Attachments leaves out signatures and the pictures in the body, and includes the files of attached messages.
+	Attachments []Attachment
 
 	// History holds, oldest first, the messages that this one quotes or forwards and
 	// whose originals the thread lacks. Each appears once in a thread, under its earliest quoter.

@@ -15,6 +15,10 @@ const (
 	Nesting = 40
 	// Parts is the number of MIME parts in one message.
 	Parts = 5000
+	// Attachments is the number of one message's files whose text is read.
+	Attachments = 20
+	// Attachment is the size of a file whose text is read.
+	Attachment = 25 << 20
 	// Packing is how many archives may lie inside one another.
 	Packing = 4
 	// A compressed file may unpack to Expansion times its size, plus ExpansionGrace.

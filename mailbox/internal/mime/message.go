@@ -24,6 +24,8 @@ type Message struct {
 	// Doubts are clauses, like Unread, about damage that cost no words.
 	Doubts []string
 	Header header.Header
+	// Files hold on to the raw message.
+	Files []File
 }
 
 // decoder holds what the parts of one message share, those of attached messages included.
@@ -32,6 +34,7 @@ type decoder struct {
 	unread                     string
 	doubts                     []string
 	letter                     []thread.LetterItem
+	files                      []File
 }
 
 // Decode reads a message.
@@ -45,6 +48,7 @@ func Decode(raw string) Message {
 	m.Body = d.body(&h, body, 0)
 	d.checkSender(&h, m.From)
 	m.Unread, m.Doubts, m.Letter = d.unread, d.doubts, d.letter
+	m.Files = withoutSpareInvitation(d.files)
 	return m
 }
 

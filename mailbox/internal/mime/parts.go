@@ -24,9 +24,10 @@ func newPart(h *header.Header, body string) part {
 	return part{parseField(h.ContentType), parseField(h.Disposition), strings.ToLower(encoding), h.ContentID, body}
 }
 
-func (p *part) filename() string {
-	name := cmp.Or(p.disposition.params["filename"], p.kind.params["name"])
-	return strings.ToLower(header.Text(name, ""))
+func (p *part) filename() string { return strings.ToLower(p.givenName()) }
+
+func (p *part) givenName() string {
+	return header.Text(cmp.Or(p.disposition.params["filename"], p.kind.params["name"]), "")
 }
 
 // splitParts returns the parts of a multipart body, at most one more than the limit, and

@@ -42,7 +42,7 @@ func (d *decoder) body(h *header.Header, text string, depth int) zone.Body {
 		d.readTNEF(&c, c.tnef)
 	}
 	if len(c.pieces) == 0 && len(c.attached) == 0 && c.files > 0 && d.unread == "" && depth == 0 {
-		d.doubt("it has attachments but no text, and attachments are not read")
+		d.doubt("it has attachments but no text")
 	}
 	joined := join(c.pieces)
 	return zone.Body{Plain: joined.plain, HTML: joined.html, Attached: c.attached}
@@ -85,6 +85,7 @@ func (d *decoder) walk(c *content, p *part, depth int) {
 		}
 	default:
 		c.files++
+		d.addFile(p)
 		if strings.HasSuffix(name, ".docx") && d.letter == nil {
 			d.letter = letterIn(p)
 		}
