@@ -128,7 +128,7 @@ func isCode(sentence string, word prose.Word) bool {
 	before, after := sentence[:word.Start], sentence[word.End:]
 	dotted := strings.HasSuffix(before, ".") || len(after) > 1 && after[0] == '.' && unicode.IsLetter(rune(after[1]))
 	touching := before[max(0, len(before)-1):] + after[:min(1, len(after))]
-	return dotted || strings.HasPrefix(after, "(") || strings.ContainsAny(touching, "@/\\_=$") || strings.ContainsAny(word.Text, "0123456789")
+	return dotted || strings.HasPrefix(after, "(") || strings.ContainsAny(touching, "@/\\_=$") || strings.ContainsAny(word.Text, "0123456789./")
 }
 
 func isKnown(word string) bool {

@@ -21,7 +21,7 @@ func (s Span) Overlaps(other Span) bool { return s.Start < other.End && other.St
 
 // Word is a word, number or mark. Both halves of a contraction have the whole of its Span.
 type Word struct {
-	// Text is in lower case, with plain quote marks and dashes.
+	// Text is in lower case, with plain quote marks and dashes. Only a name that looks like another word keeps its capital.
 	Text string
 	Span
 }

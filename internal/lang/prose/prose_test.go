@@ -33,6 +33,46 @@ func TestSentences(t *testing.T) {
 	}
 }
 
+// Each text is given with a "|" where it must be cut.
+func TestStopsThatEndASentenceAndThoseThatDoNot(t *testing.T) {
+	for _, want := range []string{
+		"We will pay Corvo Pty. Ltd. AUD 4,000 by Friday.", "We will deliver to Bldg. C, Ste. 400 on Friday.",
+		"We will pay Rossi S.p.A. EUR 900.", "We will pay Tan Sdn. Bhd. MYR 900.", "We will meet Capt. Hale at Whf. Road.",
+		"We will amend Recit. 4 today.", "We will pay Hale Constr. Ltd. today.", "We will send 4 plts. £90 each.",
+		"Send it to Corvo Pty. |We will pay.", "I will send the PDF. |Payment follows.", "I will ask Ann. |Payment follows.",
+		"We will ship on Friday.|Could you pay?", "Is it ready?|We will collect it.", "We will pay £400.|Delivery is extra.",
+		"we will ship friday.|please pay", "We will ship in March.|Ann will pay.",
+		"We will send Report.Final.pdf and use ASP.NET for Corvo.Tech today.",
+		"See https://a.example/x?We=1&b.The=2 today. |Thanks.", "Is it at www.a.example/x?y=1? |We will look.",
+	} {
+		text := strings.ReplaceAll(want, "|", "")
+		if got := joined(text, Sentences(text)); got != strings.ReplaceAll(want, " |", "|") {
+			t.Errorf("got %s\nwant %s", got, want)
+		}
+	}
+}
+
+func TestLinksAndNamesAreNotReadAsOtherWords(t *testing.T) {
+	for text, want := range map[string]string{
+		"our portal<https://a.example/?u=1&\nmay=2> now": "our|portal|<|https://a.example/?u=1&\nmay=2|>|now",
+		"Is it (http://a.example/b?c=1)?":                "is|it|(|http://a.example/b?c=1|)|?",
+		"on Monday.com, to may.li@a.example.":            "on|monday.com|,|to|may.li@a.example|.",
+		"at files.a.example/x?id=3.":                     "at|files.a.example/x?id=3|.",
+		"to Helen May, Ms. Hope and May Chen":            "to|helen|May|,|ms|.|Hope|and|May|chen",
+		"in USA Today":                                   "in|usa|Today",
+		"We May Ship. Calder May Ship":                   "we|may|ship|.|calder|may|ship",
+		"to Leeds May 5, or by Mid May":                  "to|leeds|may|5|,|or|by|mid|may",
+	} {
+		var got []string
+		for _, word := range Words(text) {
+			got = append(got, word.Text)
+		}
+		if strings.Join(got, "|") != want {
+			t.Errorf("%q: got %q", text, got)
+		}
+	}
+}
+
 func TestWordsSpellOutContractionsAndKeepNumbersWhole(t *testing.T) {
 	var got []string
 	for _, word := range Words("We won’t, I'll pay £1,200.50 by 3/4 — Tom's") {

@@ -24,7 +24,7 @@ type (
 )
 
 // Words splits text, spelling contractions out: "won't" gives "will" and "not".
-// Numbers such as 1,200.50, 3/4, 10:30 and 2026-03-21 stay whole.
+// Numbers such as 1,200.50, 3/4, 10:30 and 2026-03-21 stay whole, and so do links and mail addresses.
 func Words(text string) []Word {
 	words := make([]Word, 0, len(text)/5+1)
 	for i := 0; i < len(text); {
@@ -34,6 +34,9 @@ func Words(text string) []Word {
 			i += size
 		case pattern.IsWordRune(r):
 			span := Span{Start: i, End: wordEnd(text, i)}
+			if mayStartLink(text, span.End) {
+				span.End = max(span.End, linkEnd(text, i))
+			}
 			words = appendWord(words, span.Of(text), span)
 			i = span.End
 		default:
@@ -45,7 +48,12 @@ func Words(text string) []Word {
 			i += size
 		}
 	}
+	keepNames(text, words)
 	return words
+}
+
+func mayStartLink(text string, wordEnd int) bool {
+	return wordEnd+1 < len(text) && text[wordEnd+1] > ' ' && (text[wordEnd] == ':' || isHostByte(text[wordEnd]))
 }
 
 func wordEnd(text string, start int) int {
