@@ -11,14 +11,15 @@ import (
 	"net/url"
 	"strings"
 	"syscall"
+
+	"t2l/internal/loopback"
 )
 
 var errNotLoopback = errors.New("not a loopback address")
 
-// checkLocal looks up no name, since a name can lead elsewhere tomorrow.
 func checkLocal(endpoint *url.URL, model string) error {
 	host := endpoint.Hostname()
-	if ip, _ := netip.ParseAddr(host); !ip.IsLoopback() && !strings.EqualFold(host, "localhost") {
+	if !loopback.IsHost(host) {
 		return fmt.Errorf("%s is not this machine, and local_only is set: %s", host, cureLocal)
 	}
 	if runsInCloud(model) {

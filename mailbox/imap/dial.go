@@ -8,7 +8,6 @@ import (
 	"errors"
 	"fmt"
 	"net"
-	"net/netip"
 	"strconv"
 	"strings"
 	"time"
@@ -17,6 +16,8 @@ import (
 	goimap "github.com/emersion/go-imap/v2"
 	"github.com/emersion/go-imap/v2/imapclient"
 	"github.com/emersion/go-sasl"
+
+	"t2l/internal/loopback"
 )
 
 // Config says where and how to sign in.
@@ -82,10 +83,8 @@ func (c *Conn) greet() (err error) {
 	return c.client.WaitGreeting()
 }
 
-// mayBeClear goes by the name alone, since whoever answers for any other name can point it anywhere.
 func (config Config) mayBeClear() bool {
-	address, err := netip.ParseAddr(config.Host)
-	return config.RootCAs == nil && (strings.EqualFold(config.Host, "localhost") || err == nil && address.IsLoopback())
+	return config.RootCAs == nil && loopback.IsHost(config.Host)
 }
 
 func (c *Conn) signIn() error {

@@ -8,13 +8,13 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
-	"net/netip"
 	"net/url"
 	"strings"
 	"time"
 
 	"golang.org/x/oauth2"
 
+	"t2l/internal/loopback"
 	"t2l/internal/settings"
 )
 
@@ -95,8 +95,7 @@ func isPrivate(address string) bool {
 	if err != nil {
 		return false
 	}
-	host, _ := netip.ParseAddr(parsed.Hostname())
-	return parsed.Scheme == "https" || parsed.Scheme == "http" && (host.IsLoopback() || parsed.Hostname() == "localhost")
+	return parsed.Scheme == "https" || parsed.Scheme == "http" && loopback.IsHost(parsed.Hostname())
 }
 
 // Token returns an access token, renewing the stored one if it is about to expire or is the one

@@ -6,10 +6,11 @@ import (
 	"fmt"
 	"net"
 	"net/http"
-	"net/netip"
 	"net/url"
 	"strconv"
 	"strings"
+
+	"t2l/internal/loopback"
 )
 
 var protections = map[string]string{
@@ -29,18 +30,13 @@ func LoopbackAddress(addr string) (string, error) {
 		return "", fmt.Errorf("%q is not HOST:PORT; write it as 127.0.0.1:8025", addr)
 	}
 	host = cmp.Or(host, "localhost")
-	if !isLoopback(host) {
+	if !loopback.IsHost(host) {
 		return "", fmt.Errorf("%s is not a loopback address, and the page is only for this machine; use 127.0.0.1, and an SSH tunnel from elsewhere", host)
 	}
 	if strings.EqualFold(host, "localhost") {
 		host = "127.0.0.1"
 	}
 	return net.JoinHostPort(host, port), nil
-}
-
-func isLoopback(host string) bool {
-	ip, err := netip.ParseAddr(host)
-	return strings.EqualFold(host, "localhost") || err == nil && ip.IsLoopback()
 }
 
 // guard lets through what comes from the page itself. The token is part of each path, and not
@@ -57,7 +53,7 @@ func (s *Server) guard(next http.Handler) http.Handler {
 		}
 		switch origin := r.Header.Get("Origin"); {
 		// Another name for this address is another site's way in. The port is free to differ, as it does through a tunnel.
-		case !isLoopback((&url.URL{Host: r.Host}).Hostname()):
+		case !loopback.IsHost((&url.URL{Host: r.Host}).Hostname()):
 			http.Error(w, "t2l answers only to 127.0.0.1 and localhost.", http.StatusForbidden)
 		case origin != "" && origin != "http://"+r.Host:
 			http.Error(w, "t2l answers only to its own page.", http.StatusForbidden)
