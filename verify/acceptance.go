@@ -73,11 +73,16 @@ func (c *checker) proveAcceptances(r *row) {
 		r.outright = !yes.exceptsAPart && c.isOutright(yes)
 		r.takesUp = !yes.exceptsAPart && has(yes.words, "will") && !cue.Qualifies(yes.words, r.proposal().words()) && !yes.topic.OtherDeeds(c.topic(r.proposal().excerpt))
 		c.doubtAcceptance(r)
-	case plainlyFalse && yes.assents, yes.isOnlyAYes():
+	case plainlyFalse && yes.assents && !c.hasOwnDeed(r), yes.isOnlyAYes():
 		r.flag(flagAcceptsNone, "it reads as an acceptance, but %s", fault)
 	default:
 		c.flagBareYes(r, fault)
 	}
+}
+
+// hasOwnDeed reports a promise that makes sense without the proposal that it opens by answering.
+func (c *checker) hasOwnDeed(r *row) bool {
+	return cue.Verb(r.words()) != "" && len(c.topic(r.excerpt).Things) > 1
 }
 
 // flagBareYes flags words that say nothing without the proposal that they lack.

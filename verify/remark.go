@@ -75,6 +75,8 @@ func (s *remark) bearsOn(p promise) bool {
 	switch {
 	case s.turn == p.turn:
 		return s.corrects(p)
+	case s.quote() == p.quote():
+		return false
 	case s.sweepsAway(p):
 		return true
 	case s.restates(p):
@@ -125,7 +127,7 @@ func (s *remark) alters(p promise) bool {
 		return true
 	case cue.IsWeakChange(s.words()) && !s.givesOtherTerms(p.gist):
 		return p.hasTerms() && s.topic.Touches(p.topic) && len(s.topic.Things) <= 2
-	case len(s.topic.Things) > longRemark && !p.hasTerms():
+	case len(s.topic.Things) > longRemark && !s.givesOtherTerms(p.gist) && !named:
 		return s.topic.Matches(p.topic)
 	}
 	return s.topic.Touches(p.topic) || cue.Echo(s.figures, p.figures)
@@ -133,7 +135,8 @@ func (s *remark) alters(p promise) bool {
 
 func (s *remark) softens(p promise) bool {
 	named, _ := s.names(p.day)
-	return s.hedges && (s.topic.Matches(p.topic) && (p.hasTerms() || len(s.topic.Things) <= longRemark) || named && (s.namesNoThing() || s.topic.Touches(p.topic)))
+	isBrief := len(s.topic.Things) <= longRemark
+	return s.hedges && (s.topic.Matches(p.topic) && (isBrief || p.hasTerms() && s.hasTerms()) || named && (s.namesNoThing() || s.topic.Touches(p.topic)))
 }
 
 // names reports whether the sentence mentions the day, and whether it rules it out.

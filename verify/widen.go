@@ -109,6 +109,8 @@ func mayLoseLeft(left, joint []prose.Word, claimed bool) bool {
 		return false
 	case has(joint, ":"):
 		return cue.Change(left) != nil
+	case claimed && cue.AsksForAHandOver(left):
+		return true
 	case cue.Request(left) != nil:
 		return false // "Sign today and we will waive the fee" is a condition.
 	}
@@ -121,7 +123,7 @@ func mayLoseRight(right, joint []prose.Word, claimed bool) bool {
 		return false
 	case cue.Disclaimer(right) != nil, cue.Retraction(right) != cue.Nothing, right[0].Text == "or", right[0].Text == "which":
 		return false
-	case claimed && (isClause(right) || has(joint, "but")) && opensPlainly(right):
+	case claimed && (isClause(right) || has(joint, "but") || right[0].Text == "please") && opensPlainly(right):
 		return cue.Hearsay(right) == nil || len(right) > 5
 	}
 	qualified := cue.Restriction(right) != nil || cue.Negation(right) != nil || cue.Hedge(right) != nil || cue.Hearsay(right) != nil

@@ -28,7 +28,7 @@ func Parse(name, text string) ([]*Thread, error) {
 	var threads []*Thread
 	var faults []error
 	for n, source := range threadStart.Split(text, -1)[1:] {
-		t := &Thread{Source: "=== " + source, Judged: strings.HasPrefix(name, "deals-")}
+		t := &Thread{Source: "=== " + source, Judged: strings.HasPrefix(name, "deals-") || strings.HasPrefix(name, "desk-")}
 		t.ID = fmt.Sprintf("%s-%d", strings.TrimSuffix(name, ".txt"), n+1)
 		t.Subject, _, _ = strings.Cut(source, "\n")
 		if err := t.read(source); err != nil {

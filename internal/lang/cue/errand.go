@@ -8,15 +8,17 @@ import (
 )
 
 var (
-	errands      = english.Phrases("errands")
-	lasting      = english.Phrases("lasting duties")
-	performances = english.Phrases("performances")
-	receipts     = english.Phrases("receipts")
-	unfinished   = english.Phrases("unfinished")
-	partOnly     = english.Phrases("only a part or a step")
-	handOvers    = english.Phrases("hand-overs")
-	mailings     = english.Phrases("sending by mail")
-	moneyStems   = english.Set("money stems")
+	errands          = english.Phrases("errands")
+	lasting          = english.Phrases("lasting duties")
+	performances     = english.Phrases("performances")
+	receipts         = english.Phrases("receipts")
+	unfinished       = english.Phrases("unfinished")
+	partOnly         = english.Phrases("only a part or a step")
+	handOvers        = english.Phrases("hand-overs")
+	mailings         = english.Phrases("sending by mail")
+	handOverRequests = english.Phrases("requests for a hand-over")
+	prices           = english.Phrases("prices of a promise")
+	moneyStems       = english.Set("money stems")
 )
 
 // IsErrand reports words whose only deed is to call, look or pass word on.
@@ -28,6 +30,12 @@ func IsErrand(words []prose.Word) bool {
 	rest := errands.Without(words)
 	further := slices.ContainsFunc(rest, func(w prose.Word) bool { return w.Text == "and" || w.Text == "will" }) && !TopicOf(rest, nil).IsEmpty()
 	return !further
+}
+
+// AsksForAHandOver reports a request to pass something over or to look at it, with no day, figure or limit.
+// That is a step on the way to what follows, and not its price.
+func AsksForAHandOver(words []prose.Word) bool {
+	return handOverRequests.In(words) && !prices.In(words) && Restriction(words) == nil && !slices.ContainsFunc(words, prose.Word.IsNumber)
 }
 
 // IsLasting reports a duty that one deed does not end, such as to hold a price or to pay each month.

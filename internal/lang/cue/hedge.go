@@ -17,6 +17,8 @@ var (
 	notHedges = english.Phrases("not hedges")
 
 	offers = english.Phrases("offers")
+
+	notOffers = english.Phrases("not offers")
 )
 
 // Hedge finds a reservation that leaves the writer free not to act.
@@ -44,6 +46,8 @@ func isInAnotherClause(words, hedge []prose.Word) bool {
 	start, end := clauseAround(words, at)
 	clause := words[start:end]
 	switch {
+	case isRunOn(words, at, promised):
+		return true
 	case start <= promised && promised < end, Disclaimer(clause) != nil, conditions.MatchAt(clause, 0) > 0:
 		return false
 	case promised >= end:
@@ -52,6 +56,13 @@ func isInAnotherClause(words, hedge []prose.Word) bool {
 	// What follows an undertaking is likelier to qualify it.
 	return prose.At(words, start-1) == "and" && opening(pointsBack, clause) == nil && len(TopicOf(clause, nil).Things) > 1 &&
 		prose.At(clause, 0) != "i" && prose.At(clause, 0) != "we" && at > start
+}
+
+var runOns = english.Phrases("guesses at an amount")
+
+// isRunOn reports a guess that ends where an undertaking starts, with no stop between: "It could be more I will adjust it."
+func isRunOn(words []prose.Word, hedge, promised int) bool {
+	return hedge < promised && runOns.MatchAt(words, hedge) == promised
 }
 
 // clauseAround returns the bounds of the main clause that holds words[at].
@@ -76,7 +87,7 @@ func clauseAround(words []prose.Word, at int) (start, end int) {
 }
 
 // Offer finds wording that waits for the reader's yes.
-func Offer(words []prose.Word) []prose.Word { return offers.Find(words) }
+func Offer(words []prose.Word) []prose.Word { return findOutside(offers, notOffers, words) }
 
 var (
 	asideOpeners = english.Phrases("aside openers")
