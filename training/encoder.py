@@ -19,8 +19,12 @@ from torch.nn import functional
 RATE, FRESH_RATE, LAYER_DECAY = 1.3e-4, 1e-3, 0.85
 BATCH_PIECES, BATCHES_PER_STEP = 420, 2
 HIDDEN_PIECES = 0.04  # the share that is masked, so that no one word is relied on
-# The older invented threads are many, and fuller of riddles than mail is.
-FULL_WEIGHT, RIDDLE_SHARE = ("real-", "deals-"), 0.3
+# How much of each family of threads the early and the later rounds take. The rest are fuller of riddles than mail is.
+EARLY_ROUNDS = 2
+SHARES, RIDDLE_SHARES = {"real": (1.0, 1.0), "deals": (1.0, 0.7), "desk": (0.0, 0.8)}, (0.5, 0.12)
+# Accepting, changing, minor, fulfilling, objecting. Minor decides what a letter leaves out.
+MINOR = 2
+MARK_WEIGHTS = torch.tensor([0.6, 0.6, 1.2, 0.6, 0.6])
 
 
 @dataclass
@@ -59,14 +63,17 @@ def load(dump: Path, part: str) -> list[Sentence]:
     return sentences
 
 
-def appeal(sentence: Sentence, errors: dict[str, float]) -> float:
+def appeal(sentence: Sentence, errors: dict[str, float], done: int) -> float:
     """Returns the chance that a round takes the sentence, which is high if it was last got wrong."""
     if sentence.empty:
         error = errors.get(sentence.key, min(0.4 * (1 - sentence.idle) ** 0.5, 0.15))
         chance = min(max(4 * error, 0.07), 1)
     else:
         chance = min(max(4 * errors.get(sentence.key, 1), 0.5), 1)
-    return chance if sentence.thread.startswith(FULL_WEIGHT) else chance * RIDDLE_SHARE
+    family = sentence.thread.partition("-")[0]
+    if family == "real" and any(clause.allowed[1] for clause in sentence.clauses):
+        return 1  # Real promises are scarce.
+    return chance * SHARES.get(family, RIDDLE_SHARES)[done >= EARLY_ROUNDS]
 
 
 def batches(sentences: list[Sentence]) -> list[list[Sentence]]:
@@ -98,7 +105,7 @@ def losses(scores: Tensor, batch: list[Sentence]) -> Tensor:
     known = torch.tensor([c.judged for c in clauses], dtype=torch.float)
     wrong_class = -scores[:, :CLASSES].log_softmax(1).masked_fill(~allowed, -30).logsumexp(1)
     wrong_marks = functional.binary_cross_entropy_with_logits(scores[:, CLASSES:], marks, known, reduction="none")
-    return wrong_class + 0.6 * wrong_marks.sum(1)
+    return wrong_class + wrong_marks @ MARK_WEIGHTS
 
 
 def new_optimiser(model: Encoder) -> torch.optim.AdamW:
@@ -117,7 +124,7 @@ def train_round(
     rounds: int,
 ) -> None:
     model.train()
-    groups = batches([s for s in sentences if random.random() < appeal(s, errors)])
+    groups = batches([s for s in sentences if random.random() < appeal(s, errors, done)])
     for number, batch in enumerate(groups, 1):
         loss = losses(score(model, batch), batch)
         torch.autograd.backward(loss.sum() / 32)
@@ -132,17 +139,23 @@ def train_round(
             optimiser.zero_grad()
 
 
+def average_precision(scores: Tensor, right: Tensor) -> float:
+    right = right[scores.argsort(descending=True)]
+    return float((right.cumsum(0) / torch.arange(1, len(right) + 1))[right].mean())
+
+
 def report(model: Encoder, sentences: list[Sentence]) -> str:
-    """Gives the loss, and the average precision of firm clauses, where the small classifier has any doubt."""
+    """Gives the loss, and the average precision of firm and of minor, where the small classifier has any doubt."""
     model.eval()
     groups = batches([s for s in sentences if s.idle < 0.96 or not s.empty])
     with torch.no_grad():
         scores = torch.cat([score(model, batch) for batch in groups])
     ordered = [s for batch in groups for s in batch]
-    firm = torch.tensor([c.allowed[1] for s in ordered for c in s.clauses])
-    firm = firm[scores[:, :CLASSES].softmax(1)[:, 1].argsort(descending=True)]
-    precision = (firm.cumsum(0) / torch.arange(1, len(firm) + 1))[firm].mean()
-    return f"loss {losses(scores, ordered).mean():.3f}, average precision {precision:.3f}"
+    clauses = [c for s in ordered for c in s.clauses]
+    firm = average_precision(scores[:, :CLASSES].softmax(1)[:, 1], torch.tensor([c.allowed[1] for c in clauses]))
+    judged = torch.tensor([c.judged[MINOR] for c in clauses])
+    minor = average_precision(scores[judged, CLASSES + MINOR], torch.tensor([c.marks[MINOR] for c in clauses])[judged])
+    return f"loss {losses(scores, ordered).mean():.3f}, firm {firm:.3f}, minor {minor:.3f}"
 
 
 def main() -> None:
