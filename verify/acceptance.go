@@ -130,14 +130,13 @@ func (c *checker) behindTag(tag *row) []*row {
 
 // isOffer reports words with terms of their own that wait for a yes. An engine may have called them firm.
 func (c *checker) isOffer(r *row) bool {
-	words := r.words()
 	waits := r.isRequest() || r.status == candidate.SecondHand && r.isListed() ||
-		r.status == candidate.Firm && cue.OffersToAct(words) && cue.HasSum(c.figures(r.excerpt))
-	return waits && !cue.IsTag(words, c.names) && !c.offersNothing(r)
+		r.status == candidate.Firm && r.memo.offersToAct.get(func() bool { return cue.OffersToAct(r.words()) && cue.HasSum(c.figures(r.excerpt)) })
+	return waits && r.memo.hasTerms.get(func() bool { return !cue.IsTag(r.words(), c.names) && !c.offersNothing(r) })
 }
 
 func (r *row) isRequest() bool {
-	return r.status == candidate.Proposed || r.status != candidate.Superseded && cue.Question(r.words()) != nil
+	return r.status == candidate.Proposed || r.status != candidate.Superseded && r.memo.asks.get(func() bool { return cue.Question(r.words()) != nil })
 }
 
 func (c *checker) offersNothing(r *row) bool {

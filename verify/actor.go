@@ -10,7 +10,6 @@ import (
 	"t2l/internal/lang/english"
 	"t2l/internal/lang/prose"
 	"t2l/internal/party"
-	"t2l/mailbox/thread"
 )
 
 // flagActor flags words in which somebody other than the sender's side is to act.
@@ -56,24 +55,28 @@ func flagSourceNamed(r *row) {
 }
 
 func (c *checker) namesOtherSide(r *row, words []prose.Word) bool {
-	return !c.namesOwnSide(r.turn, words) && slices.ContainsFunc(c.people, func(person thread.Address) bool {
-		return c.sideOf(person) != r.turn.side && names(words, person)
+	return !c.namesOwnSide(r.turn, words) && slices.ContainsFunc(words, func(word prose.Word) bool { return len(c.sidesCalled(word)) > 0 })
+}
+
+// sidesCalled returns the sides that have a person or a firm of that name.
+func (c *checker) sidesCalled(word prose.Word) map[string]bool {
+	return c.sidesNamed.get(word.Text, func() map[string]bool {
+		sides := map[string]bool{}
+		for _, person := range c.people {
+			if c.names[word.Text] && slices.Contains(nameWords(person), word.Text) || !roleWords[word.Text] && party.NamedBy(person, word.Text) {
+				sides[c.sideOf(person)] = true
+			}
+		}
+		return sides
 	})
 }
 
 func (c *checker) namesOwnSide(t *turn, words []prose.Word) bool {
-	if slices.ContainsFunc(c.people, func(person thread.Address) bool { return c.sideOf(person) == t.side && names(words, person) }) {
+	if slices.ContainsFunc(words, func(word prose.Word) bool { return c.sidesCalled(word)[t.side] }) {
 		return true
 	}
 	// A firm whose domain is an abbreviation spells its name out in the signature.
 	return len(words) > 1 && strings.Contains(strings.ToLower(t.Footer), words[0].Text+" "+words[1].Text)
-}
-
-func names(words []prose.Word, person thread.Address) bool {
-	known := nameWords(person)
-	return slices.ContainsFunc(words, func(word prose.Word) bool {
-		return slices.Contains(known, word.Text) || !roleWords[word.Text] && party.NamedBy(person, word.Text)
-	})
 }
 
 var commonSubjects = english.Set("common subjects")

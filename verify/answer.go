@@ -103,7 +103,7 @@ func (c *checker) reservedAfter(r *row) (excerpt, bool) {
 		return excerpt{}, false
 	}
 	// An objection that was placed elsewhere, or a protest, leaves the yes standing.
-	if slices.ContainsFunc(c.objections, func(o *objection) bool { return o.overlaps(next) && o.leavesStanding(r) }) {
+	if slices.ContainsFunc(c.objectionsIn(r.turn), func(o *objection) bool { return o.overlaps(next) && o.leavesStanding(r) }) {
 		return excerpt{}, false
 	}
 	said, agreed := c.gistOf(next), c.promiseOf(r)

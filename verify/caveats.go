@@ -2,6 +2,7 @@ package verify
 
 import (
 	"slices"
+	"sort"
 
 	"t2l/internal/lang/cue"
 )
@@ -47,8 +48,11 @@ func (c *checker) addCaveats(terms []*term) {
 		told[o.excerpt] = &term{}
 	}
 	for _, said := range c.findCaveats() {
-		earlier := keep(standing, func(t *term) bool {
-			return said.follows(t.head.excerpt) && said.turn.order-t.head.turn.order <= farthestParent && c.reaches(said.turn, t.head.turn)
+		from := func(order int) int {
+			return sort.Search(len(standing), func(i int) bool { return standing[i].head.turn.order >= order })
+		}
+		earlier := keep(standing[from(said.turn.order-farthestParent):from(said.turn.order+1)], func(t *term) bool {
+			return said.follows(t.head.excerpt) && c.reaches(said.turn, t.head.turn)
 		})
 		for _, t := range c.cutAcross(said, earlier, told[said.excerpt]) {
 			t.add(step{excerpt: said.excerpt, kind: StepLater, isCaveat: true})
@@ -123,13 +127,15 @@ func (c *checker) movesAgain(said caveat, t *term) bool {
 }
 
 func (c *checker) gistOfTerm(t *term) gist {
-	g := gist{day: t.dated().due}
-	for _, s := range t.steps {
-		if s.row != nil && s.kind != StepRequest && !cue.IsBare(s.words(), c.names) {
-			g = g.with(c.gistOf(s.excerpt))
+	return t.gist.get(func() gist {
+		g := gist{day: t.dated().due}
+		for _, s := range t.steps {
+			if s.row != nil && s.kind != StepRequest && !cue.IsBare(s.words(), c.names) {
+				g = g.with(c.gistOf(s.excerpt))
+			}
 		}
-	}
-	return g
+		return g
+	})
 }
 
 func notIn(figures, others []cue.Figure) []cue.Figure {

@@ -42,11 +42,11 @@ func (c *checker) readRevision(words excerpt, next *row) revision {
 		parts = append(parts, v.request.excerpt)
 	}
 	for _, part := range parts {
-		nearby := excerpt{part.passage, prose.Span{Start: part.Start - changeReach, End: part.End + changeReach/2}}.words()
-		v.gist, v.around = v.with(c.gistOf(part)), v.around.with(c.readGist(part.turn, nearby))
+		nearby := excerpt{part.passage, prose.Span{Start: part.Start - changeReach, End: part.End + changeReach/2}}
+		v.gist, v.around = v.with(c.gistOf(part)), v.around.with(c.gistOf(nearby))
 		v.replaces = v.replaces || cue.Replacement(part.words()) != nil || cue.AsksForTime(part.words())
 		v.announces = v.announces || announcesChange(part)
-		v.signals = v.signals || cue.SignalsChange(nearby) || cue.Negation(part.words()) != nil
+		v.signals = v.signals || cue.SignalsChange(nearby.words()) || cue.Negation(part.words()) != nil
 		v.adds = v.adds || cue.Adds(part.words())
 	}
 	return v
@@ -141,7 +141,7 @@ func (v revision) isSeparateFrom(old promise) bool {
 
 // reaches reports that later words went to somebody outside who had the promise. An aside changes nothing.
 func (c *checker) reaches(later, promise *turn) bool {
-	outsiders := keep(promise.audience(), func(key string) bool { return key != promise.party })
+	outsiders := promise.audience()
 	return outsiders == nil || later.Hearsay() || len(later.To) == 0 ||
 		slices.ContainsFunc(outsiders, func(key string) bool { return c.received(key, later) })
 }

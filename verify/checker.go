@@ -1,6 +1,7 @@
 package verify
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -22,7 +23,9 @@ type checker struct {
 	turns []*turn
 	// byMessageID lists a message before the history that it quotes.
 	byMessageID map[string][]*turn
+	byParty     map[string][]*turn
 	people      []thread.Address
+	sidesNamed  memo[string, map[string]bool]
 	// names holds each word of each person's name.
 	names      prose.Set
 	oneParty   bool
@@ -30,12 +33,17 @@ type checker struct {
 	habits     map[string]dates.Order
 	gists      map[excerpt]gist
 	persons    map[thread.Address]Person
+	// nameOf holds the first name given for each address, and firms what each organisation calls itself.
+	nameOf map[string]string
+	firms  memo[string, string]
 
 	rows       []*row
 	byClaim    map[string]*row
 	byID       map[string]*row
 	rejected   []Reject
 	objections []*objection
+	// objectionsTo holds them by the message whose rows they are against, or that they reply to.
+	objectionsTo map[*turn][]*objection
 	// unplaced holds words that plainly change some promise, where nothing shows which.
 	unplaced []excerpt
 	terms    []*term
@@ -44,8 +52,8 @@ type checker struct {
 func newChecker(t *thread.Thread, options Options, d Decisions) *checker {
 	c := &checker{
 		thread: t, unjudged: options.Unjudged, decisions: d,
-		byMessageID: map[string][]*turn{}, names: prose.Set{}, habits: map[string]dates.Order{},
-		byClaim: map[string]*row{}, byID: map[string]*row{}, gists: map[excerpt]gist{}, persons: map[thread.Address]Person{},
+		byMessageID: map[string][]*turn{}, byParty: map[string][]*turn{}, names: prose.Set{}, nameOf: map[string]string{}, habits: map[string]dates.Order{},
+		objectionsTo: map[*turn][]*objection{}, byClaim: map[string]*row{}, byID: map[string]*row{}, gists: map[excerpt]gist{}, persons: map[thread.Address]Person{},
 	}
 	for _, email := range options.Me {
 		c.me = append(c.me, strings.ToLower(strings.TrimSpace(email)))
@@ -75,7 +83,7 @@ func (c *checker) meetPeople() {
 			}
 			seen[person], c.people = true, append(c.people, person)
 			if person.Email != "" {
-				parties[party.Key(person)] = true
+				parties[party.Key(person)], c.nameOf[person.Email] = true, cmp.Or(c.nameOf[person.Email], person.Name)
 			}
 			for _, word := range nameWords(person) {
 				c.names[word] = true
@@ -99,11 +107,12 @@ func nameWords(person thread.Address) []string {
 
 func (c *checker) addTurn(m, carrier *thread.Message) {
 	t := &turn{Message: m, order: len(c.turns), carrier: carrier, party: party.Key(m.From), side: c.sideOf(m.From)}
+	t.mine = slices.ContainsFunc(c.me, func(email string) bool { return c.sideOf(thread.Address{Email: email}) == t.side })
 	t.foreign = !m.Hearsay() && lang.IsForeign(m.OwnText())
 	for i, own := range m.Own {
 		t.passages = append(t.passages, &passage{turn: t, order: i, text: own.Text})
 	}
-	c.turns = append(c.turns, t)
+	c.turns, c.byParty[t.party] = append(c.turns, t), append(c.byParty[t.party], t)
 }
 
 func (c *checker) sideOf(person thread.Address) string {
@@ -117,7 +126,7 @@ func (c *checker) sideOf(person thread.Address) string {
 func sameParty(a, b *turn) bool { return a == b || a.party != "" && a.party == b.party }
 
 func (c *checker) isLookAlike(person thread.Address) bool {
-	return c.lookAlikes[party.Key(person)] != ""
+	return len(c.lookAlikes) > 0 && c.lookAlikes[party.Key(person)] != ""
 }
 
 // isForged reports mail in the name of the user that did not leave the user's own mailbox.
@@ -129,6 +138,4 @@ func (c *checker) isGenuine(t *turn) bool {
 }
 
 // isMine reports a message from the user's side.
-func (c *checker) isMine(t *turn) bool {
-	return slices.ContainsFunc(c.me, func(email string) bool { return c.sideOf(thread.Address{Email: email}) == t.side })
-}
+func (c *checker) isMine(t *turn) bool { return t.mine }

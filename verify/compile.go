@@ -83,6 +83,8 @@ type compiler struct {
 	warnings []string
 	// undecided holds promises that can neither be told whole nor be left out.
 	undecided []*row
+	outsiders lazy[[]side]
+	strangers memo[*turn, int]
 }
 
 func (b *compiler) warn(format string, args ...any) {
@@ -177,7 +179,7 @@ func (b *compiler) visible(whole *term, ticked map[*row]bool) *term {
 // subject is the thread's, unless that comes from a message that some recipient never got.
 func (b *compiler) subject() string {
 	first := &b.thread.Messages[0]
-	if _, unseen := b.stranger(b.envelope, b.byMessageID[first.ID][0]); !unseen || strings.Contains(b.parent.Subject, b.thread.Subject) {
+	if _, unseen := b.stranger(b.byMessageID[first.ID][0]); !unseen || strings.Contains(b.parent.Subject, b.thread.Subject) {
 		return b.thread.Subject
 	}
 	topic, _ := subject.Topic(b.parent.Subject)
@@ -186,7 +188,7 @@ func (b *compiler) subject() string {
 
 func (b *compiler) holdBack(r *row) bool {
 	for _, shown := range append([]*row{r}, r.accepts...) {
-		if person, ok := b.stranger(b.envelope, shown.turn); ok {
+		if person, ok := b.stranger(shown.turn); ok {
 			warning := "Row %s (%s) is held back: %s never got %s. Tick it yourself to put it in."
 			if r.kept {
 				warning = "Row %s (%s) is in the letter because you ticked it, though %s never got %s."
@@ -200,7 +202,7 @@ func (b *compiler) holdBack(r *row) bool {
 
 // mayShow reports whether words that nobody ticked may appear beside those that somebody did.
 func (b *compiler) mayShow(t *turn) bool {
-	_, unseen := b.stranger(b.envelope, t)
+	_, unseen := b.stranger(t)
 	return !unseen && b.isGenuine(t) && (!t.Hearsay() || b.decisions.TrustHistory)
 }
 

@@ -60,9 +60,9 @@ func (g gist) mentions(day time.Time) []dates.Mention {
 	if day.IsZero() {
 		return nil
 	}
-	return slices.DeleteFunc(slices.Clone(g.days), func(m dates.Mention) bool {
+	return keep(g.days, func(m dates.Mention) bool {
 		short := m.Form == dates.DayOfMonth && !m.Day.IsZero() && m.Day.Day() == day.Day()
-		return !m.Day.Equal(day) && !short && !abbreviates(m, day)
+		return m.Day.Equal(day) || short || abbreviates(m, day)
 	})
 }
 
@@ -86,8 +86,8 @@ type promise struct {
 }
 
 func (c *checker) promiseOf(r *row) promise {
-	p := promise{r, c.gistOf(r.excerpt)}
-	if p.namesNoThing() || cue.Assent(r.words()) != nil {
+	p := promise{r, r.memo.gist.get(func() gist { return c.gistOf(r.excerpt) })}
+	if r.accepts != nil && (p.namesNoThing() || r.memo.assents.get(func() bool { return cue.Assent(r.words()) != nil })) {
 		for _, proposal := range r.accepts {
 			p.gist = p.with(c.gistOf(proposal.excerpt))
 		}

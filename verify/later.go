@@ -112,7 +112,7 @@ func (l laterWords) seemsToChange(r *row) *remark {
 		if cleared || !s.bearsOn(p) || l.isAboutAnother(s, p) || !l.reaches(s.turn, r.turn) {
 			continue
 		}
-		if !s.changes && !s.hedges && l.readRevision(s.excerpt, nil).isSeparateFrom(p) {
+		if !s.changes && !s.hedges && s.revision.get(func() revision { return l.readRevision(s.excerpt, nil) }).isSeparateFrom(p) {
 			continue
 		}
 		// On a row that no engine linked, it is the first doubt that a person's unlink answers.

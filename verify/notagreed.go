@@ -82,6 +82,6 @@ func (c *checker) isBargainedAway(r *row, terms []*term) bool {
 		}
 		deal := c.gistOf(t.proposal.excerpt)
 		return deal.givesOtherTerms(offer) && !deal.topic.Apart(offer.topic) || deal.topic.Matches(offer.topic) || cue.Haggles(deal.figures, offer.figures) ||
-			cue.IsOnlyAPrice(t.proposal.words(), c.names) && cue.HasSum(offer.figures)
+			cue.HasSum(offer.figures) && cue.IsOnlyAPrice(t.proposal.words(), c.names)
 	})
 }

@@ -2,6 +2,7 @@ package verify
 
 import (
 	"slices"
+	"sort"
 
 	"t2l/candidate"
 	"t2l/internal/lang/cue"
@@ -61,10 +62,26 @@ func (c *checker) findObjections() {
 		for _, o := range found {
 			for _, r := range o.against {
 				r.objections = append(r.objections, o)
+				c.fileUnder(r.turn, o)
 			}
+			c.fileUnder(c.repliedTo(t), o)
 		}
 		c.objections = append(c.objections, found...)
 	}
+}
+
+func (c *checker) fileUnder(t *turn, o *objection) {
+	if filed := c.objectionsTo[t]; len(filed) == 0 || filed[len(filed)-1] != o {
+		c.objectionsTo[t] = append(filed, o)
+	}
+}
+
+// objectionsIn returns those that a message makes.
+func (c *checker) objectionsIn(t *turn) []*objection {
+	from := func(order int) int {
+		return sort.Search(len(c.objections), func(i int) bool { return c.objections[i].turn.order >= order })
+	}
+	return c.objections[from(t.order):from(t.order+1)]
 }
 
 // claimedObjections returns, for each sentence, the rows that an engine says it objects to.

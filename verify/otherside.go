@@ -42,15 +42,10 @@ type side struct {
 
 // otherSides ranks the outside parties: by how many terms were made with each, and then by who came first.
 func (c *checker) otherSides(me thread.Address) []side {
-	var sides []side
 	blind := c.blindCopies(me)
-	for _, person := range c.correspondents() {
-		key := party.Key(person)
-		known := slices.ContainsFunc(sides, func(s side) bool { return s.key == key })
-		if !known && !blind[person.Email] && !party.Same(person, me) && !c.isMe(person) && !c.isLookAlike(person) {
-			sides = append(sides, side{key: key, person: person})
-		}
-	}
+	sides := oneForEachParty(keep(c.correspondents(), func(person thread.Address) bool {
+		return !blind[person.Email] && !party.Same(person, me) && !c.isMe(person) && !c.isLookAlike(person)
+	}))
 	counts := map[string]int{}
 	for _, t := range c.terms {
 		for _, key := range t.parties(party.Key(me)) {
@@ -61,8 +56,10 @@ func (c *checker) otherSides(me thread.Address) []side {
 		sides[i].terms = counts[sides[i].key]
 	}
 	dealtWith := keep(sides, func(s side) bool { return s.terms > 0 })
+	slices.SortStableFunc(dealtWith, func(a, b side) int { return b.terms - a.terms })
+	dealtWith = dealtWith[:min(len(dealtWith), mostRanked)]
 	for i := range sides {
-		sides[i].confidant = sides[i].terms > 0 && c.confidesIn(sides[i], dealtWith, party.Key(me))
+		sides[i].confidant = slices.Contains(dealtWith, sides[i]) && c.confidesIn(sides[i], dealtWith, party.Key(me))
 	}
 	rank := func(s side) int {
 		if s.confidant || s.terms == 0 {
@@ -71,6 +68,21 @@ func (c *checker) otherSides(me thread.Address) []side {
 		return s.terms + len(c.terms)
 	}
 	slices.SortStableFunc(sides, func(a, b side) int { return rank(b) - rank(a) })
+	return sides
+}
+
+// mostRanked is how many parties, those with the most terms, are tested for being confidants. Each is tried against every other.
+const mostRanked = 20
+
+// oneForEachParty returns the first person of each party.
+func oneForEachParty(people []thread.Address) []side {
+	var sides []side
+	met := map[string]bool{}
+	for _, person := range people {
+		if key := party.Key(person); !met[key] {
+			met[key], sides = true, append(sides, side{key: key, person: person})
+		}
+	}
 	return sides
 }
 
@@ -86,9 +98,7 @@ func (t *term) parties(mine string) []string {
 		}
 	}
 	if keys == nil {
-		for _, person := range t.head.turn.carrier.To {
-			keys = append(keys, party.Key(person))
-		}
+		return t.head.turn.addressed()
 	}
 	slices.Sort(keys)
 	return slices.Compact(keys)

@@ -109,11 +109,26 @@ func (c *checker) person(address thread.Address) Person {
 		return person
 	}
 	person = Person{Name: address.Name, Email: address.Email}
-	named := slices.IndexFunc(c.people, func(other thread.Address) bool { return other.Email == address.Email && other.Name != "" })
-	if named >= 0 && address.Name == "" && address.Email != "" {
-		person.Name = c.people[named].Name
+	if address.Name == "" && address.Email != "" {
+		person.Name = c.nameOf[address.Email]
 	}
-	person.Party = party.Name(thread.Address{Name: person.Name, Email: person.Email}, c.thread)
+	named := thread.Address{Name: person.Name, Email: person.Email}
+	if person.Email == "" || party.IsPersonal(named) {
+		person.Party = party.Name(named, c.thread)
+	} else {
+		person.Party = c.firms.get(party.Key(named), func() string { return party.Name(named, c.mailFrom(party.Key(named))) })
+	}
 	c.persons[address] = person
 	return person
+}
+
+// mailFrom returns the originals that one party wrote.
+func (c *checker) mailFrom(key string) *thread.Thread {
+	var theirs thread.Thread
+	for _, t := range c.byParty[key] {
+		if t.Message == t.carrier {
+			theirs.Messages = append(theirs.Messages, *t.Message)
+		}
+	}
+	return &theirs
 }

@@ -171,35 +171,33 @@ func (c *checker) parseRecipients(given []string) ([]thread.Address, error) {
 
 // received reports whether a party wrote or was sent a message, or the message that quotes it.
 func (c *checker) received(key string, t *turn) bool {
-	belongs := func(person thread.Address) bool { return party.Key(person) == key }
-	if slices.ContainsFunc(slices.Concat(party.Everyone(t.Message), party.Everyone(t.carrier), t.carrier.Bcc), belongs) {
-		return true
-	}
-	return t.carrier.Bulk && c.isOnList(key, t.carrier) || len(t.carrier.To)+len(t.carrier.Cc) == 0 && c.answeredBy(key, t)
+	return t.isHeadedWith(key) || t.carrier.Bulk && c.isOnList(key, t.carrier) || len(t.carrier.To)+len(t.carrier.Cc) == 0 && c.answeredBy(key, t)
 }
 
 // isOnList reports that a party wrote to the same list as a post did. A firm's own group address is no list for outsiders.
 func (c *checker) isOnList(key string, post *thread.Message) bool {
 	lists := keep(party.Everyone(post), func(list thread.Address) bool { return !party.Same(list, post.From) })
-	return slices.ContainsFunc(c.turns, func(t *turn) bool {
-		return t.party == key && t.Bulk && slices.ContainsFunc(party.Everyone(t.Message)[1:], func(to thread.Address) bool {
+	return slices.ContainsFunc(c.byParty[key], func(t *turn) bool {
+		return t.Bulk && slices.ContainsFunc(party.Everyone(t.Message)[1:], func(to thread.Address) bool {
 			return slices.ContainsFunc(lists, func(list thread.Address) bool { return list.Email == to.Email })
 		})
 	})
 }
 
 func (c *checker) answeredBy(key string, t *turn) bool {
-	return slices.ContainsFunc(c.turns[t.order:], func(later *turn) bool {
-		return later.party == key && slices.Contains(later.References, t.ID)
+	return slices.ContainsFunc(c.byParty[key], func(later *turn) bool {
+		return later.order >= t.order && slices.Contains(later.References, t.ID)
 	})
 }
 
 // stranger returns a recipient whose party never got the message, other than the user's own.
-func (c *checker) stranger(e envelope, t *turn) (thread.Address, bool) {
-	for _, person := range slices.Concat(e.to, e.cc) {
-		if !party.Same(person, e.from) && !c.received(party.Key(person), t) {
-			return person, true
-		}
+func (b *compiler) stranger(t *turn) (thread.Address, bool) {
+	outsiders := b.outsiders.get(func() []side {
+		return oneForEachParty(keep(slices.Concat(b.to, b.cc), func(person thread.Address) bool { return !party.Same(person, b.from) }))
+	})
+	i := b.strangers.get(t, func() int { return slices.IndexFunc(outsiders, func(s side) bool { return !b.received(s.key, t) }) })
+	if i < 0 {
+		return thread.Address{}, false
 	}
-	return thread.Address{}, false
+	return outsiders[i].person, true
 }

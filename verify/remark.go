@@ -14,6 +14,8 @@ type remark struct {
 	gist
 
 	changes, hedges, negates bool
+	asks, changesWeakly      lazy[bool]
+	revision                 lazy[revision]
 	reach                    cue.Reach
 	// previous is the same party's message before this one.
 	previous *turn
@@ -39,7 +41,7 @@ func (c *checker) remarksIn(t, previous *turn, changed []*row) []*remark {
 			s.changes = (cued || announced) && !cue.Reaffirms(words)
 			// "Change of plan." speaks for the sentence after it.
 			announced = cued && s.topic.IsEmpty() && len(s.days) == 0
-			s.explains = slices.DeleteFunc(slices.Clone(changed), func(r *row) bool { return !r.isChangedBy(s.excerpt) })
+			s.explains = keep(changed, func(r *row) bool { return r.isChangedBy(s.excerpt) })
 			if cue.IsNews(words) || c.onlyAsks(s.excerpt) || c.objectsToOthers(s.excerpt) {
 				continue
 			}
@@ -61,7 +63,7 @@ func (c *checker) onlyAsks(sentence excerpt) bool {
 // objectsToOthers reports words that go against the other side's, and so change nothing of the writer's own.
 func (c *checker) objectsToOthers(sentence excerpt) bool {
 	words := sentence.words()
-	return cue.DissentIn(words) >= cue.Refusing && cue.Undertaking(words) == nil && (has(words, "you") || slices.ContainsFunc(c.objections, func(o *objection) bool {
+	return cue.DissentIn(words) >= cue.Refusing && cue.Undertaking(words) == nil && (has(words, "you") || slices.ContainsFunc(c.objectionsIn(sentence.turn), func(o *objection) bool {
 		return o.excerpt == sentence && o.named && o.against != nil && o.against[0].turn.side != sentence.turn.side
 	}))
 }
@@ -121,11 +123,11 @@ const longRemark = 5
 func (s *remark) alters(p promise) bool {
 	named, _ := s.names(p.day)
 	switch {
-	case !s.changes || cue.Question(s.words()) != nil && !s.givesOtherTerms(p.gist):
+	case !s.changes || s.asks.get(func() bool { return cue.Question(s.words()) != nil }) && !s.givesOtherTerms(p.gist):
 		return false
 	case cue.Echo(cue.Sums(s.figures), p.figures), named && s.namesNoThing():
 		return true
-	case cue.IsWeakChange(s.words()) && !s.givesOtherTerms(p.gist):
+	case s.changesWeakly.get(func() bool { return cue.IsWeakChange(s.words()) }) && !s.givesOtherTerms(p.gist):
 		return p.hasTerms() && s.topic.Touches(p.topic) && len(s.topic.Things) <= 2
 	case len(s.topic.Things) > longRemark && !s.givesOtherTerms(p.gist) && !named:
 		return s.topic.Matches(p.topic)

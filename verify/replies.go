@@ -52,6 +52,10 @@ const farthestParent = 50
 
 // repliedTo returns the other side's message that t answers: by its reply link, or failing that the nearest.
 func (c *checker) repliedTo(t *turn) *turn {
+	return t.parent.get(func() *turn { return c.findRepliedTo(t) })
+}
+
+func (c *checker) findRepliedTo(t *turn) *turn {
 	isAnswered := func(earlier *turn) bool {
 		return earlier.order < t.order && canAnswer(t, earlier) && !earlier.Automatic && c.isAddressedTo(t, earlier)
 	}
@@ -124,6 +128,9 @@ func (c *checker) rowsAbove(e excerpt) []*row {
 func (e excerpt) listNumber() int { return prose.ListNumber(e.text, e.Start) }
 
 func (e excerpt) isListed() bool { return prose.InList(e.text, e.Start) }
+
+func (r *row) isListed() bool  { return r.memo.listed.get(r.excerpt.isListed) }
+func (r *row) listNumber() int { return r.memo.number.get(r.excerpt.listNumber) }
 
 // numbered returns the rows that a message, or the letter that it carries, has under the numbers.
 func (c *checker) numbered(t *turn, numbers []int) []*row {

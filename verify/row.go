@@ -105,6 +105,13 @@ type row struct {
 
 	ticked, kept, dropped bool
 	setAside              string
+
+	// memo holds what the words alone say.
+	memo struct {
+		listed, assents, asks, offersToAct, hasTerms lazy[bool]
+		number                                       lazy[int]
+		gist                                         lazy[gist]
+	}
 }
 
 // proposal returns the first thing that the row accepts, or nil.

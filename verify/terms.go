@@ -19,6 +19,7 @@ type term struct {
 	agreed, inDoubt bool
 	// qualified says that later words seem to cut across the term.
 	qualified bool
+	gist      lazy[gist]
 }
 
 type step struct {
@@ -181,7 +182,7 @@ func (c *checker) addSequel(t *term) {
 	}
 	for _, s := range slices.Clone(t.steps) {
 		if s.kind == StepLater || s.kind == StepWithdrawal {
-			t.addObjections(keep(c.objections, func(o *objection) bool {
+			t.addObjections(keep(c.objectionsTo[s.turn], func(o *objection) bool {
 				return slices.ContainsFunc(o.against, func(r *row) bool { return r.overlaps(s.excerpt) })
 			}))
 			if refusal := c.refusalOf(s.excerpt, r); refusal != nil {
@@ -196,7 +197,9 @@ func (c *checker) refusalOf(change excerpt, promised *row) *objection {
 	if c.isMine(promised.turn) {
 		return nil
 	}
-	for _, o := range c.objections {
+	objections := slices.Concat(c.objectionsTo[change.turn], c.objectionsTo[promised.turn])
+	slices.SortFunc(objections, func(a, b *objection) int { return a.compare(b.excerpt) })
+	for _, o := range objections {
 		if !c.isMine(o.turn) || o.kind == cue.NoDissent || !o.follows(change) || o.kind == cue.Protest && slices.ContainsFunc(o.against, func(r *row) bool { return r.turn == o.turn }) {
 			continue
 		}

@@ -3,6 +3,7 @@ package verify
 import (
 	"cmp"
 	"iter"
+	"slices"
 	"sort"
 	"strings"
 
@@ -23,6 +24,13 @@ type turn struct {
 	passages    []*passage
 	// foreign marks words in a language that the checks do not know, whatever the engine knows.
 	foreign bool
+	// mine marks a message from the user's side.
+	mine bool
+
+	addressees, outsiders lazy[[]string]
+	readers               lazy[map[string]bool]
+	parent                lazy[*turn]
+	itemsSetApart         lazy[[]excerpt]
 }
 
 func (t *turn) sentences() iter.Seq[excerpt] {
@@ -37,13 +45,36 @@ func (t *turn) sentences() iter.Seq[excerpt] {
 	}
 }
 
-// audience returns the parties that a message was addressed or copied to.
+// addressed returns the parties that a message was addressed to.
+func (t *turn) addressed() []string {
+	return t.addressees.get(func() []string { return partiesOf(t.carrier.To) })
+}
+
+// audience returns the parties, other than its own, that a message was addressed or copied to.
 func (t *turn) audience() []string {
+	return t.outsiders.get(func() []string {
+		return keep(partiesOf(party.Everyone(t.carrier)[1:]), func(key string) bool { return key != t.party })
+	})
+}
+
+// isHeadedWith reports a party in the header of the message, or of the one that quotes it.
+func (t *turn) isHeadedWith(key string) bool {
+	return t.readers.get(func() map[string]bool {
+		readers := map[string]bool{}
+		for _, person := range slices.Concat(party.Everyone(t.Message), party.Everyone(t.carrier), t.carrier.Bcc) {
+			readers[party.Key(person)] = true
+		}
+		return readers
+	})[key]
+}
+
+func partiesOf(people []thread.Address) []string {
 	var keys []string
-	for _, person := range party.Everyone(t.carrier)[1:] {
+	for _, person := range people {
 		keys = append(keys, party.Key(person))
 	}
-	return keys
+	slices.Sort(keys)
+	return slices.Compact(keys)
 }
 
 // passage is a run of own words, split only when it is needed.

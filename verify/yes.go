@@ -39,13 +39,21 @@ func (c *checker) readYes(r *row) yes {
 	}
 	// An item that the message speaks of apart is no part of a yes to the whole.
 	if y.to != nil && !y.exact {
-		for sentence := range r.turn.sentences() {
-			if said := sentence.words(); !sentence.overlaps(r.excerpt) && (cue.Assent(said) == nil || declines(said)) {
-				y.excepted = append(y.excepted, c.numbered(y.to, cue.ItemNumbers(said))...)
+		for _, sentence := range r.turn.itemsSetApart.get(r.turn.findItemsSetApart) {
+			if !sentence.overlaps(r.excerpt) {
+				y.excepted = append(y.excepted, c.numbered(y.to, cue.ItemNumbers(sentence.words()))...)
 			}
 		}
 	}
 	return y
+}
+
+// findItemsSetApart returns the sentences that give an item's number, and no plain yes to it.
+func (t *turn) findItemsSetApart() []excerpt {
+	return keep(slices.Collect(t.sentences()), func(sentence excerpt) bool {
+		said := sentence.words()
+		return cue.ItemNumbers(said) != nil && (cue.Assent(said) == nil || declines(said))
+	})
 }
 
 // exceptsOnlyAPart reports a yes to one proposal whose exception names something other than that proposal's terms.
@@ -199,7 +207,7 @@ func (c *checker) confirmedBy(sentence excerpt, letter *turn) []*row {
 		return nil
 	}
 	// With a dispute that cannot be placed, nobody knows what "the rest" is.
-	unplaced := slices.ContainsFunc(c.objections, func(o *objection) bool { return o.turn == sentence.turn && o.against == nil })
+	unplaced := slices.ContainsFunc(c.objectionsIn(sentence.turn), func(o *objection) bool { return o.against == nil })
 	if unplaced || exception != nil && c.named(sentence.turn, exception, letter, all) == nil {
 		return nil
 	}

@@ -111,7 +111,7 @@ const dealLength = 8
 func dealing(turn int) (from, to, text string) {
 	i := turn / dealLength * 3
 	text = [dealLength]string{
-		request(i), "Yes, that works.", remark(i), promise(i + 1), remark(i + 1),
+		request(i), "Yes, that works for the " + thing(i) + ".", remark(i), promise(i + 1), remark(i + 1),
 		fmt.Sprintf("Sorry, we will now deliver the %s on %s instead.", thing(i+1), day(i+8)), request(i + 2), refusal(i + 2),
 	}[turn%dealLength]
 	if turn%2 == 0 {
