@@ -7,10 +7,13 @@ import (
 	"slices"
 	"strings"
 
+	"t2l/internal/lang/subject"
 	"t2l/mailbox/internal/header"
 	"t2l/mailbox/internal/mime"
 	"t2l/mailbox/internal/source"
 	"t2l/mailbox/internal/threading"
+	"t2l/mailbox/internal/zone"
+	"t2l/mailbox/thread"
 )
 
 // mostCopies is how many other copies of a message are compared with it.
@@ -98,28 +101,65 @@ func (a *Archive) areCopies(first, second *source.Entry) bool {
 	}
 	const opening = 20
 	original, resent := a.decodeMessage(first), a.decodeMessage(second)
-	kept, again := wordsOf(&original, false), wordsOf(&resent, false)
-	return slices.Equal(kept[:min(len(kept), opening)], again[:min(len(again), opening)]) && isMostlyIn(again, kept)
+	own, others := readAlone(&original), readAlone(&resent)
+	kept, again := wordsOf(&own), wordsOf(&others)
+	return slices.Equal(kept[:min(len(kept), opening)], again[:min(len(again), opening)]) && missingFrom(kept, again)*10 <= len(again)
 }
 
 // checkCopies lets a readable copy stand in for a damaged one, and says so where another reads differently.
 func (a *Archive) checkCopies(entry *source.Entry, m *mime.Message) {
 	if c, ok := a.copies.clashes[entry]; ok {
 		m.Doubts = append(m.Doubts, fmt.Sprintf("a different message, from %s, has the same Message-ID (%s), and both are kept", senderOf(c.other.From()), c.id))
+		if isRival(c.other, entry) {
+			other := a.decodeMessage(c.other)
+			m.OtherCopies = append(m.OtherCopies, readAlone(&other))
+		}
 	}
 	for _, again := range a.copies.of[entry] {
 		other := a.decodeMessage(again)
 		trusted := isSent(entry) && !isSent(again)
-		if m.Unread != "" && other.Unread == "" && !trusted {
+		if !trusted && m.OtherCopies == nil && faults(&other) < faults(m) {
 			*m, other = other, *m
 		}
-		asHTML := m.Body.Plain == "" || other.Body.Plain == ""
-		if other.Unread != "" || asHTML && (m.Body.HTML == "") != (other.Body.HTML == "") {
-			continue // nothing to compare
+		if other.Unread != "" || m.Body.Plain == other.Body.Plain && m.Body.HTML == other.Body.HTML {
+			continue
 		}
-		compareCopies(m, wordsOf(m, asHTML), wordsOf(&other, asHTML), trusted)
+		own, others := readAlone(m), readAlone(&other)
+		compareCopies(m, wordsOf(&own), wordsOf(&others), trusted)
+		if !trusted && !slices.EqualFunc(slices.Concat(own.History, []thread.Message{own}), slices.Concat(others.History, []thread.Message{others}), readAlike) {
+			m.OtherCopies = append(m.OtherCopies, others)
+		}
 	}
 }
+
+// isRival reports that other could be what the entry's sender really wrote, and not a later message under a reused id.
+func isRival(other, entry *source.Entry) bool {
+	topic, _ := subject.Topic(entry.Subject)
+	otherTopic, _ := subject.Topic(other.Subject)
+	return other.From().Email == entry.From().Email && otherTopic == topic && (!isSent(entry) || isSent(other))
+}
+
+// faults ranks copies, so that one which came whole and direct is kept.
+func faults(m *mime.Message) int {
+	switch {
+	case m.Unread != "":
+		return 3
+	case m.FailedDMARC:
+		return 2
+	case m.Via.Email != "":
+		return 1
+	}
+	return 0
+}
+
+// readAlone returns a copy's own words and what it quotes, without the banners and footers that it gained on its way.
+func readAlone(m *mime.Message) thread.Message {
+	t := thread.Thread{Messages: []thread.Message{{From: m.From, Date: m.Date, Subject: m.Subject, Bulk: m.Bulk}}}
+	zone.Apply(&t, []zone.Body{m.Body})
+	return thread.Message{Own: t.Messages[0].Own, History: t.Messages[0].History}
+}
+
+func readAlike(one, other thread.Message) bool { return slices.Equal(wordsOf(&one), wordsOf(&other)) }
 
 // compareCopies takes the kept copy for genuine if it is trusted.
 func compareCopies(m *mime.Message, kept, dropped []string, trusted bool) {
@@ -133,7 +173,7 @@ func compareCopies(m *mime.Message, kept, dropped []string, trusted bool) {
 	case same == len(dropped) && (same == len(kept) || isFooter(kept[same])), same == len(kept) && isFooter(dropped[same]):
 	case same == len(dropped):
 		m.Doubts = append(m.Doubts, fmt.Sprintf("another copy with the same Message-ID, which was left out, ends at %.120q", excerpt))
-	case trusted, isMostlyIn(dropped, kept), isMostlyIn(kept, dropped):
+	case trusted, isLargelyIn(dropped, kept), isLargelyIn(kept, dropped):
 		m.Doubts = append(m.Doubts, fmt.Sprintf("another copy with the same Message-ID, which was left out, reads %.120q", excerpt))
 	default:
 		m.Unread = cmp.Or(m.Unread, fmt.Sprintf("another message with the same Message-ID, sender and date reads %.120q; remove whichever is not genuine", excerpt))
@@ -142,20 +182,19 @@ func compareCopies(m *mime.Message, kept, dropped []string, trusted bool) {
 
 // isFooter reports whether a word starts what a list or gateway appends.
 func isFooter(word string) bool {
-	return len(word) >= 2 && strings.Trim(word, "-_*=") == "" || strings.HasPrefix(word, "<")
+	return len(word) >= 2 && strings.Trim(word, "-_*=") == ""
 }
 
 // wordsOf leaves out links, which gateways rewrite.
-func wordsOf(m *mime.Message, asHTML bool) []string {
-	text := m.Body.Plain
-	if asHTML || text == "" {
-		text = m.Body.HTML
-	}
-	return slices.DeleteFunc(strings.Fields(text), func(word string) bool { return strings.Contains(word, "://") })
+func wordsOf(m *thread.Message) []string {
+	return slices.DeleteFunc(strings.Fields(m.OwnText()), func(word string) bool { return strings.Contains(word, "://") })
 }
 
-// isMostlyIn reports whether nine in ten of the words are among the others.
-func isMostlyIn(words, others []string) bool {
+// isLargelyIn reports whether two in three of the words are among the others.
+func isLargelyIn(words, others []string) bool { return missingFrom(others, words)*3 <= len(words) }
+
+// missingFrom counts the words that are not among the others.
+func missingFrom(others, words []string) int {
 	counts := make(map[string]int, len(others))
 	for _, word := range others {
 		counts[word]++
@@ -167,5 +206,5 @@ func isMostlyIn(words, others []string) bool {
 			missing++
 		}
 	}
-	return missing*10 <= len(words)
+	return missing
 }

@@ -86,6 +86,7 @@ func (a *Archive) decode(ctx context.Context, c *conversation) (*thread.Thread, 
 		}
 	}
 	t.Warnings = append(t.Warnings, c.omitted.warning()...)
+	identify(t.Messages)
 	zone.Apply(t, bodies)
 	return t, nil
 }

@@ -160,6 +160,8 @@ func (c *checker) acceptanceFault(yes yes, proposal *row) string {
 		return pointsAtNothing
 	case c.isLookAlike(proposal.turn.From) || c.isForged(proposal.turn):
 		return "what it accepts comes from a look-alike or forged address"
+	case doubtWords(proposal.excerpt).code != "":
+		return "what it accepts may have read differently to the speaker"
 	case cue.Injection(proposal.paragraph().words()) != nil:
 		return "what it accepts stands among instructions to software"
 	case !c.received(yes.turn.party, proposal.turn):

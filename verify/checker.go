@@ -37,6 +37,11 @@ type checker struct {
 	nameOf map[string]string
 	firms  memo[string, string]
 
+	borrowed     map[thread.Address]string
+	senderDoubts map[*thread.Message]flag
+	// aliases is filled when first needed.
+	aliases map[string]bool
+
 	rows       []*row
 	byClaim    map[string]*row
 	byID       map[string]*row
@@ -59,6 +64,7 @@ func newChecker(t *thread.Thread, options Options, d Decisions) *checker {
 		c.me = append(c.me, strings.ToLower(strings.TrimSpace(email)))
 	}
 	c.lookAlikes = party.LookAlikes(t, c.me)
+	c.doubtSenders()
 	c.meetPeople()
 	for i := range t.Messages {
 		carrier := &t.Messages[i]
@@ -83,7 +89,10 @@ func (c *checker) meetPeople() {
 			}
 			seen[person], c.people = true, append(c.people, person)
 			if person.Email != "" {
-				parties[party.Key(person)], c.nameOf[person.Email] = true, cmp.Or(c.nameOf[person.Email], person.Name)
+				parties[party.Key(person)] = true
+			}
+			if person.Email != "" && c.borrowed[person] == "" {
+				c.nameOf[person.Email] = cmp.Or(c.nameOf[person.Email], person.Name)
 			}
 			for _, word := range nameWords(person) {
 				c.names[word] = true
@@ -128,9 +137,6 @@ func sameParty(a, b *turn) bool { return a == b || a.party != "" && a.party == b
 func (c *checker) isLookAlike(person thread.Address) bool {
 	return len(c.lookAlikes) > 0 && c.lookAlikes[party.Key(person)] != ""
 }
-
-// isForged reports mail in the name of the user that did not leave the user's own mailbox.
-func (c *checker) isForged(t *turn) bool { return t.carrier.FromOutside && c.isMe(t.carrier.From) }
 
 // isGenuine reports that nothing casts doubt on who sent the message.
 func (c *checker) isGenuine(t *turn) bool {

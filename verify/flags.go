@@ -50,10 +50,7 @@ func (c *checker) flagSource(r *row) {
 	if r.turn.From == (thread.Address{}) || r.turn.From.Email == "" && !r.turn.Hearsay() {
 		r.flag(flagUnknownSender, "the sender's address is not known")
 	}
-	if c.isForged(r.turn) {
-		r.planted = true
-		r.flag(flagForged, "the message bears your address, but came from outside, and has no copy in Sent")
-	}
+	c.flagAuthenticity(r)
 	if r.turn.Automatic {
 		r.flag(flagAutomatic, "the message was sent automatically")
 	}

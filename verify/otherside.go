@@ -44,7 +44,7 @@ type side struct {
 func (c *checker) otherSides(me thread.Address) []side {
 	blind := c.blindCopies(me)
 	sides := oneForEachParty(keep(c.correspondents(), func(person thread.Address) bool {
-		return !blind[person.Email] && !party.Same(person, me) && !c.isMe(person) && !c.isLookAlike(person)
+		return !blind[person.Email] && !party.Same(person, me) && !c.reachesMe(person) && !c.isLookAlike(person)
 	}))
 	counts := map[string]int{}
 	for _, t := range c.terms {

@@ -109,7 +109,7 @@ func (c *checker) person(address thread.Address) Person {
 		return person
 	}
 	person = Person{Name: address.Name, Email: address.Email}
-	if address.Name == "" && address.Email != "" {
+	if address.Name == "" && address.Email != "" || c.borrowed[address] != "" {
 		person.Name = c.nameOf[address.Email]
 	}
 	named := thread.Address{Name: person.Name, Email: person.Email}

@@ -1,6 +1,7 @@
 package verify
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -65,6 +66,10 @@ func (c *checker) sender() (thread.Address, error) {
 	}
 	for _, email := range c.me {
 		me := thread.Address{Email: email}
+		if i := slices.IndexFunc(people, c.reachesMe); i >= 0 {
+			me.Name = people[i].Name
+			return me, nil
+		}
 		if slices.ContainsFunc(c.turns, func(t *turn) bool { return t.Bulk || c.received(party.Key(me), t) }) {
 			return me, nil
 		}
@@ -73,6 +78,14 @@ func (c *checker) sender() (thread.Address, error) {
 }
 
 func (c *checker) isMe(person thread.Address) bool { return party.IsAmong(person, c.me) }
+
+// reachesMe also knows the user's aliases.
+func (c *checker) reachesMe(person thread.Address) bool {
+	if c.aliases == nil {
+		c.aliases = party.Aliases(c.thread, c.me)
+	}
+	return c.aliases[person.Email] || c.isMe(person)
+}
 
 // blindCopies returns those who were copied blind, and whom no third party has seen in a header.
 func (c *checker) blindCopies(me thread.Address) map[string]bool {
@@ -105,7 +118,10 @@ func (c *checker) lastExchange(me thread.Address, other side) *thread.Message {
 			continue
 		case other.key == "" || !slices.ContainsFunc(party.Everyone(t.Message), isOther):
 		case isOther(t.From) || party.Same(t.From, me) && slices.ContainsFunc(t.To, isOther):
-			return t.Message
+			if !t.isGesture() {
+				return t.Message
+			}
+			rank = 3
 		default:
 			rank = 2
 		}
@@ -119,13 +135,25 @@ func (c *checker) lastExchange(me thread.Address, other side) *thread.Message {
 // replyAll addresses the other side, and copies the user's colleagues and any third party who has seen every term.
 func (c *checker) replyAll(e *envelope) {
 	seen := map[string]bool{"": true}
-	for i, person := range party.Everyone(e.parent) {
-		if seen[person.Email] || c.isMe(person) || c.isLookAlike(person) {
+	authors, _ := c.replyTo(e.parent)
+	if authors == nil {
+		authors = []thread.Address{e.parent.From}
+	}
+	if question := c.askAboutReplyTo(e.parent); question != "" && e.parent.Bulk { // Other mail has a warning already.
+		e.notes = append(e.notes, question)
+	}
+	for i, person := range slices.Concat(authors, e.parent.To, e.parent.Cc) {
+		if seen[person.String()] || c.reachesMe(person) || c.isLookAlike(person) {
 			continue
 		}
-		seen[person.Email] = true
-		key, copied := party.Key(person), i > len(e.parent.To)
+		seen[person.String()] = true
+		key, copied := party.Key(person), i >= len(authors)+len(e.parent.To)
+		if i < len(authors) {
+			key = party.Key(e.parent.From)
+		}
 		switch {
+		case person.Email == "" || party.IsEncapsulated(person):
+			e.notes = append(e.notes, fmt.Sprintf("%s is left off the reply: the mail gives no address that would reach them.", cmp.Or(person.Name, person.Email)))
 		case !copied && (key == e.side.key || e.side.key == ""):
 			e.to = append(e.to, person)
 		case key == e.side.key || party.Same(person, e.from) || c.hasSeenAll(key, e.side.key):
@@ -171,7 +199,8 @@ func (c *checker) parseRecipients(given []string) ([]thread.Address, error) {
 
 // received reports whether a party wrote or was sent a message, or the message that quotes it.
 func (c *checker) received(key string, t *turn) bool {
-	return t.isHeadedWith(key) || t.carrier.Bulk && c.isOnList(key, t.carrier) || len(t.carrier.To)+len(t.carrier.Cc) == 0 && c.answeredBy(key, t)
+	return t.isHeadedWith(key) || c.isAnsweredAt(key, t.carrier) ||
+		t.carrier.Bulk && c.isOnList(key, t.carrier) || len(t.carrier.To)+len(t.carrier.Cc) == 0 && c.answeredBy(key, t)
 }
 
 // isOnList reports that a party wrote to the same list as a post did. A firm's own group address is no list for outsiders.

@@ -31,6 +31,7 @@ type turn struct {
 	readers               lazy[map[string]bool]
 	parent                lazy[*turn]
 	itemsSetApart         lazy[[]excerpt]
+	copies                []otherCopy
 }
 
 func (t *turn) sentences() iter.Seq[excerpt] {
@@ -83,10 +84,11 @@ type passage struct {
 	order int
 	text  string
 
-	index     *prose.Index
-	split     bool
-	allWords  []prose.Word
-	sentences []prose.Span
+	index       *prose.Index
+	split       bool
+	allWords    []prose.Word
+	sentences   []prose.Span
+	rightToLeft *bool
 }
 
 func (p *passage) find(quote string) []prose.Span {

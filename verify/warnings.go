@@ -44,6 +44,11 @@ func (c *checker) warnings(reservation string) []string {
 		}
 	}
 	for _, t := range c.turns {
+		if doubt := c.senderDoubts[t.Message]; doubt.code != "" {
+			warn(doubt.text, "About %s: %s.", t.describe(), doubt.text)
+		} else if question := c.askAboutReplyTo(t.Message); question != "" && !t.Hearsay() && !t.Bulk {
+			warn(question, "%s", question)
+		}
 		if t.Footer != "" && !warned["footer "+t.party] && deniesContracts.In(prose.Words(t.Footer)) {
 			warn("footer "+t.party, "The footer of %s denies that mail makes a contract.", t.describe())
 		}
@@ -51,7 +56,7 @@ func (c *checker) warnings(reservation string) []string {
 	for _, change := range c.unplaced {
 		warn(change.quote(), "%s seems to change an earlier promise, but nothing shows which: %s", change.turn.describe(), change.cited())
 	}
-	if len(c.me) > 0 && !slices.ContainsFunc(c.people, c.isMe) {
+	if len(c.me) > 0 && !slices.ContainsFunc(c.people, c.reachesMe) {
 		warn("me", "Your address, %s, is in no header of this thread.", strings.Join(c.me, ", "))
 	}
 	if slices.ContainsFunc(c.rows, func(r *row) bool { return r.turn.Hearsay() }) && !c.decisions.TrustHistory {

@@ -54,7 +54,19 @@ func Correspondents(t *thread.Thread) []thread.Address {
 
 // IsAmong reports whether a person has one of the addresses. It takes ann+orders@ for ann@.
 func IsAmong(person thread.Address, emails []string) bool {
-	local, domain, _ := strings.Cut(person.Email, "@")
-	untagged, _, _ := strings.Cut(local, "+")
-	return slices.Contains(emails, person.Email) || slices.Contains(emails, untagged+"@"+domain)
+	mailbox := untagged(person.Email)
+	return slices.ContainsFunc(emails, func(email string) bool { return untagged(email) == mailbox })
+}
+
+// untagged returns the one spelling of all that lead to a mailbox. Gmail ignores dots, and has two domains.
+func untagged(email string) string {
+	local, domain, _ := strings.Cut(email, "@")
+	mailbox, _, tagged := strings.Cut(local, "+")
+	switch {
+	case domain == "gmail.com", domain == "googlemail.com":
+		return strings.ReplaceAll(mailbox, ".", "") + "@gmail.com"
+	case tagged:
+		return mailbox + "@" + domain
+	}
+	return email
 }

@@ -50,19 +50,26 @@ func LookAlikes(t *thread.Thread, me []string) map[string]string {
 	return suspects
 }
 
+// Imitates reports whether an address could be mistaken for one of another party, whatever their display names.
+func Imitates(a, other thread.Address) bool {
+	return resembles(newSighting(a, Key(a), ""), newSighting(other, Key(other), ""))
+}
+
 func isMine(s *sighting, me []string) bool {
 	return slices.ContainsFunc(me, func(email string) bool { return Key(thread.Address{Email: email}) == s.key })
 }
 
 func sightings(t *thread.Thread, me []string) []*sighting {
 	var seen []*sighting
-	byKey := map[string]*sighting{}
+	byKey, borrowed := map[string]*sighting{}, Borrowed(t, me)
 	note := func(a thread.Address, sender string) *sighting {
 		key := Key(a)
 		s := byKey[key]
 		if s == nil {
 			s = newSighting(a, key, sender)
 			byKey[key], seen = s, append(seen, s)
+		} else if borrowed[a] != "" && s.names != nil {
+			return s // That puts one message in doubt, and not all that a known party wrote.
 		}
 		if name := fullName(a); name != "" && !slices.Contains(s.names, name) {
 			s.names = append(s.names, name)
@@ -75,7 +82,7 @@ func sightings(t *thread.Thread, me []string) []*sighting {
 	for _, m := range t.Turns() {
 		sender := Key(m.From)
 		for i, a := range Everyone(m) {
-			if a.Email != "" {
+			if a.Email != "" && (i == 0 || !IsEncapsulated(a)) {
 				s := note(a, sender)
 				s.sent = s.sent || i == 0
 				s.addressed = s.addressed || s.key != sender

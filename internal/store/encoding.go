@@ -49,6 +49,13 @@ type message struct {
 
 	FromOutside bool         `json:"from_outside,omitempty"`
 	Letter      []letterItem `json:"letter,omitempty"`
+
+	ReplyTo     []address    `json:"reply_to,omitempty"`
+	Via         address      `json:"via,omitzero"`
+	DeliveredTo []string     `json:"delivered_to,omitempty"`
+	Gesture     bool         `json:"gesture,omitempty"`
+	FailedDMARC bool         `json:"failed_dmarc,omitempty"`
+	OtherCopies []message    `json:"other_copies,omitempty"`
 	Attachments []attachment `json:"attachments,omitempty"`
 }
 
@@ -105,6 +112,8 @@ func storedMessage(m thread.Message) message {
 		Own: convert(m.Own, func(p thread.Passage) passage { return passage{p.Text, p.Answers} }), Footer: m.Footer,
 		History: convert(m.History, storedMessage), QuotedBy: person(m.QuotedBy), Forwarded: m.Forwarded,
 		Bulk: m.Bulk, Automatic: m.Automatic, Unread: m.Unread, FromOutside: m.FromOutside,
+		ReplyTo: convert(m.ReplyTo, person), Via: person(m.Via), DeliveredTo: m.DeliveredTo,
+		Gesture: m.Gesture, FailedDMARC: m.FailedDMARC, OtherCopies: convert(m.OtherCopies, storedMessage),
 		Letter:      convert(m.Letter, func(item thread.LetterItem) letterItem { return letterItem(item) }),
 		Attachments: convert(m.Attachments, storedAttachment),
 	}
@@ -123,6 +132,8 @@ func loadedMessage(m message) thread.Message {
 		Own: convert(m.Own, func(p passage) thread.Passage { return thread.Passage{Text: p.Text, Answers: p.Answers} }), Footer: m.Footer,
 		History: convert(m.History, loadedMessage), QuotedBy: person(m.QuotedBy), Forwarded: m.Forwarded,
 		Bulk: m.Bulk, Automatic: m.Automatic, Unread: m.Unread, FromOutside: m.FromOutside,
+		ReplyTo: convert(m.ReplyTo, person), Via: person(m.Via), DeliveredTo: m.DeliveredTo,
+		Gesture: m.Gesture, FailedDMARC: m.FailedDMARC, OtherCopies: convert(m.OtherCopies, loadedMessage),
 		Letter:      convert(m.Letter, func(item letterItem) thread.LetterItem { return thread.LetterItem(item) }),
 		Attachments: convert(m.Attachments, loadedAttachment),
 	}

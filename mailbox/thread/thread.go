@@ -37,6 +37,12 @@ type Message struct {
 	ID          string
 	From        Address
 	To, Cc, Bcc []Address
+	// ReplyTo is where the sender asks to be answered.
+	ReplyTo []Address
+	// Via is the list or mailing service whose address stood in the From field. From is then the writer that it names.
+	Via Address
+	// DeliveredTo holds the addresses that the receiving servers say it came for. A sender can add to them.
+	DeliveredTo []string
 	// Date is in the sender's zone, and zero if unknown.
 	// Quoted history has no zone, and borrows its quoter's.
 	Date    time.Time
@@ -62,10 +68,16 @@ type Message struct {
 
 	// Bulk marks list and mass mail. Automatic marks auto-replies, bounces and notifications.
 	Bulk, Automatic bool
+	// Gesture marks a reaction, a receipt or calendar mail, whose recipients nobody chose.
+	Gesture bool
 	// Unread says why the words could not be read, or only some of them.
 	Unread string
 	// FromOutside marks mail that another server delivered, and that has no copy in Sent.
 	FromOutside bool
+	// FailedDMARC is the receiving server's word that the message did not come from the domain in its From field.
+	FailedDMARC bool
+	// OtherCopies holds the words of messages that have this one's Message-ID and sender, and read differently.
+	OtherCopies []Message
 	// Letter lists the quotations in the letter of t2l's that the message carries, if any.
 	Letter []LetterItem
 }

@@ -46,7 +46,7 @@ func read(t commitments.Thread) *readThread {
 	r := &readThread{Thread: t, turns: t.Mail.Turns(), subject: stemsOf(t.Mail.Subject), anywhere: stemsOf(t.Mail.Subject)}
 	r.indexRows()
 	met := map[thread.Address]bool{}
-	lookAlikes := party.LookAlikes(t.Mail, t.Me)
+	lookAlikes, borrowed := party.LookAlikes(t.Mail, t.Me), party.Borrowed(t.Mail, t.Me)
 	for turn, m := range r.turns {
 		for _, person := range party.Everyone(m) {
 			if !met[person] {
@@ -55,7 +55,7 @@ func read(t commitments.Thread) *readThread {
 		}
 		addStems(r.anywhere, prose.Words(m.Footer))
 		r.spelt.WriteString(commitments.Fold(" " + m.Subject + " " + m.OwnText() + " " + m.Footer))
-		quotable := !m.Hearsay() && !m.Automatic && lookAlikes[party.Key(m.From)] == ""
+		quotable := !m.Hearsay() && !m.Automatic && !m.FailedDMARC && lookAlikes[party.Key(m.From)] == "" && borrowed[m.From] == ""
 		for i := range m.Own {
 			r.readPassage(verify.Place{Turn: turn, Passage: i}, quotable)
 		}

@@ -12,7 +12,7 @@ import (
 // Header holds the fields that t2l uses, still folded and encoded.
 // Of a repeated field it holds the first, except for recipients, which add up.
 type Header struct {
-	From, Sender, To, Cc, Bcc          string
+	From, Sender, ReplyTo, To, Cc, Bcc string
 	Date, Received, Subject            string
 	MessageID, InReplyTo, References   string
 	ThreadIndex, GmailThread           string
@@ -22,6 +22,7 @@ type Header struct {
 	OtherFrom string
 	Marks     Marks
 	Trace
+	List
 	// TooLong is set if the header does not end within the limit.
 	TooLong bool
 }
@@ -102,6 +103,8 @@ func (h *Header) set(name, value, mended string) {
 		}
 	case "sender":
 		keepFirst(&h.Sender, value)
+	case "reply-to":
+		keepFirst(&h.ReplyTo, value)
 	case "to":
 		addRecipients(&h.To, mended)
 	case "cc":
@@ -140,6 +143,7 @@ func (h *Header) set(name, value, mended string) {
 	default:
 		h.Marks |= marksOf(lower, value)
 		h.Trace.set(lower, value)
+		h.List.set(lower, value)
 	}
 }
 

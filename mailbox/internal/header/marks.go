@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"t2l/internal/party"
 )
 
 // Marks say what kind of mail a message is.
@@ -115,7 +117,13 @@ func (h *Header) Kind() Marks {
 	return marks |
 		when(marks&Own != 0 && hasPrefixFold(h.ContentType, "multipart/mixed"), Attaches) |
 		when(hasPrefixFold(h.ContentType, "multipart/report"), Automatic) |
-		when(isRobot(h.From), Automatic)
+		when(isRobot(h.From) && !h.isSentForSomebody(), Automatic)
+}
+
+// isSentForSomebody reports mail that a system sends in a person's name, with that person's own mailbox in Reply-To.
+func (h *Header) isSentForSomebody() bool {
+	name, _ := withoutVia(Author(h.From, "", "").Name)
+	return strings.Contains(name, " ") && party.Spells(Author(h.ReplyTo, "", "").Email, name)
 }
 
 func isRobot(from string) bool {

@@ -3,6 +3,7 @@ package header
 import (
 	"net/netip"
 	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -13,6 +14,9 @@ type Trace struct {
 	ReturnPath, DeliveredTo, Authentication string
 	// Internal is Exchange's word that a signed-in user sent it.
 	Internal bool
+	// envelopes are the first fields that name whom it came for, and laterResults the next that Authentication's server may have written.
+	envelopes    [4]string
+	laterResults [3]string
 }
 
 func (t *Trace) set(lowerName []byte, value string) {
@@ -21,11 +25,66 @@ func (t *Trace) set(lowerName []byte, value string) {
 		keepFirst(&t.ReturnPath, value)
 	case "delivered-to", "envelope-to", "x-original-to":
 		keepFirst(&t.DeliveredTo, value)
+		keepFew(t.envelopes[:], value)
+	case "x-envelope-to", "x-delivered-to", "x-rcpt-to", "x-real-to", "x-forwarded-to", "x-gm-original-to", "original-recipient":
+		keepFew(t.envelopes[:], value)
 	case "authentication-results":
+		if t.Authentication != "" {
+			keepFew(t.laterResults[:], value)
+		}
 		keepFirst(&t.Authentication, value)
 	case "x-ms-exchange-organization-authas":
 		t.Internal = oneOf(value, "internal")
 	}
+}
+
+func keepFew(fields []string, value string) {
+	if free := slices.Index(fields, ""); free >= 0 {
+		fields[free] = value
+	}
+}
+
+// Envelopes returns the addresses that the message is said to have been delivered for.
+func (t *Trace) Envelopes() (emails []string) {
+	_, named, _ := strings.Cut(t.Entry, "for <") // RFC 5321 section 4.4
+	named, _, _ = strings.Cut(named, ">")
+	for _, value := range append(t.envelopes[:], named) {
+		for _, a := range Addresses(value, "") {
+			if a.Email != "" && !slices.Contains(emails, a.Email) {
+				emails = append(emails, a.Email)
+			}
+		}
+	}
+	return emails
+}
+
+// asides matches the comments and quoted strings of Authentication-Results, which repeat what the sender and other servers said.
+var asides = regexp.MustCompile(`"(?:[^"\\]|\\.)*"|\((?:[^()]|\([^()]*\))*\)`)
+
+// dmarcIn returns the server's name and its DMARC result, if it gives one (RFC 8601 section 2.2).
+func dmarcIn(results string) (server, result string) {
+	server, _, _ = strings.Cut(results, ";")
+	for clause := range strings.SplitSeq(asides.ReplaceAllString(strings.ToLower(results), " "), ";") {
+		method, value, _ := strings.Cut(clause, "=")
+		if words := strings.Fields(value); trim(method) == "dmarc" && len(words) > 0 {
+			return server, words[0]
+		}
+	}
+	return server, ""
+}
+
+// FailedDMARC reads the topmost results, which are those of the user's own server. It may write one field for each test.
+func (t *Trace) FailedDMARC() bool {
+	if t.Authentication == "" {
+		return false
+	}
+	own, result := dmarcIn(t.Authentication)
+	for _, later := range t.laterResults {
+		if server, found := dmarcIn(later); result == "" && server == own {
+			result = found
+		}
+	}
+	return result == "fail"
 }
 
 // isLocalHop reports a Received field that only passes a message on within one network.
@@ -48,10 +107,13 @@ var signedIn = regexp.MustCompile(`(?i)\bwith\s+((ESMTP|UTF8SMTP)S?A|HTTPS?|mapi
 // Mail with no trace of a delivery did not come in at all. That in Sent is doubted only if it failed DMARC.
 func (h *Header) FromOutside(inSent bool) bool {
 	results := strings.ToLower(h.Authentication)
-	if strings.Contains(results, "dmarc=fail") {
+	if h.FailedDMARC() {
 		return true
 	}
-	if inSent || h.Received+h.ReturnPath+h.DeliveredTo+results == "" || strings.Contains(results, "dmarc=pass") {
+	if inSent || h.Received+h.ReturnPath+h.DeliveredTo+results == "" {
+		return false
+	}
+	if _, result := dmarcIn(results); result == "pass" {
 		return false
 	}
 	_, domain, _ := strings.Cut(Author(h.From, h.Sender, "").Email, "@")

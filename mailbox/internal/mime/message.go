@@ -34,6 +34,7 @@ type decoder struct {
 	unread                     string
 	doubts                     []string
 	letter                     []thread.LetterItem
+	gesture                    bool
 	files                      []File
 }
 
@@ -46,7 +47,8 @@ func Decode(raw string) Message {
 		d.lose(fmt.Sprintf("its header is longer than the limit of %d MB", limit.Header>>20))
 	}
 	m.Body = d.body(&h, body, 0)
-	d.checkSender(&h, m.From)
+	m.Gesture = m.Gesture || d.gesture
+	d.checkSender(&h, cmp.Or(m.Via, m.From))
 	m.Unread, m.Doubts, m.Letter = d.unread, d.doubts, d.letter
 	m.Files = withoutSpareInvitation(d.files)
 	return m
@@ -66,7 +68,7 @@ func parseHeader(raw string) (header.Header, string) {
 func Envelope(h *header.Header) thread.Message {
 	charset := h.Charset()
 	marks := h.Kind()
-	return thread.Message{
+	m := thread.Message{
 		ID:         h.ID(),
 		From:       header.Author(h.From, h.Sender, charset),
 		To:         header.Addresses(h.To, charset),
@@ -77,7 +79,17 @@ func Envelope(h *header.Header) thread.Message {
 		References: h.Ancestors(nil),
 		Bulk:       marks&header.Bulk != 0,
 		Automatic:  marks&header.Automatic != 0,
+
+		ReplyTo:     header.Addresses(h.ReplyTo, charset),
+		DeliveredTo: h.Envelopes(),
+		FailedDMARC: h.FailedDMARC(),
 	}
+	if author, list := h.Poster(); list.Email != "" {
+		m.From, m.Via = author, list
+	}
+	automatic, gesture := header.SubjectKind(m.Subject)
+	m.Automatic, m.Gesture = m.Automatic || automatic, gesture
+	return m
 }
 
 // checkSender stops words being credited in silence where mail programs would disagree on who wrote them.

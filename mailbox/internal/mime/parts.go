@@ -24,6 +24,12 @@ func newPart(h *header.Header, body string) part {
 	return part{parseField(h.ContentType), parseField(h.Disposition), strings.ToLower(encoding), h.ContentID, body}
 }
 
+// isGesture reports calendar mail (RFC 6047), and a reaction as Gmail or RFC 9078 writes it.
+func (p *part) isGesture() bool {
+	return p.kind.value == "text/calendar" && (p.kind.params["method"] != "" || p.disposition.value != "attachment") ||
+		p.kind.value == "text/vnd.google.email-reaction+json" || p.disposition.value == "reaction"
+}
+
 func (p *part) filename() string { return strings.ToLower(p.givenName()) }
 
 func (p *part) givenName() string {

@@ -58,6 +58,7 @@ func (d *decoder) walk(c *content, p *part, depth int) {
 		d.lose(fmt.Sprintf("its parts are nested deeper than the limit of %d", limit.Nesting))
 		return
 	}
+	d.gesture = d.gesture || p.isGesture()
 	kind, name := p.kind.value, p.filename()
 	switch {
 	case kind == "multipart/encrypted", kind == "application/pgp-encrypted" && !strings.Contains(name, "."):
@@ -228,6 +229,7 @@ func (d *decoder) attach(c *content, raw string, depth int) {
 		return
 	}
 	own, letter := d.unread, d.letter
+	defer func(gesture bool) { d.gesture = gesture }(d.gesture)
 	d.unread = ""
 	c.attached = append(c.attached, zone.Attached{Header: Envelope(&h), Body: d.body(&h, body, depth+1)})
 	if d.unread != "" { // none of the sender's own words is lost

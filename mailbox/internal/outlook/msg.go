@@ -97,6 +97,11 @@ func (it *item) fields() [][2]string {
 	return [][2]string{
 		{"From", cmp.Or(h.From, it.author())},
 		{"From", h.OtherFrom},
+		{"Reply-To", h.ReplyTo},
+		{"List-Id", h.ListID},
+		{"List-Post", h.ListPost},
+		{"X-Original-From", cmp.Or(h.OriginalFrom, h.OriginalSender)},
+		{"Authentication-Results", when(h.FailedDMARC(), "; dmarc=fail")},
 		{"To", cmp.Or(h.To, it.recipients(to))},
 		{"Cc", cmp.Or(h.Cc, it.recipients(cc))},
 		{"Bcc", it.recipients(bcc)},

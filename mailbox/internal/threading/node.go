@@ -62,11 +62,16 @@ type Node struct {
 // threadIndex is Outlook's Thread-Index: 22 bytes for the conversation, and 5 more with each reply.
 type threadIndex struct{ conversation, self, parent Key }
 
+var quoted = strings.NewReplacer(`"`, `\"`, `\`, `\\`)
+
 // Fill sets the node from a header, of which it keeps no part. delivered is asked if the header has no date.
 func (n *Node) Fill(h *header.Header, delivered func() time.Time) {
 	const mostRecipients = 1 << 10
 	charset := h.Charset()
 	id, line, from := h.ID(), header.Text(h.Subject, charset), cmp.Or(h.From, h.Sender)
+	if author, _ := h.Poster(); author.Email != "" {
+		from = `"` + quoted.Replace(author.Name) + `" <` + author.Email + ">"
+	}
 	kept := id + "\n" + line + from + h.To[:min(len(h.To), mostRecipients)] + "," + h.Cc[:min(len(h.Cc), mostRecipients)]
 	n.ID, kept = kept[:len(id)], kept[len(id)+1:]
 	n.Subject, kept = kept[:len(line)], kept[len(line):]
