@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"sync"
 
+	"t2l/mailbox/internal/filetext"
 	"t2l/mailbox/internal/limit"
 	"t2l/mailbox/internal/mime"
 	"t2l/mailbox/internal/source"
@@ -81,5 +82,5 @@ func textOf(load func() []mime.File, place int, d digest) thread.Text {
 	if data == "" || digestOf(data) != d {
 		return thread.Text{Unread: "it is empty, or could not be had from the mail"}
 	}
-	return thread.Text{Unread: "files of its kind are not read"}
+	return filetext.Read(data)
 }

@@ -23,6 +23,8 @@ const (
 	Version = 2
 	// Namespace tells the record from a document's other custom XML parts.
 	Namespace = "urn:t2l:evidence"
+	// Creator marks a PDF as t2l's own, since that carries no record.
+	Creator = "t2l"
 )
 
 // ErrAbsent says that a document holds no record.

@@ -26,7 +26,7 @@ func Read(data []byte) (*Letter, error) {
 	if err != nil {
 		return nil, err
 	}
-	record, err := findRecord(file)
+	record, err := FindRecord(file)
 	if err != nil {
 		return nil, err
 	}
@@ -37,8 +37,8 @@ func Read(data []byte) (*Letter, error) {
 	return &Letter{record, survey}, nil
 }
 
-// findRecord looks through every custom part, because a program that saves the file may renumber them.
-func findRecord(file wordfile.File) (evidence.Record, error) {
+// FindRecord looks through every custom part, because a program that saves the file may renumber them.
+func FindRecord(file wordfile.File) (evidence.Record, error) {
 	for _, name := range slices.Sorted(maps.Keys(file)) {
 		if !strings.Contains(strings.ToLower(name), "customxml/") || !strings.HasSuffix(strings.ToLower(name), ".xml") {
 			continue

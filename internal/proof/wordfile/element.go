@@ -70,6 +70,14 @@ func (e *Element) Attr(name string) string {
 	return ""
 }
 
+// Text returns the characters directly within an element.
+func (e *Element) Text() string {
+	if e == nil {
+		return ""
+	}
+	return string(e.text)
+}
+
 // Child follows a path of names downward, and returns nil if it leads nowhere.
 func (e *Element) Child(path ...string) *Element {
 	if e == nil || len(path) == 0 {

@@ -30,6 +30,18 @@ type Link struct {
 
 // Open unpacks a .docx or .dotx file.
 func Open(data []byte) (File, error) {
+	file, err := Unpack(data)
+	if err != nil {
+		return nil, err
+	}
+	if !isXML(file.Main()) || !bytes.Contains(file[file.Main()], []byte(namespace)) {
+		return nil, errors.New("it is not an ordinary Word document")
+	}
+	return file, nil
+}
+
+// Unpack opens any Office file, within the same limits.
+func Unpack(data []byte) (File, error) {
 	archive, err := zip.NewReader(bytes.NewReader(data), int64(len(data)))
 	if err != nil {
 		return nil, errors.New("it is not a .docx file, or is damaged or has a password")
@@ -57,9 +69,6 @@ func Open(data []byte) (File, error) {
 			}
 		}
 		names[strings.ToLower(entry.Name)], file[entry.Name] = true, content
-	}
-	if !isXML(file.Main()) || !bytes.Contains(file[file.Main()], []byte(namespace)) {
-		return nil, errors.New("it is not an ordinary Word document")
 	}
 	return file, nil
 }

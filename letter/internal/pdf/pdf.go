@@ -10,6 +10,7 @@ import (
 
 	"codeberg.org/go-pdf/fpdf"
 
+	"t2l/internal/proof/evidence"
 	"t2l/letter/internal/document"
 )
 
@@ -78,6 +79,7 @@ func newSetter(doc document.Document) (*setter, error) {
 	s.SetCatalogSort(true)
 	s.SetTitle(doc.Title, true)
 	s.SetAuthor(doc.Author, true)
+	s.SetCreator(evidence.Creator, false)
 	s.SetLang(doc.Language)
 	s.SetAutoPageBreak(false, 0)
 	return s, s.Error()

@@ -2,6 +2,8 @@
 // brings, and docs/reading.md states them.
 package limit
 
+import "time"
+
 const (
 	// Message is the size of one message, attachments included. Exchange stops at 150 MB.
 	Message = 200 << 20
@@ -19,6 +21,12 @@ const (
 	Attachments = 20
 	// Attachment is the size of a file whose text is read.
 	Attachment = 25 << 20
+	// AttachmentText is the size of one file's text.
+	AttachmentText = 1 << 20
+	// PDFPages, PDFMemory and PDFTime bound the reading of one PDF.
+	PDFPages  = 200
+	PDFMemory = 256 << 20
+	PDFTime   = 30 * time.Second
 	// Packing is how many archives may lie inside one another.
 	Packing = 4
 	// A compressed file may unpack to Expansion times its size, plus ExpansionGrace.
