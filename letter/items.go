@@ -19,6 +19,8 @@ type item struct {
 	open    bool
 	heading string
 	steps   []*step
+	// daysLate is set in a chaser.
+	daysLate int
 }
 
 // step is a quotation in its place in an item.

@@ -15,7 +15,7 @@ import (
 	"t2l/verify"
 )
 
-// Letter is a drafted letter or memo.
+// Letter is a drafted letter, memo, chaser or chronology.
 type Letter struct {
 	document     document.Document
 	letterhead   *docx.Letterhead
@@ -28,19 +28,15 @@ type Letter struct {
 // template's wording in place and a note that says why.
 func Draft(ctx context.Context, brief verify.Brief, options Options) (*Letter, error) {
 	if !brief.Valid() {
-		return nil, errors.New("a letter needs a brief from a verified report")
+		return nil, errNoBrief
 	}
 	o, err := newOutline(brief, options)
 	if err != nil {
 		return nil, err
 	}
-	l := &Letter{document: compose(o), coveringNote: coveringNote(o)}
-	if len(options.Letterhead) > 0 {
-		l.letterhead, err = docx.ReadLetterhead(options.Letterhead)
-		if err != nil {
-			return nil, err
-		}
-		l.notes = l.letterhead.Notes()
+	l, err := newLetter(o)
+	if err != nil {
+		return nil, err
 	}
 	if options.Model != nil {
 		l.reword(ctx, o)
@@ -48,6 +44,21 @@ func Draft(ctx context.Context, brief verify.Brief, options Options) (*Letter, e
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
+	return l, nil
+}
+
+var errNoBrief = errors.New("a letter needs a brief from a verified report")
+
+func newLetter(o *outline) (l *Letter, err error) {
+	l = &Letter{document: compose(o), coveringNote: coveringNote(o)}
+	if len(o.Letterhead) == 0 {
+		return l, nil
+	}
+	l.letterhead, err = docx.ReadLetterhead(o.Letterhead)
+	if err != nil {
+		return nil, err
+	}
+	l.notes = l.letterhead.Notes()
 	return l, nil
 }
 

@@ -178,6 +178,9 @@ func (n *narrator) remarks(it *item) []string {
 	if it.Held && len(it.Steps) > 1 {
 		remarks = append(remarks, n.holding(it))
 	}
+	if late := n.lateness(it); n.chases && late != "" {
+		remarks = append(remarks, late)
+	}
 	return remarks
 }
 

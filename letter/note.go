@@ -26,6 +26,10 @@ func coveringNote(o *outline) string {
 	if len(o.items) == 0 {
 		opening = "I attach a " + kind + " about our emails. " + nothingAgreed
 	}
+	invitation := o.invitation("me")
+	if o.chases {
+		opening, invitation = "I attach a letter about what is outstanding by my records:", o.Wording.Invitation
+	}
 	paragraphs := []string{lines(o.brief.Reservation()), lines(o.salutation()), opening}
 	for _, s := range o.sections {
 		if s.title == evidence.OpenTitle {
@@ -48,7 +52,7 @@ func coveringNote(o *outline) string {
 		signature = cmp.Or(o.brief.SignsAs(), signature)
 	}
 	paragraphs = append(paragraphs,
-		o.invitation("me")+" This is not a complete record, and recording a statement neither accepts it nor waives any right.",
+		invitation+" This is not a complete record, and recording a statement neither accepts it nor waives any right.",
 		lines("Kind regards,", signature), provenance)
 	return strings.Join(slices.DeleteFunc(paragraphs, func(p string) bool { return p == "" }), "\n\n") + "\n"
 }

@@ -29,6 +29,8 @@ type outline struct {
 	sections []section
 	// items holds the numbered items of all sections.
 	items []*item
+	// chases says that the letter is a chaser.
+	chases bool
 }
 
 // section is one party's items, or has one of the titles that package evidence names.
@@ -106,9 +108,7 @@ func (o *outline) arrange() {
 	for _, s := range o.sections {
 		o.items = append(o.items, s.items...)
 	}
-	for i, it := range o.items {
-		it.number = strconv.Itoa(i + 1)
-	}
+	number(o.items)
 	open := section{title: evidence.OpenTitle}
 	for i, point := range o.brief.OpenPoints() {
 		it := newItem(openTerm(point))
@@ -118,10 +118,20 @@ func (o *outline) arrange() {
 	refused := section{title: evidence.NotAgreedTitle, items: merged(o.brief.NotAgreed(), sharedRefusal)}
 	o.sections = slices.DeleteFunc(append(o.sections, refused, open), func(s section) bool { return len(s.items) == 0 })
 	printEachOnce(slices.Concat(o.items, refused.items, open.items))
-	// A heading that two items share would not tell them apart.
+	o.headItems(o.heading)
+}
+
+func number(items []*item) {
+	for i, it := range items {
+		it.number = strconv.Itoa(i + 1)
+	}
+}
+
+// headItems gives no heading twice, since it would not tell its items apart.
+func (o *outline) headItems(headingOf func(*item) string) {
 	used := map[string]bool{}
 	for _, it := range o.items {
-		if heading := o.heading(it); !used[heading] || it.Label != "" {
+		if heading := headingOf(it); !used[heading] || it.Label != "" {
 			it.heading, used[heading] = heading, true
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"time"
 
 	"t2l/internal/proof/evidence"
 	"t2l/verify"
@@ -17,21 +18,29 @@ func (c *composer) record() evidence.Record {
 		Sender: c.brief.Sender().Email, Reader: c.you.Email, Through: last, Unlinked: c.brief.Unlinked(),
 		Recipients: strings.Join(each(slices.Concat(to, cc), func(p verify.Person) string { return p.Email }), ","),
 	}
+	if c.chases {
+		record.Kind, record.Dated = evidence.Chaser, c.Date.Format(time.DateOnly)
+	}
 	steps := c.steps()
 	for i, s := range steps {
 		c.numbers[s] = i + 1
 	}
 	for _, s := range steps {
-		stored := evidence.Quotation{
-			Item: s.item.number, Part: evidence.Part(s.Kind), MessageID: s.MessageID, From: cmp.Or(s.Author.Email, s.Author.Name),
-			Due: s.Due, Settled: s.DueSettled, ByPerson: s.ByPerson, Restated: s.restated != "", PrintedAt: c.numbers[s.printedAt],
-		}
-		if s.QuotedBy != nil {
-			stored.QuotedBy = cmp.Or(s.QuotedBy.Email, s.QuotedBy.Name)
-		}
-		record.Quotations = append(record.Quotations, stored)
+		record.Quotations = append(record.Quotations, s.stored(c.numbers[s.printedAt]))
 	}
 	return record
+}
+
+// stored describes the step for the evidence. If another prints its words, printedAt is that one's place there.
+func (s *step) stored(printedAt int) evidence.Quotation {
+	stored := evidence.Quotation{
+		Item: s.item.number, Part: evidence.Part(s.Kind), MessageID: s.MessageID, From: cmp.Or(s.Author.Email, s.Author.Name),
+		Due: s.Due, Settled: s.DueSettled, ByPerson: s.ByPerson, Restated: s.restated != "", PrintedAt: printedAt,
+	}
+	if s.QuotedBy != nil {
+		stored.QuotedBy = cmp.Or(s.QuotedBy.Email, s.QuotedBy.Name)
+	}
+	return stored
 }
 
 // steps returns every step, in the letter's order.

@@ -42,8 +42,12 @@ func (m marking) isIn(text string, words []prose.Word) bool {
 
 const longestMarking = 8 // words
 
-// reservation returns the markings in any subject or own words.
-func (c *checker) reservation() string {
+const savingCosts = "Without prejudice save as to costs"
+
+func (c *checker) reservation() string { return reservationIn(c.thread.Subject, c.turns...) }
+
+// reservationIn returns the markings in any subject or own words.
+func reservationIn(subject string, turns ...*turn) string {
 	found := make([]string, len(markings))
 	read := func(text string, words []prose.Word) {
 		for i, marking := range markings {
@@ -52,11 +56,11 @@ func (c *checker) reservation() string {
 			}
 		}
 		if costsSaved.In(words) {
-			found[0] = "Without prejudice save as to costs"
+			found[0] = savingCosts
 		}
 	}
-	lines := []string{c.thread.Subject}
-	for _, t := range c.turns {
+	lines := []string{subject}
+	for _, t := range turns {
 		lines = append(lines, t.Subject)
 		// A marking on a line of its own under the sender's name is theirs, and no standing footer.
 		for line := range strings.Lines(t.Footer) {
@@ -70,6 +74,21 @@ func (c *checker) reservation() string {
 	}
 	for _, line := range slices.Compact(lines) {
 		read(line, prose.Words(line))
+	}
+	return joinMarkings(found)
+}
+
+// joinMarkings names once each marking that any of the texts does.
+func joinMarkings(texts []string) string {
+	all := strings.ToLower(strings.Join(texts, "\n"))
+	var found [2]string
+	for i, marking := range markings {
+		if strings.Contains(all, strings.ToLower(marking.name)) {
+			found[i] = marking.name
+		}
+	}
+	if strings.Contains(all, strings.ToLower(savingCosts)) {
+		found[0] = savingCosts
 	}
 	if found[0] != "" && found[1] != "" {
 		return found[0] + " and " + strings.ToLower(found[1])

@@ -59,7 +59,7 @@ const (
 
 // The forms of id. Only the first is still written, and only it names a party.
 var (
-	currentID = regexp.MustCompile(`^t2l\.2\.(letter|memo|note)\.(\w{16})\.(\w{16})\.(\w{16})\.(\w{16})\.(watch|hand|flags)\.\w+@`)
+	currentID = regexp.MustCompile(`^t2l\.2\.(letter|memo|chaser|note)\.(\w{16})\.(\w{16})\.(\w{16})\.(\w{16})\.(watch|hand|flags)\.\w+@`)
 	watchedID = regexp.MustCompile(`^t2l\.1\.(letter|memo|note)\.(\w{16})\.(\w{16})\.(\w{16})\.\w+@`)
 	savedID   = regexp.MustCompile(`^t2l\.saved1\.(letter|memo)\.(\w{24})@`)
 )
@@ -82,10 +82,10 @@ func stampOf(messageID, parent string) stamp {
 	return s
 }
 
-// SavedByHand reports whether an id is that of a draft which a person asked a ledger for.
+// SavedByHand reports whether an id is that of a letter or memo which a person asked a ledger for.
 func SavedByHand(messageID string) bool {
 	s := stampOf(messageID, "")
-	return s.party != "" && s.by != byDaemon
+	return s.party != "" && s.by != byDaemon && s.kind != Chaser
 }
 
 var plainDomain = regexp.MustCompile(`@[a-z0-9.-]+$`)

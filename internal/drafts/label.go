@@ -22,6 +22,7 @@ type Kind string
 const (
 	Letter Kind = "letter"
 	Memo   Kind = "memo"
+	Chaser Kind = "chaser"
 	Note   Kind = "note"
 )
 

@@ -79,6 +79,11 @@ func (l *Ledger) save(ctx context.Context, draft *compose.Draft, message reply.R
 	// The person has seen every row, so one that they left out earns no further draft.
 	label.Origin = originOf(draft)
 	label.Covers = slices.AppendSeq(label.Covers, maps.Keys(label.Origin.Rows))
+	if draft.Chased != nil {
+		origin := label.Origin
+		t, label = ChasersTo(draft.Brief.Party()), ChaserLabel(draft)
+		label.Origin = origin
+	}
 	record, err := l.Drafts(ctx, saved.Folder, t)
 	if err != nil {
 		return err

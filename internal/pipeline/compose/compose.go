@@ -57,6 +57,8 @@ type Draft struct {
 	Request  Request
 	Findings *pipeline.Findings
 	Pipeline *pipeline.Pipeline
+	// Chased holds the items of a chaser, and is nil for a letter.
+	Chased []letter.Chased
 }
 
 // Letter applies the decisions and writes the letter. The warnings, which are for the user
@@ -74,7 +76,7 @@ func Letter(ctx context.Context, p *pipeline.Pipeline, f *pipeline.Findings, req
 	if err != nil {
 		return nil, warnings, err
 	}
-	return &Draft{written, brief, request, f, p}, append(warnings, written.Notes()...), nil
+	return &Draft{Letter: written, Brief: brief, Request: request, Findings: f, Pipeline: p}, append(warnings, written.Notes()...), nil
 }
 
 func letterOptions(p *pipeline.Pipeline, request Request) (letter.Options, error) {

@@ -33,7 +33,13 @@ var ErrAbsent = errors.New("it carries no t2l evidence; check the .docx that t2l
 // Record is the evidence of one letter.
 type Record struct {
 	// Version is set by Unmarshal.
-	Version int `xml:"-"`
+	Version int  `xml:"-"`
+	Kind    Kind `xml:"kind,attr,omitempty"`
+	// Dated is the day from which a chaser counts lateness, as YYYY-MM-DD.
+	Dated string `xml:"dated,attr,omitempty"`
+	// Party is the key of the other side in a chronology, and Sources are the messages that it numbers.
+	Party   string   `xml:"party,attr,omitempty"`
+	Sources []Source `xml:"source"`
 	// Sender and Reader are the addresses of whoever the letter calls "I" and "you".
 	Sender string `xml:"sender,attr,omitempty"`
 	Reader string `xml:"reader,attr,omitempty"`
@@ -110,6 +116,8 @@ type Claim struct {
 	// Heading is the Length of an Item's heading. Labelled says that a person gave it its words.
 	Heading  int  `xml:"heading,attr,omitempty"`
 	Labelled bool `xml:"labelled,attr,omitempty"`
+	// Hash is the SHA-256 of the file that a Row is about, if it quotes nothing.
+	Hash string `xml:"hash,attr,omitempty"`
 }
 
 // Role is a kind of claim.
@@ -128,6 +136,8 @@ const (
 	Courtesy    Role = "courtesy"    // the opening and the invitation, which the sender may reword
 	Section     Role = "section"     // a heading such as "Not agreed"
 	Item        Role = "item"        // a heading, and quotations with their attributions
+	Row         Role = "row"         // the number that starts a row of a chronology
+	Cell        Role = "cell"        // any other cell of that row, but for its Quote
 )
 
 type stored struct {
@@ -152,7 +162,7 @@ func Unmarshal(data []byte) (Record, error) {
 	case s.Format > Version:
 		return Record{}, fmt.Errorf("its evidence is in format %d, and this t2l reads up to %d; install a newer t2l", s.Format, Version)
 	case err != nil || s.Format < 1 || slices.ContainsFunc(s.Lines, s.dangles) || slices.ContainsFunc(s.Quotations, s.misleads),
-		s.Format == 1 && slices.ContainsFunc(s.Lines, Line.needsVersion2):
+		s.Format == 1 && (s.Kind != "" || slices.ContainsFunc(s.Lines, Line.needsVersion2)):
 		return Record{}, errors.New("its evidence is damaged; ask the sender for another copy")
 	}
 	s.Version = s.Format
@@ -165,6 +175,8 @@ func (r Record) dangles(line Line) bool {
 		return line.Of != 0
 	case Item:
 		return line.Of < 1 || line.Steps < 1 || line.Steps > len(r.Quotations)-line.Of+1 || line.Heading < 0
+	case Row, Cell:
+		return r.Kind != Chronology || line.Of < 0 || line.Of > len(r.Quotations)
 	case Party, Attribution, Restatement, Quote, Due, Detail:
 		return line.Of < 1 || line.Of > len(r.Quotations)
 	}

@@ -17,6 +17,8 @@ const (
 	MemoAgreedTitle = "Agreed"
 	NotAgreedTitle  = "Not agreed"
 	OpenTitle       = "Still open, and not recorded as agreed"
+	OverdueTitle    = "Overdue"
+	AwaitedTitle    = "Still to come"
 	MySideTitle     = "On my side"
 	YourSideTitle   = "On your side"
 )

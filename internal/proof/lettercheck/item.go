@@ -159,7 +159,7 @@ func (c *checker) traceRemarks(first int, text string) (held bool, err error) {
 	case remarks["holder"] != "" && !c.isCalled(sender, sender.Email, remarks["holder"]):
 		return false, fmt.Errorf("%s is not the letter’s sender", remarks["holder"])
 	}
-	return remarks["holder"] != "", nil
+	return remarks["holder"] != "", c.traceLateness(first, remarks)
 }
 
 func (c *checker) traceItemHeading(l lettertext.Line, text string, held bool) error {
@@ -215,7 +215,7 @@ func (c *checker) traceSection(l lettertext.Line) (agreed bool) {
 	switch prose.Normalise(l.Text) {
 	case evidence.AgreedTitle, evidence.MemoAgreedTitle:
 		return true
-	case evidence.NotAgreedTitle, evidence.OpenTitle:
+	case evidence.NotAgreedTitle, evidence.OpenTitle, evidence.OverdueTitle, evidence.AwaitedTitle:
 	default:
 		c.problem(l.Place, "A letter has no such heading: %s", prose.Collapse(l.Text))
 	}

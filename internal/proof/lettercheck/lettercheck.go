@@ -49,6 +49,9 @@ func Read(data []byte) (*Letter, error) {
 	for _, q := range text.Record.Quotations {
 		l.quoted[keyOf(q.From)], l.quoted[keyOf(q.QuotedBy)], l.cited[q.MessageID] = true, true, true
 	}
+	for _, source := range text.Record.Sources {
+		l.quoted[keyOf(source.From)], l.cited[source.MessageID] = true, true
+	}
 	return l, nil
 }
 
@@ -85,7 +88,12 @@ func inspect(ctx context.Context, letter *lettertext.Letter, threads []*thread.T
 	c.reportVoices()
 	c.locateQuotations()
 	c.groupItems()
-	c.traceLines()
+	if c.record.Kind == evidence.Chronology {
+		c.traceChronology()
+	} else {
+		c.traceLines()
+	}
+	c.reportChaser()
 	c.reportRelations()
 	return c
 }
@@ -115,7 +123,12 @@ type checker struct {
 	reported map[Finding]bool
 }
 
-func (c *checker) placeOf(n int) string { return evidence.PlaceOf(c.record.Quotations[n].Item) }
+func (c *checker) placeOf(n int) string {
+	if c.record.Kind == evidence.Chronology {
+		return c.rowPlace(n)
+	}
+	return evidence.PlaceOf(c.record.Quotations[n].Item)
+}
 
 func (c *checker) problem(place, format string, args ...any) {
 	c.report(&c.result.Problems, Finding{place, fmt.Sprintf(format, args...)})

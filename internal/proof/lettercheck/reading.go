@@ -7,6 +7,7 @@ import (
 
 	"t2l/candidate"
 	"t2l/extract"
+	"t2l/internal/proof/evidence"
 	"t2l/mailbox/thread"
 	"t2l/verify"
 )
@@ -29,6 +30,9 @@ type reading struct {
 	byTurn  map[int][]verify.Row
 	// changes holds the ids of the rows that a term has as a proven change.
 	changes map[string]bool
+	// events and marks are a chronology's, by their message's id. They are made when they are needed.
+	events map[string][]verify.Event
+	marks  map[string][]string
 }
 
 type rowKey struct {
@@ -75,7 +79,7 @@ func (c *checker) read(t *thread.Thread, p premise) *reading {
 }
 
 func newReading(report *verify.Report) *reading {
-	r := &reading{report, map[string]verify.Row{}, map[rowKey][]verify.Row{}, map[int][]verify.Row{}, map[string]bool{}}
+	r := &reading{report: report, byID: map[string]verify.Row{}, byWords: map[rowKey][]verify.Row{}, byTurn: map[int][]verify.Row{}, changes: map[string]bool{}}
 	for _, row := range report.Rows() {
 		key := rowKey{row.Place.Turn, row.Quote}
 		r.byID[row.ID], r.byWords[key] = row, append(r.byWords[key], row)
@@ -132,6 +136,9 @@ func (c *checker) claims(t *thread.Thread, p premise) []candidate.Candidate {
 		}
 		if next := c.replacedBy(n); next >= 0 && !p.unchanged {
 			claim.Status, claim.ReplacedBy = candidate.Superseded, id(next)
+		}
+		if c.record.Kind == evidence.Chronology {
+			c.claimEnding(n, &claim)
 		}
 		claims = append(claims, claim)
 	}

@@ -17,6 +17,10 @@ func (c *checker) groupItems() {
 		c.groupByNumber()
 		return
 	}
+	if c.record.Kind == evidence.Chronology {
+		c.groupHistories()
+		return
+	}
 	for _, l := range c.lines {
 		if l.Role != evidence.Item {
 			continue

@@ -63,7 +63,7 @@ func WriteCSV(w io.Writer, list []Commitment) error {
 	_ = out.Write(cells) // Error reports a failure.
 	for i := range list {
 		for j, column := range csvColumns {
-			cells[j] = inert(column.cell(&list[i]))
+			cells[j] = Inert(column.cell(&list[i]))
 		}
 		_ = out.Write(cells)
 	}
@@ -74,8 +74,8 @@ func WriteCSV(w io.Writer, list []Commitment) error {
 // formulaStart also looks after a semicolon, where a spreadsheet in much of Europe starts a new cell.
 var formulaStart = regexp.MustCompile(`(^|;)([\s\p{Z}\p{Cf}"]*[-=+@－＝＋＠])`)
 
-// inert puts an apostrophe before whatever a spreadsheet would take for a formula.
-func inert(text string) string {
+// Inert puts an apostrophe before whatever a spreadsheet would take for a formula.
+func Inert(text string) string {
 	text = oneLine(text)
 	if first, _ := utf8.DecodeRuneInString(text); text == "" || (unicode.IsLetter(first) || unicode.IsDigit(first)) && !strings.Contains(text, ";") {
 		return text

@@ -17,6 +17,17 @@ type debt struct {
 	known  bool
 }
 
+// debtOf goes by the row that states a term. A yes to a new day does not show who has to act, but the promise that it moves does.
+func (r *reader) debtOf(term verify.Term, stating verify.Row) debt {
+	d := r.debt(stating)
+	for _, step := range term.Steps {
+		if earlier := r.byID[step.Row]; !d.known && earlier.ReplacedBy != "" && r.debt(earlier).known {
+			return r.debt(earlier)
+		}
+	}
+	return d
+}
+
 func (r *reader) debt(row verify.Row) debt {
 	m, words := r.turns[row.Place.Turn], prose.Words(row.Quote)
 	proposal, accepts := r.byID[row.Accepts]

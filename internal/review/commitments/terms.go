@@ -48,7 +48,7 @@ func (r *reader) commitment(term verify.Term) Commitment {
 		m := r.Mail.Messages[slices.IndexFunc(r.Mail.Messages, func(m thread.Message) bool { return m.ID == later.MessageID })]
 		c.SeemsDone = &Words{Quote: later.Quote, MessageID: m.ID, From: m.From.String(), Written: m.Date}
 	}
-	r.describe(&c, r.debt(c.Row))
+	r.describe(&c, r.debtOf(term, c.Row))
 	r.tellSteps(&c, term)
 	for _, id := range []string{term.ID, c.ID} {
 		if mark, ok := r.Done[id]; ok {

@@ -105,6 +105,9 @@ func (s *Server) routes() http.Handler {
 	mux.Handle("GET /api/commitments", answer(s.commitments))
 	mux.Handle("POST /api/commitments/done", answer(s.markDone))
 	mux.Handle("GET /api/commitments/file", download(s.commitmentsFile))
+	routePaper(mux, "chaser", s.chaser)
+	routePaper(mux, "chronology", s.chronology)
+	mux.Handle("POST /api/chaser/draft", answer(s.saveChaser))
 	for name, step := range s.steps() {
 		mux.Handle("POST /api/"+name, s.review(step))
 	}

@@ -16,6 +16,8 @@ type Document struct {
 	Date     time.Time
 	Paper    Paper
 	Blocks   []Block
+	// Timelines are drawn only in HTML, above the first table.
+	Timelines []Timeline
 	// Evidence lacks its Lines, which come from the paragraphs that a renderer writes.
 	Evidence evidence.Record
 }
@@ -28,6 +30,9 @@ var (
 	A4       = Paper{595.3, 841.9}
 	USLetter = Paper{612, 792}
 )
+
+// IsLandscape reports paper that is wider than it is tall.
+func (p Paper) IsLandscape() bool { return p.Width > p.Height }
 
 // Margin is the space around a page's text, in points.
 const Margin = 72
@@ -56,6 +61,21 @@ type Table struct {
 	// Widths are percentages of the text's width.
 	Widths []int
 	Rows   [][]Cell
+}
+
+// Timeline is the history of a date that moved.
+type Timeline struct {
+	Title string
+	Stops []Stop
+}
+
+// Stop is a point on a timeline.
+type Stop struct {
+	// Kind is "was" for a date that has moved, "now" for the one that stands, or else "objection", "done" or "other".
+	Kind string
+	// Heading is the date or what happened, and each of Lines says more.
+	Heading string
+	Lines   []string
 }
 
 // Cell holds at least one paragraph.

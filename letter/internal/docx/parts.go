@@ -38,8 +38,12 @@ func blank(doc document.Document) wordfile.File {
 	p := parts{wordfile.File{contentTypes: []byte(declaration + `<Types xmlns="http://schemas.openxmlformats.org/package/2006/content-types">` +
 		`<Default Extension="rels" ContentType="application/vnd.openxmlformats-package.relationships+xml"/>` +
 		`<Default Extension="xml" ContentType="application/xml"/></Types>`)}}
+	orientation := ""
+	if doc.Paper.IsLandscape() {
+		orientation = ` w:orient="landscape"`
+	}
 	p.add("", "officeDocument", main, wordType+"document.main+xml", fmt.Sprintf(
-		`<w:document %s><w:body><w:sectPr><w:pgSz w:w="%d" w:h="%d"/>`+
+		`<w:document %s><w:body><w:sectPr><w:pgSz w:w="%d" w:h="%d"`+orientation+`/>`+
 			`<w:pgMar w:top="%d" w:right="%[4]d" w:bottom="%[4]d" w:left="%[4]d" w:header="708" w:footer="708" w:gutter="0"/></w:sectPr></w:body></w:document>`,
 		wordNamespace, twips(doc.Paper.Width), twips(doc.Paper.Height), twips(document.Margin)))
 	p.add(main, "styles", "word/styles.xml", wordType+"styles+xml", fmt.Sprintf(

@@ -40,14 +40,22 @@ var tags = map[document.Style]string{
 // HTML returns doc as a page that loads nothing else.
 func HTML(doc document.Document) string {
 	var body strings.Builder
+	timelines, sheet := htmlTimelines(doc.Timelines), styleSheet()
+	if doc.Paper.IsLandscape() {
+		sheet += "@media screen { body { max-width: 64em } }\n"
+	}
+	if timelines != "" {
+		sheet += timelineStyle
+	}
 	for _, block := range doc.Blocks {
 		if block.Table != nil {
-			body.WriteString(htmlTable(block.Table))
+			body.WriteString(timelines + htmlTable(block.Table))
+			timelines = ""
 		} else {
 			body.WriteString(htmlParagraph(block.Paragraph) + "\n")
 		}
 	}
-	return fmt.Sprintf(page, doc.Language, html.EscapeString(doc.Title), doc.Paper.Width, doc.Paper.Height, document.Margin, styleSheet(), &body)
+	return fmt.Sprintf(page, doc.Language, html.EscapeString(doc.Title), doc.Paper.Width, doc.Paper.Height, document.Margin, sheet, &body)
 }
 
 func class(style document.Style) string {

@@ -44,8 +44,7 @@ func (s *setter) paragraph(block document.Block) []strip {
 			if look.AlignRight {
 				left = s.aligned("R", s.measure(line.text, look))
 			}
-			s.write(line.heading, bolded(look), left, top)
-			s.write(line.text, look, left+s.measure(line.heading, bolded(look)), top)
+			s.writeLine(line, look, left, top)
 		}}
 	}
 	return strips
@@ -53,6 +52,11 @@ func (s *setter) paragraph(block document.Block) []strip {
 
 // line is one line of a paragraph: what it holds of the heading, and then of the text.
 type line struct{ heading, text string }
+
+func (s *setter) writeLine(l line, look document.Look, left, top float64) {
+	s.write(l.heading, bolded(look), left, top)
+	s.write(l.text, look, left+s.measure(l.heading, bolded(look)), top)
+}
 
 func bolded(look document.Look) document.Look {
 	look.Bold = true
@@ -68,8 +72,9 @@ func (s *setter) runIn(p document.Paragraph, look document.Look, width float64) 
 			lines = append(lines, line{heading: heading + " "})
 		}
 		last := &lines[len(lines)-1]
-		end := s.fit(rest, look, width-s.measure(last.heading, bolded(look)))
-		if end == len(rest) || rest[end] == ' ' {
+		first, _, _ := strings.Cut(rest, "\n")
+		end := s.fit(first, look, width-s.measure(last.heading, bolded(look)))
+		if end == len(first) || rest[end] == ' ' {
 			last.text, rest = rest[:end], strings.TrimLeft(rest[end:], " ")
 		}
 	}
@@ -107,12 +112,12 @@ func (s *setter) table(block document.Block) []strip {
 func (s *setter) row(cells []document.Cell, widths []int) []strip {
 	style := cells[0][0].Style
 	look := style.Look()
-	columns, lefts := make([][]string, len(cells)), []float64{document.Margin + cellPadding}
+	columns, lefts := make([][]line, len(cells)), []float64{document.Margin + cellPadding}
 	depth := 0
 	for i, cell := range cells {
 		width := s.textWidth() * float64(widths[i]) / 100
 		for _, p := range cell {
-			columns[i] = append(columns[i], s.wrap(p.Text, look, width-2*cellPadding)...)
+			columns[i] = append(columns[i], s.runIn(p, look, width-2*cellPadding)...)
 		}
 		depth, lefts = max(depth, len(columns[i])), append(lefts, lefts[i]+width)
 	}
@@ -124,11 +129,11 @@ func (s *setter) row(cells []document.Cell, widths []int) []strip {
 			s.rule(top)
 		}
 	}}}
-	for line := range depth {
+	for n := range depth {
 		strips = append(strips, strip{height: lineHeight, keep: true, draw: func(top float64) {
 			for i, column := range columns {
-				if line < len(column) {
-					s.write(column[line], look, lefts[i], top)
+				if n < len(column) {
+					s.writeLine(column[n], look, lefts[i], top)
 				}
 			}
 		}})

@@ -8,12 +8,12 @@ export function address(name, query = {}) {
 
 export const get = (name, query) => json(address(name, query));
 
-export const post = (name, body, signal) =>
-  json(address(name), { method: "POST", signal, body: body instanceof FormData ? body : JSON.stringify(body) });
+export const post = (name, body, signal, query) =>
+  json(address(name, query), { method: "POST", signal, body: body instanceof FormData ? body : JSON.stringify(body) });
 
 /** Saves a file under the name that t2l gives it. */
-export async function download(query) {
-  const url = address("file", query);
+export async function download(query, name = "file") {
+  const url = address(name, query);
   await (await ask(url)).blob(); // A link would take a refusal for the file.
   Object.assign(document.createElement("a"), { href: url, download: "" }).click();
 }

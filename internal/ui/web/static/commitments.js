@@ -5,6 +5,7 @@ import { button, h, render, whenStill } from "./dom.js";
 import { threadLink } from "./drop.js";
 import { count, day, moment, weekday, withEmails } from "./format.js";
 import { moveFocus } from "./keys.js";
+import { showPaper } from "./papers.js";
 import { fail, speak } from "./status.js";
 
 const page = 100;
@@ -23,8 +24,8 @@ export function showCommitments(into) {
   return {
     keys: [
       ["/", "Search", () => root.querySelector("#search").select()],
-      ["j", "Next commitment", () => moveFocus(".owed button", 1)],
-      ["k", "Previous commitment", () => moveFocus(".owed button", -1)],
+      ["j", "Next commitment", () => moveFocus(".owed .mark", 1)],
+      ["k", "Previous commitment", () => moveFocus(".owed .mark", -1)],
     ],
     refresh: load,
     close: () => (root = null),
@@ -110,5 +111,15 @@ function item(row) {
       notes.map(({ label, text, caution }) => h(caution ? "p.flag" : "p.linked", null, `${label[0].toUpperCase()}${label.slice(1)}: `, withEmails(text))),
       h("p.facts", null, withEmails(row.from), row.date && `, ${day(row.date)}`, " · ", h("a", { href: threadLink(row.thread) }, row.subject || "(no subject)"),
         row.done && ` · marked done by ${row.done.by}, ${moment(row.done.at)}`)),
-    button(row.done ? "Reopen" : "Mark done", () => mark(row), { class: "small", "aria-description": row.quote }));
+    actions(row));
+}
+
+function actions(row) {
+  const debtor = row.side === "theirs" && row.owed_by?.address;
+  const party = debtor ? { party: debtor } : { thread: row.thread };
+  const about = { "aria-description": row.quote };
+  return h("div.owed-actions", null,
+    button(row.done ? "Reopen" : "Mark done", () => mark(row), { class: "small mark", ...about }),
+    debtor && row.overdue && !row.done && button("Chase", () => showPaper("chaser", party), { class: "small", ...about }),
+    row.side && button("Chronology", () => showPaper("chronology", party), { class: "small", ...about }));
 }

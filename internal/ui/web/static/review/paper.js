@@ -4,7 +4,7 @@ import { content, h, unlessSame } from "../dom.js";
 
 // The letter's headings rank below the page's own.
 const tags = { h1: "h3", h2: "h4", h3: "h5" };
-const allowed = new Set(["p", "strong", "blockquote", "br", "table", "thead", "tbody", "tr", "th", "td"]);
+const allowed = new Set(["p", "strong", "blockquote", "br", "section", "ol", "li", "table", "thead", "tbody", "tr", "th", "td"]);
 
 function build(node) {
   if (!node.tag) return node.text;
