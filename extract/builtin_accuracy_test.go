@@ -61,8 +61,12 @@ func scoreHeldOut(t *testing.T, folder string, wanted func(*corpus.Thread) bool)
 	return &scores
 }
 
+func heldOutOf(family string) func(*corpus.Thread) bool {
+	return func(t *corpus.Thread) bool { return t.IsHeldOut() && t.Family() == family }
+}
+
 func TestBuiltinAccuracyOnHeldOutDeals(t *testing.T) {
-	scores := scoreHeldOut(t, "../training/threads", (*corpus.Thread).IsHeldOut)
+	scores := scoreHeldOut(t, "../training/threads", heldOutOf("deals"))
 	floors{precision: 0.93, recall: 0.86, status: 0.93, links: 0.80, acceptances: 0.70, material: 0.84}.check(t, scores)
 	if errands := scores.Errands.Value(); errands > 0.15 {
 		t.Errorf("%.3f of the errands are ticked", errands)

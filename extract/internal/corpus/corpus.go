@@ -81,9 +81,10 @@ func (t *Thread) Family() string {
 	return name
 }
 
-// IsHeldOut keeps one everyday deal in eight from training. It goes by the subject, so that adding threads moves no other.
+// IsHeldOut keeps one in eight of the fully labelled invented threads from training.
+// It goes by the subject, so that adding threads moves no other.
 func (t *Thread) IsHeldOut() bool {
-	return t.Family() == "deals" && crc32.ChecksumIEEE([]byte(t.Subject))%8 == 0
+	return t.Judged && !t.Real && crc32.ChecksumIEEE([]byte(t.Subject))%8 == 0
 }
 
 // Item returns the item with that ID, or nil.

@@ -10,6 +10,7 @@ import (
 	"log"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"t2l/extract/internal/corpus"
 	"t2l/extract/internal/feature"
@@ -63,7 +64,9 @@ func run() error {
 		return err
 	}
 	report("real", m, s.dev, false)
-	report("deals", m, s.held, *mistakes)
+	for _, family := range []string{"deals", "desk"} {
+		report(family, m, slices.DeleteFunc(slices.Clone(s.held), func(t *corpus.Thread) bool { return t.Family() != family }), *mistakes)
+	}
 	return nil
 }
 
