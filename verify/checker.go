@@ -23,6 +23,8 @@ type checker struct {
 	turns []*turn
 	// byMessageID lists a message before the history that it quotes.
 	byMessageID map[string][]*turn
+	sheaves     memo[string, *sheaf]
+	wholeThread lazy[*sheaf]
 	byParty     map[string][]*turn
 	people      []thread.Address
 	sidesNamed  memo[string, map[string]bool]
@@ -49,6 +51,8 @@ type checker struct {
 	objections []*objection
 	// objectionsTo holds them by the message whose rows they are against, or that they reply to.
 	objectionsTo map[*turn][]*objection
+	// overLimit says which messages have too many claims to check.
+	overLimit []string
 	// unplaced holds words that plainly change some promise, where nothing shows which.
 	unplaced []excerpt
 	terms    []*term

@@ -33,6 +33,9 @@ func (r *Report) Brief(d Decisions) (brief Brief, warnings []string, err error) 
 	if err != nil {
 		return Brief{}, nil, err
 	}
+	if err := c.checkSize(e); err != nil {
+		return Brief{}, nil, err
+	}
 	b := compiler{checker: c, envelope: e}
 	brief = b.compile()
 	switch {
@@ -58,6 +61,9 @@ func (t *term) stands() bool { return t.head.ticked || t.held != nil }
 
 // whyNothing keeps "could not read" apart from "nothing ticked".
 func (c *checker) whyNothing() error {
+	if c.overLimit != nil {
+		return c.overLimitFault()
+	}
 	if unread := c.unread(); len(unread) > 0 {
 		return fmt.Errorf("could not read or judge %s, so no letter is written; see the warnings for the cure", listSome(unread))
 	}

@@ -31,6 +31,7 @@ type Fault struct {
 	//	no-sender       the user's address is not given, or not in the thread
 	//	bad-recipient   the recipients cannot be read
 	//	unknown-party   no other side has that name
+	//	too-large       there are more rows or recipients than the limit
 	Code string
 	// Rows holds the ids of the rows concerned.
 	Rows []string

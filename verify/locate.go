@@ -17,12 +17,11 @@ func (c *checker) locate(words candidate.Words) (places []excerpt, reason string
 	if len(forms) == 0 {
 		return nil, "the quote has no words"
 	}
-	named := c.byMessageID[strings.Trim(words.MessageID, "<> ")]
-	places = search(named, forms)
+	places = c.sheafOf(strings.Trim(words.MessageID, "<> ")).search(forms)
 	if places != nil {
 		return places, ""
 	}
-	elsewhere := search(c.turns, forms)
+	elsewhere := c.wholeThread.get(func() *sheaf { return newSheaf(c.turns) }).search(forms)
 	byOthers := func(e excerpt) bool { return !sameParty(e.turn, elsewhere[0].turn) }
 	switch {
 	case elsewhere == nil && (strings.Contains(words.Quote, "…") || strings.Contains(words.Quote, "...")):
@@ -47,23 +46,6 @@ func quoteForms(quote string) []string {
 		return nil
 	}
 	return slices.Compact([]string{quote, strings.Trim(quote, wrappingMarks)})
-}
-
-func search(turns []*turn, forms []string) []excerpt {
-	for _, form := range forms {
-		var places []excerpt
-		for _, t := range turns {
-			for _, p := range t.passages {
-				for _, span := range p.find(form) {
-					places = append(places, excerpt{p, span})
-				}
-			}
-		}
-		if places != nil {
-			return wholeSentencesFirst(places)
-		}
-	}
-	return nil
 }
 
 // wholeSentencesFirst takes "Agreed." to mean that sentence, and not the end of "Nothing is agreed."

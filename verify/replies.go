@@ -156,7 +156,7 @@ func (c *checker) letterRows(letter *turn, wanted func(number int) bool) []*row 
 		if !wanted(item.Number) {
 			continue
 		}
-		for _, place := range search(c.byMessageID[item.MessageID], quoteForms(item.Quote)) {
+		for _, place := range c.sheafOf(item.MessageID).search(quoteForms(item.Quote)) {
 			rows = append(rows, keep(c.rowsIn(place.turn), func(r *row) bool { return r.overlaps(place) })...)
 		}
 	}

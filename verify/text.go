@@ -26,6 +26,8 @@ type turn struct {
 	foreign bool
 	// mine marks a message from the user's side.
 	mine bool
+	// overLimit marks a message with too many claims to check.
+	overLimit bool
 
 	addressees, outsiders lazy[[]string]
 	readers               lazy[map[string]bool]
@@ -90,15 +92,6 @@ type passage struct {
 	sentences   []prose.Span
 	rightToLeft *bool
 }
-
-func (p *passage) find(quote string) []prose.Span {
-	if p.index == nil {
-		p.index = new(prose.NewIndex(p.text))
-	}
-	return p.index.Find(quote, mostOccurrences)
-}
-
-const mostOccurrences = 50
 
 func (p *passage) analysed() *passage {
 	if !p.split {

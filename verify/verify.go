@@ -45,7 +45,7 @@ func Check(t *thread.Thread, candidates []candidate.Candidate, options Options) 
 // run starts from the mail each time, so that no decision can build on an unchecked state.
 func (r *Report) run(d Decisions) *checker {
 	c := newChecker(r.thread, r.options, d)
-	c.findRows(r.candidates, d.Add)
+	c.findRows(c.withinLimit(r.candidates), d.Add)
 	c.findObjections()
 	c.linkAcceptances()
 	c.findFulfilments()

@@ -11,7 +11,7 @@ import (
 )
 
 func (c *checker) isUnread(t *turn) bool {
-	return t.Unread != "" || t.foreign || !t.Hearsay() && slices.Contains(c.unjudged, t.ID)
+	return t.Unread != "" || t.foreign || t.overLimit || !t.Hearsay() && slices.Contains(c.unjudged, t.ID)
 }
 
 // unread names the messages that were not read, or not judged.
@@ -34,6 +34,9 @@ func (c *checker) warnings(reservation string) []string {
 		if !warned[key] {
 			warned[key], warnings = true, append(warnings, fmt.Sprintf(format, args...))
 		}
+	}
+	for _, excess := range c.overLimit {
+		warn(excess, "%s. Read it yourself.", excess)
 	}
 	if reservation != "" {
 		warn("marked", "The thread is marked “%s”. A letter repeats that at its top.", reservation)

@@ -1,6 +1,7 @@
 package daemon
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"path"
@@ -38,6 +39,10 @@ func (j *job) carryOut(ctx context.Context, plans []*plan) error {
 			return untold
 		}
 	}
+	return cmp.Or(j.remove(ctx, outdated), untold)
+}
+
+func (j *job) remove(ctx context.Context, outdated drafts.Record) error {
 	if err := j.ledger.Remove(ctx, outdated); err != nil {
 		return err
 	}
@@ -45,7 +50,7 @@ func (j *job) carryOut(ctx context.Context, plans []*plan) error {
 		j.count(func(t *Tally) { t.Removed++ })
 		j.log.Info("removed an outdated draft", "job", j.attempt.Job, "thread", j.thread.ID)
 	}
-	return untold
+	return nil
 }
 
 func (j *job) draft(ctx context.Context, p *plan) error {
@@ -54,7 +59,7 @@ func (j *job) draft(ctx context.Context, p *plan) error {
 			return err
 		}
 	}
-	message, err := j.compose(ctx, p.request)
+	message, err := inTime(ctx, j, func(ctx context.Context) (reply.Reply, error) { return j.compose(ctx, p.request) })
 	if err != nil {
 		return private{err}
 	}

@@ -18,7 +18,7 @@ func (j *job) gather(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	threads, err := mailbox.ParseRemote(mail, j.Me)
+	threads, err := inTime(ctx, j, func(context.Context) ([]*thread.Thread, error) { return mailbox.ParseRemote(mail, j.Me) })
 	if err != nil {
 		return private{err}
 	} else if len(threads) == 0 {

@@ -25,6 +25,8 @@ type job struct {
 	attempt  queue.Attempt
 	anchors  drafts.Thread
 	gathered []remote.Message
+	// spent is how much of Watch.JobTime has gone.
+	spent time.Duration
 }
 
 // handle runs an attempt, and tells the queue whether a failure was the job's own.
@@ -41,10 +43,13 @@ func (w *watcher) handle(ctx, watching, finishing context.Context, attempt queue
 	defer context.AfterFunc(finishing, cancel)()
 	j := &job{watcher: w, attempt: attempt, facts: facts{policy: policy{w.Watch, w.Me}, writer: w.pipeline, task: attempt.Task}}
 	err := w.budget.pauseOnOutage(j.run(ctx))
+	if errors.Is(err, errOverran) {
+		err = j.giveUp(ctx)
+	}
 	switch {
 	case err == nil:
 		return nil
-	case errors.As(err, new(*queue.Pause)), errors.Is(err, queue.ErrUnknown):
+	case errors.As(err, new(*queue.Pause)), errors.As(err, new(queue.Final)), errors.Is(err, queue.ErrUnknown):
 	case watching.Err() != nil, errors.Is(err, drafts.ErrDeposed), errors.Is(err, drafts.ErrBusy), errors.Is(err, remote.ErrUnreachable):
 		return &queue.Pause{For: tick, Cause: errInterrupted}
 	case errors.Is(err, imap.ErrQuota):
@@ -70,7 +75,7 @@ func (j *job) logFailure(err error) {
 	}
 	if pause, paused := errors.AsType[*queue.Pause](err); paused {
 		log.Warn("job put off", "for", pause.For.Round(time.Second), "error", pause.Cause)
-	} else if j.attempt.Last || errors.Is(err, queue.ErrUnknown) {
+	} else if j.attempt.Last || errors.As(err, new(queue.Final)) || errors.Is(err, queue.ErrUnknown) {
 		log.Error("job stopped; see t2l status", "error", cause)
 	} else {
 		log.Warn("job failed, and will be tried again", "error", cause)
@@ -94,10 +99,17 @@ func (j *job) run(ctx context.Context) error {
 		j.log.Debug("ignored", "job", j.attempt.Job, "reason", why)
 		return err
 	}
-	if err := j.examine(ctx); err != nil {
+	examined := j.facts
+	plans, err := inTime(ctx, j, func(ctx context.Context) ([]*plan, error) {
+		if err := examined.examine(ctx, j.db); err != nil {
+			return nil, err
+		}
+		return examined.plans(), nil
+	})
+	if err != nil {
 		return err
 	}
-	plans := j.plans()
+	j.facts = examined
 	p := plans[0]
 	err = j.carryOut(ctx, plans)
 	if err != nil && p.write {
@@ -147,16 +159,16 @@ func (j *job) markHandled() {
 }
 
 // examine finds the rows, and lays over them what people have decided.
-func (j *job) examine(ctx context.Context) error {
-	found, err := j.pipeline.ExamineScreened(ctx, j.thread, j.task.Request != "" || len(j.drafts.Present()) > 0)
+func (f *facts) examine(ctx context.Context, db *store.DB) error {
+	found, err := f.writer.ExamineScreened(ctx, f.thread, f.task.Request != "" || len(f.drafts.Present()) > 0)
 	if err != nil {
 		return err
 	}
-	j.recalled, err = review.Recall(ctx, j.db, j.pipeline, found)
+	f.recalled, err = review.Recall(ctx, db, f.writer, found)
 	if err != nil {
 		return private{err}
 	}
-	j.decided, err = j.recalled.Findings.Decided(j.recalled.Decisions)
+	f.decided, err = f.recalled.Findings.Decided(f.recalled.Decisions)
 	if err != nil {
 		return private{err}
 	}
@@ -186,10 +198,15 @@ func (j *job) answer(ctx context.Context, text string) error {
 	if j.task.Request == "" {
 		return nil
 	}
+	j.standInForThread()
+	return j.tell(ctx, &drafts.Notice{Verdict: "No draft", Paragraphs: []string{text}})
+}
+
+// standInForThread gives a note something to be about, where no mail could be read.
+func (j *job) standInForThread() {
 	if j.thread == nil {
 		id := cmp.Or(j.task.MessageID, requestName(j.task))
 		j.thread = &thread.Thread{ID: id, Subject: j.task.Subject, Messages: []thread.Message{{ID: id}}}
 		j.anchors = drafts.ThreadOf(j.thread)
 	}
-	return j.tell(ctx, &drafts.Notice{Verdict: "No draft", Paragraphs: []string{text}})
 }

@@ -12,6 +12,8 @@ import (
 	"t2l/verify"
 )
 
+const draftRemoved = "The earlier draft, which you had not touched, has been removed."
+
 // notice returns what the user should be told, or nil.
 func (f *facts) notice(plans []*plan) *drafts.Notice {
 	first, asked := plans[0], f.task.Request != ""
@@ -19,7 +21,7 @@ func (f *facts) notice(plans []*plan) *drafts.Notice {
 	n := &drafts.Notice{Verdict: "No draft", Paragraphs: []string{"There is no new draft for this thread: " + strings.TrimSuffix(first.reason, ".") + "."}}
 	for i, p := range plans {
 		if !p.write && p.keep == nil && len(p.outdated()) > 0 {
-			n.Event = "The earlier draft, which you had not touched, has been removed."
+			n.Event = draftRemoved
 			if i > 0 {
 				n.Event = "The draft that you saved for another party has been removed: " + strings.TrimSuffix(p.reason, ".") + "."
 			}
@@ -60,8 +62,14 @@ func (f *facts) details(p *plan) (paragraphs []string) {
 	if decided, err := f.recalled.Findings.Decided(p.request.Decisions); err == nil {
 		rows = decided.Report.Rows()
 	}
+	accepted := map[string]bool{}
 	for _, row := range rows {
-		if why := whyLeftOut(row, rows, p.request.Drop); why != "" {
+		for _, id := range append([]string{row.Accepts}, row.AlsoAccepts...) {
+			accepted[id] = accepted[id] || row.Ticked
+		}
+	}
+	for _, row := range rows {
+		if why := whyLeftOut(row, accepted[row.ID], p.request.Drop); why != "" {
 			unticked = append(unticked, fmt.Sprintf("- %s: “%s” (row %s)\n  %s", cmp.Or(row.FromName, row.From), row.Quote, row.ID, why))
 		}
 	}
@@ -81,10 +89,7 @@ func (f *facts) details(p *plan) (paragraphs []string) {
 }
 
 // whyLeftOut returns "" for a row that a letter shows: one that is ticked, accepted or replaced.
-func whyLeftOut(row verify.Row, rows []verify.Row, dropped []string) string {
-	isAccepted := slices.ContainsFunc(rows, func(other verify.Row) bool {
-		return other.Ticked && (other.Accepts == row.ID || slices.Contains(other.AlsoAccepts, row.ID))
-	})
+func whyLeftOut(row verify.Row, isAccepted bool, dropped []string) string {
 	switch {
 	case row.Ticked || isAccepted || row.ReplacedBy != "":
 		return ""

@@ -109,6 +109,8 @@ func (f *facts) decide(p *plan) {
 		p.skip("nothing is ticked, which does not show that nothing was agreed")
 	case err != nil:
 		f.refuse(p, err.Error())
+		// Past a limit there may be no row to show that anything is missed.
+		p.tell = p.tell || isFault && fault.Code == "too-large" && f.excludes(f.decided) == ""
 	case len(to)+len(cc) == 0:
 		p.skip("it has nobody else to write to")
 	default:

@@ -6,6 +6,7 @@ import (
 	"crypto/rand"
 	"errors"
 	"log/slog"
+	"path/filepath"
 	"sync"
 	"time"
 
@@ -85,7 +86,11 @@ func (w *watcher) run(watching, finishing context.Context) (err error) {
 	w.dialler = &dialler{dial: w.Dial, stop: stop, failing: func(err error) { w.fail(watching, err) }}
 	// On a first run a failure is more likely a mistake in the settings than an outage.
 	w.dialler.patient.Store(!w.once && !w.scanner.started.IsZero())
-	w.mailbox = remote.NewIMAP(func(context.Context) (*imap.Conn, error) { return w.dialler.connect(watching) })
+	server := remote.NewIMAP(func(context.Context) (*imap.Conn, error) { return w.dialler.connect(watching) })
+	if w.CacheDir != "" {
+		server.Copies = &remote.Cache{Folder: filepath.Join(w.CacheDir, "mail", drafts.Digest(w.Name)), Size: int64(*w.Watch.CacheMB) << 20}
+	}
+	w.mailbox = server
 	w.ledger = &drafts.Ledger{DB: w.db, Mailbox: w.mailbox, Account: w.Name, Owner: w.owner}
 	w.handled = map[place]bool{}
 	var helpers sync.WaitGroup

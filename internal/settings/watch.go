@@ -33,10 +33,13 @@ type Watch struct {
 	Format string `toml:"format"`
 
 	Poll Duration `toml:"poll"`
+	// JobTime bounds the work on one thread, apart from waiting for the mail server.
+	JobTime Duration `toml:"job_time"`
 	// The limits are pointers because zero is a limit too.
 	DraftsPerHour *int `toml:"drafts_per_hour"`
 	CallsPerDay   *int `toml:"calls_per_day"`
 	TokensPerDay  *int `toml:"tokens_per_day"`
+	CacheMB       *int `toml:"cache_mb"`
 }
 
 // ForWatching returns the settings with an account's own laid over them, and with nothing in Watch unset.
@@ -51,6 +54,11 @@ func (s Settings) ForWatching(a Account) (_ Settings, err error) {
 		Template: cmp.Or(own.Template, general.Template), Salutation: cmp.Or(own.Salutation, general.Salutation),
 		Opening: cmp.Or(own.Opening, general.Opening), Invitation: cmp.Or(own.Invitation, general.Invitation), Closing: cmp.Or(own.Closing, general.Closing),
 	}
+	jobTime := 2 * time.Minute
+	if s.Model.Name != "" {
+		jobTime = time.Hour // A slow model may need it on a long thread.
+	}
+	s.Watch.JobTime = cmp.Or(s.Watch.JobTime, Duration{jobTime})
 	s.Watch, err = a.Watch.over(s.Watch)
 	return s, err
 }
@@ -70,6 +78,8 @@ func (w Watch) over(below Watch) (Watch, error) {
 		Form:          strings.ToLower(cmp.Or(w.Form, below.Form, "letter")),
 		Format:        strings.ToLower(strings.TrimPrefix(cmp.Or(w.Format, below.Format, "docx"), ".")),
 		Poll:          cmp.Or(w.Poll, below.Poll, Duration{10 * time.Second}),
+		JobTime:       cmp.Or(w.JobTime, below.JobTime),
+		CacheMB:       cmp.Or(w.CacheMB, below.CacheMB, new(1000)),
 		DraftsPerHour: cmp.Or(w.DraftsPerHour, below.DraftsPerHour, new(60)),
 		CallsPerDay:   cmp.Or(w.CallsPerDay, below.CallsPerDay, new(500)),
 		TokensPerDay:  cmp.Or(w.TokensPerDay, below.TokensPerDay, new(2_000_000)),
@@ -88,6 +98,7 @@ func (w Watch) over(below Watch) (Watch, error) {
 		checkChoice("form", w.Form, "letter", "memo"),
 		checkChoice("format", w.Format, "docx", "pdf", "html", "md"),
 		checkLimit("drafts_per_hour", *w.DraftsPerHour), checkLimit("calls_per_day", *w.CallsPerDay), checkLimit("tokens_per_day", *w.TokensPerDay),
+		checkLimit("cache_mb", *w.CacheMB),
 	)
 }
 

@@ -19,6 +19,18 @@ import (
 // Every folder of the user's is searched but Drafts, Junk, Trash and Notes, and mail flagged as
 // a draft or deleted is left out. A message that is in two folders may come twice.
 func (c *Conn) Thread(ctx context.Context, seeds ...Message) (messages []Message, err error) {
+	return c.ThreadWith(ctx, nil, seeds...)
+}
+
+// Copies holds messages that were downloaded before. Each is known by a Message whose Raw is its header.
+type Copies interface {
+	// Load returns the whole message, or nil.
+	Load(header Message) []byte
+	Keep(header Message, whole []byte)
+}
+
+// ThreadWith is Thread, but downloads only what the copies lack, and adds that to them. They may be nil.
+func (c *Conn) ThreadWith(ctx context.Context, copies Copies, seeds ...Message) (messages []Message, err error) {
 	err = c.do(ctx, "gather the thread", func() error {
 		g, err := c.newGathering()
 		if err != nil {
@@ -28,17 +40,41 @@ func (c *Conn) Thread(ctx context.Context, seeds ...Message) (messages []Message
 		if err != nil {
 			return err
 		}
-		refs := refsOf(g.withoutTwins(slices.Concat(threads...)))
-		messages, err = c.fetchRefs(refs, whole)
-		for i := range messages {
-			messages[i].Sent = g.roles[messages[i].Folder] == Sent
-		}
-		if err == nil && len(messages) < len(refs) {
-			return &refusal{kind: errors.New("some of its mail was moved meanwhile; try again")}
-		}
+		messages, err = c.complete(g.withoutTwins(slices.Concat(threads...)), copies)
 		return err
 	})
 	return messages, err
+}
+
+// complete returns whole the messages of which it is given the headers.
+func (c *Conn) complete(headers []Message, copies Copies) ([]Message, error) {
+	messages := slices.Clone(headers)
+	var lacking []Ref
+	places := map[Ref]int{}
+	for i, m := range headers {
+		messages[i].Raw = nil
+		if copies != nil {
+			messages[i].Raw = copies.Load(m)
+		}
+		if messages[i].Raw == nil {
+			lacking, places[m.Ref] = append(lacking, m.Ref), i
+		}
+	}
+	fetched, err := c.fetchRefs(lacking, whole)
+	if err != nil {
+		return nil, err
+	}
+	for _, m := range fetched {
+		i := places[m.Ref]
+		messages[i].Raw = m.Raw
+		if copies != nil {
+			copies.Keep(headers[i], m.Raw)
+		}
+	}
+	if len(fetched) < len(lacking) {
+		return nil, &refusal{kind: errors.New("some of its mail was moved meanwhile; try again")}
+	}
+	return messages, nil
 }
 
 // gathering finds threads by turns: the server suggests messages that may be related, and the

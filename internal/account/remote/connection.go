@@ -11,6 +11,9 @@ import (
 
 // IMAP is the Mailbox of an IMAP server.
 type IMAP struct {
+	// Copies, unless it is nil, spares Thread from downloading a message twice.
+	Copies imap.Copies
+
 	dial func(context.Context) (*imap.Conn, error)
 	// awaited is the folder's status when Wait last returned.
 	awaited imap.Status

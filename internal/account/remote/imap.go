@@ -119,7 +119,7 @@ func (b *IMAP) Thread(ctx context.Context, seed Message) (messages []Message, ma
 				seeds = there
 			}
 		}
-		return conn.Thread(ctx, seeds...)
+		return conn.ThreadWith(ctx, b.Copies, seeds...)
 	})
 	for _, m := range found {
 		messages = append(messages, messageOf(m))

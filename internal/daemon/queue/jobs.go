@@ -92,9 +92,9 @@ func describe(row *rivertype.JobRow) (Job, error) {
 	switch reason := metadata.Last.Reason; {
 	case row.State == rivertype.JobStateRunning:
 		job.State = Running
-	case row.State == rivertype.JobStateCancelled:
+	case row.State == rivertype.JobStateCancelled && !metadata.Last.Final:
 		job.State, job.Reason, job.Stopped = Unknown, reason, *row.FinalizedAt
-	case row.State == rivertype.JobStateDiscarded:
+	case row.State == rivertype.JobStateCancelled, row.State == rivertype.JobStateDiscarded:
 		job.State, job.Reason, job.Stopped = Failed, cmp.Or(reason, "t2l broke down each time that it tried"), *row.FinalizedAt
 	case reason == "" || row.State == rivertype.JobStateAvailable && !row.ScheduledAt.After(time.Now()):
 		job.State = Queued

@@ -25,8 +25,8 @@ import (
 const (
 	// Attempts is how often a job is tried before it stops as failed. The pauses add up to about six hours.
 	Attempts = 9
-	// longestJob leaves room for a slow model on a long thread.
-	longestJob = time.Hour
+	// longestJob is a last resort. The daemon holds a job to the time that the user allows.
+	longestJob = 6 * time.Hour
 	forever    = -1
 )
 

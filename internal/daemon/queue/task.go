@@ -66,7 +66,7 @@ type Attempt struct {
 	Last bool
 }
 
-// Handler carries out an attempt. An error counts as a failed attempt, unless it is a *Pause or matches ErrUnknown.
+// Handler carries out an attempt. An error counts as a failed attempt, unless it is a *Pause, is Final or matches ErrUnknown.
 type Handler func(context.Context, Attempt) error
 
 // ErrUnknown stops a job until a person settles it.
@@ -83,10 +83,16 @@ type Pause struct {
 func (p *Pause) Error() string { return p.Cause.Error() }
 func (p *Pause) Unwrap() error { return p.Cause }
 
+// Final fails a job with no further attempt.
+type Final struct{ Cause error }
+
+func (f Final) Error() string { return f.Cause.Error() }
+
 // lastResult is what a job's metadata says of its latest attempt.
 type lastResult struct {
 	Reason string `json:"reason,omitempty"`
 	Limit  bool   `json:"limit,omitempty"`
+	Final  bool   `json:"final,omitempty"`
 }
 
 type worker struct {
@@ -100,13 +106,14 @@ func (w *worker) Work(ctx context.Context, job *river.Job[Task]) error {
 		return nil
 	}
 	pause, paused := errors.AsType[*Pause](err)
-	if err := river.MetadataSet(ctx, "t2l", lastResult{Reason: err.Error(), Limit: paused && pause.Limit}); err != nil {
+	final := errors.As(err, new(Final))
+	if err := river.MetadataSet(ctx, "t2l", lastResult{Reason: err.Error(), Limit: paused && pause.Limit, Final: final}); err != nil {
 		return err
 	}
 	switch {
 	case paused:
 		return river.JobSnooze(max(pause.For, 0))
-	case errors.Is(err, ErrUnknown):
+	case final, errors.Is(err, ErrUnknown):
 		return river.JobCancel(err)
 	}
 	return err

@@ -1,7 +1,10 @@
 package prose
 
 import (
+	"index/suffixarray"
+	"slices"
 	"strings"
+	"sync"
 	"unicode"
 	"unicode/utf8"
 
@@ -25,12 +28,38 @@ type Index struct {
 	normal string
 	// offsets maps each byte of normal, and its end, to a position in text.
 	offsets []int32
+	// suffixes is made for a long text, in which there may be as many quotes to find as sentences.
+	suffixes func() *suffixarray.Index
 }
+
+// longText is the size, in bytes, from which sorting a text's suffixes pays.
+const longText = 16 << 10
 
 // NewIndex prepares text for Find.
 func NewIndex(text string) Index {
 	normal, offsets := normalise(text, true)
-	return Index{normal, offsets}
+	return Index{normal, offsets, sync.OnceValue(func() *suffixarray.Index { return suffixarray.New([]byte(normal)) })}
+}
+
+// next returns a function that gives the first place of quote from a position on, or -1.
+func (x Index) next(quote string) func(from int) int {
+	// A quote that stands in more places than this is soon found by reading on.
+	const rare = 20
+	if len(x.normal) >= longText {
+		if starts := x.suffixes().Lookup([]byte(quote), rare+1); len(starts) <= rare {
+			slices.Sort(starts)
+			return func(from int) int {
+				i, _ := slices.BinarySearch(starts, from)
+				return append(starts, -1)[i]
+			}
+		}
+	}
+	return func(from int) int {
+		if i := strings.Index(x.normal[from:], quote); i >= 0 {
+			return from + i
+		}
+		return -1
+	}
 }
 
 // Find returns up to limit places where quote stands in the text, starting at the start of a word.
@@ -38,12 +67,12 @@ func (x Index) Find(quote string, limit int) []Span {
 	quote = Normalise(quote)
 	first, _ := utf8.DecodeRuneInString(quote)
 	var places []Span
+	next := x.next(quote)
 	for from := 0; quote != "" && len(places) < limit; {
-		i := strings.Index(x.normal[from:], quote)
-		if i < 0 {
+		start := next(from)
+		if start < 0 {
 			break
 		}
-		start := from + i
 		before, _ := utf8.DecodeLastRuneInString(x.normal[:start])
 		if pattern.IsWordRune(first) && pattern.IsWordRune(before) {
 			from = start + 1

@@ -1,6 +1,7 @@
 package prose
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
@@ -123,4 +124,14 @@ func FuzzSplitting(f *testing.F) {
 			}
 		}
 	})
+}
+
+func TestALongTextIsSearchedAsAShortOneIs(t *testing.T) {
+	const text = "We will not ship. Reship? We will  ship, and ship “soon”."
+	padded := NewIndex(text + strings.Repeat(" and so on", longText))
+	for _, quote := range []string{"ship", "We will ship", `"soon"`, "eship", "absent", ""} {
+		if got, want := padded.Find(quote, 9), NewIndex(text).Find(quote, 9); !slices.Equal(got, want) {
+			t.Errorf("%q is at %v, want %v", quote, got, want)
+		}
+	}
 }
