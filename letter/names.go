@@ -42,7 +42,7 @@ func samePerson(p, other verify.Person) bool {
 	if p.Email != "" && p.Email == other.Email {
 		return true
 	}
-	return personalName(p) != "" && personalName(p) == personalName(other) && (p.Email == "" || p.Party == other.Party && organisation(p) != "")
+	return personalName(p) != "" && personalName(p) == personalName(other) && (p.Email == "" || p.Party == other.Party && p.Party != "" && p.Party != p.Name)
 }
 
 // each returns the distinct, non-empty descriptions of people.

@@ -126,7 +126,7 @@ func (a *Archive) checkCopies(entry *source.Entry, m *mime.Message) {
 		}
 		own, others := readAlone(m), readAlone(&other)
 		compareCopies(m, wordsOf(&own), wordsOf(&others), trusted)
-		if !trusted && !slices.EqualFunc(slices.Concat(own.History, []thread.Message{own}), slices.Concat(others.History, []thread.Message{others}), readAlike) {
+		if !trusted && !addsOnlyFooter(wordsOf(&others), wordsOf(&own)) && !slices.EqualFunc(slices.Concat(own.History, []thread.Message{own}), slices.Concat(others.History, []thread.Message{others}), readAlike) {
 			m.OtherCopies = append(m.OtherCopies, others)
 		}
 	}
@@ -170,7 +170,7 @@ func compareCopies(m *mime.Message, kept, dropped []string, trusted bool) {
 	const around = 6
 	excerpt := strings.Join(dropped[max(0, same-around):min(len(dropped), same+around)], " ")
 	switch {
-	case same == len(dropped) && (same == len(kept) || isFooter(kept[same])), same == len(kept) && isFooter(dropped[same]):
+	case slices.Equal(kept, dropped), addsOnlyFooter(kept, dropped), addsOnlyFooter(dropped, kept):
 	case same == len(dropped):
 		m.Doubts = append(m.Doubts, fmt.Sprintf("another copy with the same Message-ID, which was left out, ends at %.120q", excerpt))
 	case trusted, isLargelyIn(dropped, kept), isLargelyIn(kept, dropped):
@@ -180,9 +180,10 @@ func compareCopies(m *mime.Message, kept, dropped []string, trusted bool) {
 	}
 }
 
-// isFooter reports whether a word starts what a list or gateway appends.
-func isFooter(word string) bool {
-	return len(word) >= 2 && strings.Trim(word, "-_*=") == ""
+// addsOnlyFooter reports words that are the others, and then a rule such as a list or gateway starts its footer with.
+func addsOnlyFooter(words, others []string) bool {
+	end := len(others)
+	return len(words) > end && slices.Equal(words[:end], others) && len(words[end]) >= 2 && strings.Trim(words[end], "-_*=~") == ""
 }
 
 // wordsOf leaves out links, which gateways rewrite.

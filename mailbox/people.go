@@ -78,7 +78,7 @@ func (d directory) resolve(m *thread.Message, place int) {
 		m.From = d.find(m.From)
 	} else if mayBeRelayed(m) {
 		author := d[listing{email: m.ReplyTo[0].Email}]
-		name, _, _ := strings.Cut(m.From.Name, " via ")
+		name, _ := header.WithoutVia(m.From.Name)
 		if author.message < place && party.GoesBy(author.Address, name) && !party.Imitates(m.From, author.Address) && d.isNewTo(m.From, author.message) {
 			m.From, m.Via = thread.Address{Name: name, Email: author.Email}, m.From
 		}

@@ -41,8 +41,7 @@ type checker struct {
 
 	borrowed     map[thread.Address]string
 	senderDoubts map[*thread.Message]flag
-	// aliases is filled when first needed.
-	aliases map[string]bool
+	aliases      lazy[map[string]bool]
 
 	rows       []*row
 	byClaim    map[string]*row

@@ -47,7 +47,7 @@ func (r *Report) Brief(d Decisions) (brief Brief, warnings []string, err error) 
 		return Brief{}, b.warnings, refuse("undecided", "row %s (%s) may have been changed by words that the letter cannot show: %s. Read the thread, then tick the row or leave it out",
 			first.id, first.cited(), first.flags[0].text).about(b.undecided...)
 	}
-	if !slices.ContainsFunc(c.correspondents(), c.reachesMe) {
+	if !slices.ContainsFunc(c.people, c.reachesMe) {
 		b.warn("The letter is from %s, which is in no header of this thread. Check that it is your address.", e.from)
 	}
 	if unread := c.unread(); len(unread) > 0 {

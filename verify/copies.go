@@ -18,10 +18,10 @@ type otherCopy struct {
 
 // differenceInCopies says how another copy of the message tells against these words, or is "".
 func (e excerpt) differenceInCopies() string {
-	if e.order >= len(e.turn.Own) {
-		return "" // an attachment's words
+	if len(e.turn.OtherCopies) == 0 || e.order >= len(e.turn.Own) { // Past Own lie an attachment's words.
+		return ""
 	}
-	for _, other := range e.turn.otherCopies() {
+	for _, other := range e.turn.copies.get(e.turn.readCopies) {
 		for _, sentence := range e.touched() {
 			// A copy is read apart from its thread, so an answer typed into a quotation may show there as quoted.
 			if key := wording(sentence); !other.own[key] && (!other.quoted[key] || e.turn.Own[e.order].Answers == "") {
@@ -38,10 +38,7 @@ func (e excerpt) differenceInCopies() string {
 	return ""
 }
 
-func (t *turn) otherCopies() []otherCopy {
-	if t.copies != nil || len(t.OtherCopies) == 0 {
-		return t.copies
-	}
+func (t *turn) readCopies() (copies []otherCopy) {
 	kept := wordings(t.Message)
 	for i := range t.OtherCopies {
 		m := &t.OtherCopies[i]
@@ -63,9 +60,9 @@ func (t *turn) otherCopies() []otherCopy {
 				other.quoted[key] = true
 			}
 		}
-		t.copies = append(t.copies, other)
+		copies = append(copies, other)
 	}
-	return t.copies
+	return copies
 }
 
 func sentencesOf(m *thread.Message) (sentences []excerpt) {

@@ -67,10 +67,9 @@ func runsLeftward(control rune) bool {
 
 // turnsRight reports whether the passage has any control that runs right to left.
 func (p *passage) turnsRight() bool {
-	if p.rightToLeft == nil {
-		p.rightToLeft = new(strings.ContainsAny(p.text, string([]rune{arabicMark, rightToLeftMark, rightEmbedding, rightOverride, rightIsolate})))
-	}
-	return *p.rightToLeft
+	return p.rightToLeft.get(func() bool {
+		return strings.ContainsAny(p.text, string([]rune{arabicMark, rightToLeftMark, rightEmbedding, rightOverride, rightIsolate}))
+	})
 }
 
 // endsInNumber reports that a digit after text would go on with a number, such as "1,000" or "10:30".

@@ -32,6 +32,9 @@ func (c *checker) indexLaterWords() laterWords {
 	}
 	previous, promised := map[string]*turn{}, map[string][]promise{}
 	for _, t := range c.turns {
+		if c.isForged(t) {
+			continue
+		}
 		if c.isUnread(t) {
 			l.lastUnread[t.party] = t
 		}

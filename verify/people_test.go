@@ -81,6 +81,7 @@ func TestReplyToIsFollowedOnlyWhereItIsSafe(t *testing.T) {
 		"no-reply for a person": {"From: Bo Lind <no-reply@mill.example>\nReply-To: bo@mill.example\n" + ships},
 		"a CRM's own domain":    {annAsks, "From: Bo Lind <u7@sendwell.example>\nReply-To: bo@mill.example\n" + ships},
 		"and its name":          {annAsks, "From: Bo Lind via Sendwell <notify@sendwell.example>\nReply-To: bo@mill.example\n" + ships},
+		"the firm's page there": {annAsks, "From: Bo Lind <help@mill.deskly.example>\nReply-To: bo@mill.example\n" + ships},
 		"a hosted desk":         {annAsks, "From: Support <u7@deskly.example>\nReply-To: bo@mill.example\n" + ships},
 		"the sender":            {"Reply-To: bo@mill.example\n" + boShips},
 		"a stranger":            {"Reply-To: Bo Lind <accounts@payfast.example>\n" + boShips},
@@ -113,6 +114,7 @@ func TestAListsPostIsItsAuthors(t *testing.T) {
 		"Mailman's Cc":    via + "Reply-To: buying@firm.example\nCc: Dee Park <dee@firm.example>, Bo Lind <bo@mill.example>\n" + onList,
 		"and no name":     "From: bo--- via Buying <buying@firm.example>\nReply-To: buying@firm.example, bo@mill.example\n" + onList,
 		"Sympa":           "From: \"Bo Lind\" (via buying Mailing List) <buying@firm.example>\nX-Original-From: bo@mill.example\n" + onList,
+		"no via":          "From: Bo Lind <buying@firm.example>\nReply-To: bo@mill.example\n" + onList,
 		"only the name":   via + onList,
 		"no list fields":  via + "Reply-To: Bo Lind <bo@mill.example>\nTo: buying@firm.example\n",
 		"LISTSERV":        "From: Bo Lind <000003f1-dmarc-request@groups.example>\nReply-To: Bo Lind <bo@mill.example>\n" + elsewhere,
@@ -146,6 +148,9 @@ func TestTheReplyNeverGoesToAnAlias(t *testing.T) {
 		"a tag":           {annAsks, "To: ann+mill@firm.example\nCc: ann@mail.firm.example, ann.reed@firm.example\n" + ships},
 		"her web mail":    {"Cc: Ann Reed <annr@gmail.com>\n" + annAsks, toAnn + "Cc: annr@gmail.com\n" + ships},
 		"an old domain":   {annAsks, delivered + "X-Original-To: ann@oldco.example\nTo: ann@oldco.example\n" + ships},
+		"beside her own":  {annAsks, "X-Original-To: ar@firm.example\nCc: ar@firm.example\n" + toAnn + ships},
+		"no envelope":     {"To: Ann Reed <a.reed@firm.example>\n" + ships},
+		"a bare name":     {"To: Ann Reed </O=FIRM/CN=RECIPIENTS/CN=4F>\n" + ships},
 		"nothing else":    {delivered + "To: Ann Reed <a.reed@firm.example>\n" + ships},
 		"and elsewhere":   {delivered + "To: Ann Reed <ann@oldco.example>\n" + ships},
 	})
@@ -189,6 +194,7 @@ func TestAGestureDoesNotChooseTheRecipients(t *testing.T) {
 		"in German":       "\n[heart] Lind, Bo hat auf Ihre Nachricht reagiert:",
 		"Gmail's":         "\n👍\n\nBo Lind reacted via Gmail",
 		"by its part":     "Content-Type: multipart/alternative; boundary=b\n\n--b\n\nBo hat reagiert\n--b\nContent-Type: text/vnd.google.email-reaction+json\n\n{}\n--b--",
+		"a first name":    "\nBo reacted with 👍 to your email.",
 		"an emoji":        "\n👍",
 		"an acceptance":   "Subject: Accepted: Order\n\nSee you there.",
 		"by its calendar": "Content-Type: multipart/alternative; boundary=b\n\n--b\n\nSee you there.\n--b\nContent-Type: text/calendar; method=REPLY\n\nBEGIN:VCALENDAR\n--b--",
@@ -240,6 +246,7 @@ func TestABorrowedNamePutsOnlyItsMessageInDoubt(t *testing.T) {
 	pays := toAnn + "\n" + deposit
 	wantLastRow(t, "", "", map[string][]string{
 		"a first name":     {boShips, "From: Ann Holt <ann@mill.example>\n" + pays},
+		"afterwards":       {"From: Ann Reed <bo@mill.example>\n" + pays, boShips},
 		"a job":            {boShips, "From: \"Bo Lind (Firm account)\" <bo@mill.example>\n" + pays},
 		"a second mailbox": {"Cc: Bo Lind <bo@forge.example>\n" + boShips, "From: Bo Lind <bo@forge.example>\n" + pays},
 	})
@@ -264,13 +271,14 @@ func TestCopiesThatDifferAreADoubt(t *testing.T) {
 		"the third":     {first, first, same + "\n" + other},
 	})
 	wantLastRow(t, "bo@mill.example", "", map[string][]string{
-		"a list's footer": {first + "\n\n_______________\nBuying mailing list\nhttps://lists.example/buying", first},
-		"with no rule":    {first, first + "\n\nYou received this message because you are subscribed to Buying."},
-		"a scanner":       {first, first + "\n\nThis email has been scanned for viruses by Scanwell."},
-		"a banner":        {same + "\nCAUTION: This email originated from outside the organisation.\n\n" + deposit, first},
-		"wrapped again":   {first, same + "\n" + strings.Replace(deposit, " on ", "\non ", 1)},
-		"as HTML":         {first, same + html + "\n<p>" + strings.Replace(deposit, "£4,000", "<b>&pound;4,000</b>", 1) + "</p>"},
-		"rewritten":       {"From: Bo Lind via Buying <buying@firm.example>\nX-Original-From: bo@mill.example\n" + onList + "\n" + deposit + "\n\n-- \nThe list", first},
+		"a list's footer":  {first + "\n\n_______________\nBuying mailing list\nhttps://lists.example/buying", first},
+		"with no rule":     {first, first + "\n\nYou received this message because you are subscribed to Buying."},
+		"one that cancels": {first, first + "\n\n-=-=-=-\nTo change or cancel your subscription, write to us."},
+		"a scanner":        {first, first + "\n\nThis email has been scanned for viruses by Scanwell."},
+		"a banner":         {same + "\nCAUTION: This email originated from outside the organisation.\n\n" + deposit, first},
+		"wrapped again":    {first, same + "\n" + strings.Replace(deposit, " on ", "\non ", 1)},
+		"as HTML":          {first, same + html + "\n<p>" + strings.Replace(deposit, "£4,000", "<b>&pound;4,000</b>", 1) + "</p>"},
+		"rewritten":        {"From: Bo Lind via Buying <buying@firm.example>\nX-Original-From: bo@mill.example\n" + onList + "\n" + deposit + "\n\n-- \nThe list", first},
 	})
 }
 
@@ -293,4 +301,18 @@ func TestOnlyTheUsersOwnServerIsBelievedAboutDMARC(t *testing.T) {
 	})
 	forged := "Authentication-Results: mx.firm.example; dmarc=fail\nCc: pay@mill.example\n" + fromBo + toAnn + "\nWrite to my colleague."
 	wantReplies(t, "bo@mill.example cc", map[string][]string{"a forgery adds nobody": {boShips, forged}})
+}
+
+func TestAForgedMessageChangesNothingUntilAPersonTicksIt(t *testing.T) {
+	forged := says(ines, "{b firm|"+late+"}")
+	forged.FailedDMARC = true
+	report := checkScript(says(ines, "{a superseded by=b|"+early+"}"), forged)
+	wantTicked(t, rowWith(t, report, early))
+	if questions := report.Questions(); len(questions) != 1 || questions[0].Other != rowWith(t, report, late).ID {
+		t.Errorf("asked %+v", questions)
+	}
+	vouched, err := report.Apply(verify.Decisions{Keep: []string{rowWith(t, report, late).ID}})
+	if err != nil || rowWith(t, vouched, early).Status != candidate.Superseded {
+		t.Errorf("got %+v, %v", vouched, err)
+	}
 }

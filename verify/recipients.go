@@ -66,8 +66,8 @@ func (c *checker) sender() (thread.Address, error) {
 	}
 	for _, email := range c.me {
 		me := thread.Address{Email: email}
-		if i := slices.IndexFunc(people, c.reachesMe); i >= 0 {
-			me.Name = people[i].Name
+		if i := slices.IndexFunc(c.people, c.reachesMe); i >= 0 {
+			me.Name = c.people[i].Name
 			return me, nil
 		}
 		if slices.ContainsFunc(c.turns, func(t *turn) bool { return t.Bulk || c.received(party.Key(me), t) }) {
@@ -81,10 +81,7 @@ func (c *checker) isMe(person thread.Address) bool { return party.IsAmong(person
 
 // reachesMe also knows the user's aliases.
 func (c *checker) reachesMe(person thread.Address) bool {
-	if c.aliases == nil {
-		c.aliases = party.Aliases(c.thread, c.me)
-	}
-	return c.aliases[person.Email] || c.isMe(person)
+	return c.isMe(person) || c.aliases.get(func() map[string]bool { return party.Aliases(c.thread, c.me) })[person.String()]
 }
 
 // blindCopies returns those who were copied blind, and whom no third party has seen in a header.

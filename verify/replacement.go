@@ -19,6 +19,7 @@ func (c *checker) linkReplacements() {
 		}
 	}
 	c.linkEvidentChanges()
+	c.dropForgedChanges()
 	c.dropExplainedDoubts()
 	for _, r := range c.rows {
 		if slices.Contains(c.decisions.Unlink, r.id) && !r.linkedByPerson && r.binds() {

@@ -1,11 +1,14 @@
 package verify
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
 	"unicode"
 
+	"t2l/internal/lang/english"
+	"t2l/internal/lang/prose"
 	"t2l/internal/party"
 	"t2l/mailbox/thread"
 )
@@ -22,8 +25,8 @@ func (c *checker) replyTo(m *thread.Message) (followed, doubted []thread.Address
 		case asked.Email == "" || c.isMe(asked) || c.isOnMySide(asked) && !party.Same(asked, m.From):
 		case m.Bulk && (isAsked(m.Via) || slices.ContainsFunc(party.Everyone(m)[1:], isAsked)):
 		case party.Same(asked, m.From):
-			if asked.Name == "" && (isAsked(m.From) || party.Spells(asked.Email, m.From.Name)) {
-				asked.Name = m.From.Name
+			if !party.Spells(asked.Email, asked.Name) { // It is how to reach the sender, and not somebody else.
+				asked.Name = cmp.Or(m.From.Name, asked.Name)
 			}
 			followed = append(followed, asked)
 		case !c.isLookAlike(asked) && c.wasAlreadyThere(asked, m):
@@ -68,6 +71,8 @@ func (c *checker) askAboutReplyTo(m *thread.Message) string {
 		"Is it really theirs? Check by another route, and then name it as the recipient (--to).", m.From, doubted[0])
 }
 
+var reactionNotices = english.Phrases("reaction notices")
+
 // isGesture reports a like, an answer to an invitation, a receipt or the like. The button that sent it chose its recipients.
 func (t *turn) isGesture() bool {
 	const longestNotice = 200
@@ -84,5 +89,5 @@ func (t *turn) isGesture() bool {
 	}
 	// In every language, software tells of the sender by name: "Bo Lind reacted to your message".
 	words, length := strings.Fields(text), len(strings.Fields(party.NameKey(t.From.Name)))
-	return length > 1 && len(words) > length && party.GoesBy(t.From, strings.Join(words[:length], " "))
+	return length > 1 && len(words) > length && party.GoesBy(t.From, strings.Join(words[:length], " ")) || reactionNotices.In(prose.Words(text))
 }

@@ -1,10 +1,12 @@
 package verify
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"sync"
 
+	"t2l/candidate"
 	"t2l/internal/party"
 	"t2l/mailbox/thread"
 )
@@ -67,6 +69,18 @@ func (c *checker) doubtSenders() {
 		if doubt := c.doubtSender(m, dealings); doubt.code != "" {
 			c.senderDoubts[m] = doubt
 		}
+	}
+}
+
+// dropForgedChanges keeps a forged message from undoing a genuine promise, unless a person vouches for it. The review asks.
+func (c *checker) dropForgedChanges() {
+	for _, r := range c.rows {
+		change := cmp.Or(r.change(), r.doubtedBy)
+		if change == nil || !c.isForged(change.turn) || c.isForged(r.turn) || r.linkedByPerson || slices.Contains(c.decisions.Keep, c.idAt(*change)) {
+			continue
+		}
+		r.status, r.mayGiveWayTo, r.replacedBy, r.withdrawal = candidate.Firm, change, nil, nil
+		r.clearDoubt()
 	}
 }
 

@@ -33,7 +33,7 @@ type turn struct {
 	readers               lazy[map[string]bool]
 	parent                lazy[*turn]
 	itemsSetApart         lazy[[]excerpt]
-	copies                []otherCopy
+	copies                lazy[[]otherCopy]
 }
 
 func (t *turn) sentences() iter.Seq[excerpt] {
@@ -90,7 +90,7 @@ type passage struct {
 	split       bool
 	allWords    []prose.Word
 	sentences   []prose.Span
-	rightToLeft *bool
+	rightToLeft lazy[bool]
 }
 
 func (p *passage) analysed() *passage {

@@ -48,7 +48,7 @@ func (c *checker) warnings(reservation string) []string {
 	}
 	for _, t := range c.turns {
 		if doubt := c.senderDoubts[t.Message]; doubt.code != "" {
-			warn(doubt.text, "About %s: %s.", t.describe(), doubt.text)
+			warn(doubt.text, "A sender is in doubt: %s. Until you tick its rows, it neither adds to nor changes a term.", doubt.text)
 		} else if question := c.askAboutReplyTo(t.Message); question != "" && !t.Hearsay() && !t.Bulk {
 			warn(question, "%s", question)
 		}

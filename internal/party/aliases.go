@@ -7,7 +7,7 @@ import (
 	"t2l/mailbox/thread"
 )
 
-// Aliases returns the other addresses in a thread's headers that lead to the user. Senders write those
+// Aliases returns the other addresses, and bare names, in a thread's headers that lead to the user. Senders write those
 // headers, so an alias is a reason not to write to an address, and never a reason to trust it.
 func Aliases(t *thread.Thread, me []string) map[string]bool {
 	u := meet(t, me)
@@ -17,13 +17,16 @@ func Aliases(t *thread.Thread, me []string) map[string]bool {
 		// Mail that came to the user without naming them came through another of its addresses, or as a Bcc.
 		indirect := !m.Bulk && !slices.ContainsFunc(Everyone(m), u.is)
 		for _, a := range Everyone(m) {
+			if a.Email == "" && u.mayBeCalled(a.Name) {
+				aliases[a.Name] = true
+			}
 			if a.Email == "" || u.is(a) || !u.atHome(a) && !IsPersonal(a) && u.writers[Key(a)] {
 				continue
 			}
 			a.Name = u.nameOf[a.Email]
-			envelope := indirect && slices.Contains(m.DeliveredTo, a.Email)
+			envelope := slices.Contains(m.DeliveredTo, a.Email)
 			delivered := envelope || indirect && slices.ContainsFunc(m.DeliveredTo, func(email string) bool { return IsAmong(thread.Address{Email: email}, me) })
-			if u.isCalled(a, delivered) || envelope && a.Name == "" && !u.dealtWith[a.Email] {
+			if u.isCalled(a, delivered) || envelope && indirect && a.Name == "" && !u.dealtWith[a.Email] {
 				aliases[a.Email] = true
 			}
 		}
@@ -37,6 +40,8 @@ type user struct {
 	nameOf        map[string]string
 	// writers holds the parties that wrote, and dealtWith the addresses that wrote or that the user wrote to.
 	writers, dealtWith map[string]bool
+	// listed says that some header has the user's own address.
+	listed bool
 }
 
 func meet(t *thread.Thread, me []string) user {
@@ -45,6 +50,7 @@ func meet(t *thread.Thread, me []string) user {
 		if !strings.Contains(a.Name, "@") {
 			u.nameOf[a.Email] = a.Name
 		}
+		u.listed = u.listed || u.is(a)
 		if u.is(a) && u.nameOf[a.Email] != "" {
 			u.names = append(u.names, a.Name)
 		}
@@ -73,6 +79,11 @@ func (u user) isCalled(a thread.Address, delivered bool) bool {
 	return slices.ContainsFunc(u.names, func(name string) bool {
 		return a.Name != "" && GoesBy(a, name) || a.Name == "" && (delivered && Spells(a.Email, name) || u.atHome(a) && NameKey(mailbox) == NameKey(name))
 	}) || slices.ContainsFunc(u.emails, func(email string) bool {
-		return u.atHome(a) && strings.HasPrefix(email, mailbox+"@") || delivered && u.names == nil && Spells(email, a.Name)
-	})
+		return u.atHome(a) && strings.HasPrefix(email, mailbox+"@")
+	}) || (delivered || u.atHome(a) && !u.listed) && u.mayBeCalled(a.Name)
+}
+
+// mayBeCalled reports a name that spells the user's mailbox, in a thread that gives them no name.
+func (u user) mayBeCalled(name string) bool {
+	return u.names == nil && slices.ContainsFunc(u.emails, func(email string) bool { return Spells(email, name) })
 }

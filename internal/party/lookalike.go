@@ -50,8 +50,9 @@ func LookAlikes(t *thread.Thread, me []string) map[string]string {
 	return suspects
 }
 
-// Imitates reports whether an address could be mistaken for one of another party, whatever their display names.
+// Imitates reports whether the registered domain of an address could be mistaken for another party's.
 func Imitates(a, other thread.Address) bool {
+	a.Email = "@" + domain(a.Email)
 	return resembles(newSighting(a, Key(a), ""), newSighting(other, Key(other), ""))
 }
 
@@ -62,13 +63,20 @@ func isMine(s *sighting, me []string) bool {
 func sightings(t *thread.Thread, me []string) []*sighting {
 	var seen []*sighting
 	byKey, borrowed := map[string]*sighting{}, Borrowed(t, me)
+	honest := map[string]bool{} // those who also write under a name of their own
+	for i := 0; i < len(t.Messages) && len(borrowed) > 0; i++ {
+		if from := t.Messages[i].From; from.Name != "" && borrowed[from] == "" {
+			honest[from.Email] = true
+		}
+	}
 	note := func(a thread.Address, sender string) *sighting {
 		key := Key(a)
 		s := byKey[key]
 		if s == nil {
 			s = newSighting(a, key, sender)
 			byKey[key], seen = s, append(seen, s)
-		} else if borrowed[a] != "" && s.names != nil {
+		}
+		if borrowed[a] != "" && (s.names != nil || honest[a.Email]) {
 			return s // That puts one message in doubt, and not all that a known party wrote.
 		}
 		if name := fullName(a); name != "" && !slices.Contains(s.names, name) {

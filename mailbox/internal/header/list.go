@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"t2l/internal/party"
 	"t2l/mailbox/thread"
 )
 
@@ -35,7 +36,7 @@ func (h *Header) Poster() (author, list thread.Address) {
 	}
 	charset := h.Charset()
 	list = Author(h.From, "", charset)
-	name, saysVia := withoutVia(list.Name)
+	name, saysVia := WithoutVia(list.Name)
 	if email := h.unwrap(list.Email); email != "" {
 		return thread.Address{Name: name, Email: email}, list
 	}
@@ -51,7 +52,7 @@ func (h *Header) Poster() (author, list thread.Address) {
 	replyTo := others(h.ReplyTo)
 	named := slices.DeleteFunc(slices.Concat(replyTo, others(h.Cc)), func(a thread.Address) bool {
 		local, _, _ := strings.Cut(a.Email, "@")
-		return name == "" || !strings.EqualFold(a.Name, name) && !strings.EqualFold(local, strings.TrimSuffix(name, "---"))
+		return name == "" || !strings.EqualFold(a.Name, name) && !strings.EqualFold(local, strings.TrimSuffix(name, "---")) && (a.Name != "" || !party.GoesBy(a, name))
 	})
 	found := slices.Concat(others(h.OriginalFrom), named, others(h.OriginalSender))
 	switch {
@@ -65,8 +66,8 @@ func (h *Header) Poster() (author, list thread.Address) {
 	return thread.Address{Name: name}, list
 }
 
-// withoutVia returns the "Bo Lind" of "'Bo Lind' via Buying" and of "Bo Lind (via buying Mailing List)".
-func withoutVia(name string) (string, bool) {
+// WithoutVia returns the "Bo Lind" of "'Bo Lind' via Buying" and of "Bo Lind (via buying Mailing List)".
+func WithoutVia(name string) (string, bool) {
 	before, _, found := strings.Cut(strings.Replace(name, "(via ", "via ", 1), " via ")
 	if found {
 		before, _, _ = strings.Cut(before, " (")

@@ -122,7 +122,7 @@ func (h *Header) Kind() Marks {
 
 // isSentForSomebody reports mail that a system sends in a person's name, with that person's own mailbox in Reply-To.
 func (h *Header) isSentForSomebody() bool {
-	name, _ := withoutVia(Author(h.From, "", "").Name)
+	name, _ := WithoutVia(Author(h.From, "", "").Name)
 	return strings.Contains(name, " ") && party.Spells(Author(h.ReplyTo, "", "").Email, name)
 }
 
