@@ -124,6 +124,7 @@ func (c *checker) addTurn(m, carrier *thread.Message) {
 	for i, own := range m.Own {
 		t.passages = append(t.passages, &passage{turn: t, order: i, text: own.Text})
 	}
+	t.placeUnsure()
 	c.turns, c.byParty[t.party] = append(c.turns, t), append(c.byParty[t.party], t)
 }
 

@@ -176,6 +176,7 @@ func (b *compiler) visible(whole *term, ticked map[*row]bool) *term {
 	t.steps = keep(whole.steps, func(s step) bool {
 		return b.mayShow(s.turn) || ticked[s.row] || s.row != nil && s.row == t.proposal && ticked[t.head]
 	})
+	t.steps = b.withoutUnsure(&t)
 	if t.held != nil && !b.mayShow(t.held.turn) {
 		t.held = nil
 	}
@@ -245,13 +246,13 @@ func (b *compiler) openPoints(terms []*term) []Item {
 	}
 	var open []Item
 	for _, r := range b.rows {
-		withdrawn := r.withdrawal != nil && b.mayShow(r.withdrawal.turn)
+		withdrawn := r.withdrawal != nil && b.mayShow(r.withdrawal.turn) && !r.withdrawal.isUnsure()
 		pending := r.status == candidate.Hedged || r.status == candidate.Proposed
 		if !pending && !withdrawn || told[r] || r.ticked || r.dropped || r.planted || !b.mayShow(r.turn) || b.isSettled(r) {
 			continue
 		}
 		item := b.item(r)
-		if item.Accepts != nil && !b.mayShow(r.proposal().turn) {
+		if item.Accepts != nil && (!b.mayShow(r.proposal().turn) || r.proposal().isUnsure()) {
 			item.Accepts = nil
 		}
 		if withdrawn {

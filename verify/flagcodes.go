@@ -28,6 +28,7 @@ const (
 	flagUnknownSender  flagCode = "unknown-sender"
 	flagAutomatic      flagCode = "automatic"
 	flagInstructions   flagCode = "instructions"
+	flagUnseen         flagCode = "maybe-hidden"
 	flagLanguage       flagCode = "language"
 	flagAcceptsNone    flagCode = "accepts-nothing"
 	flagAcceptsQuoted  flagCode = "accepts-quoted"

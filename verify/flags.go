@@ -18,6 +18,7 @@ func (c *checker) raiseFlags() {
 	later := c.indexLaterWords()
 	for _, r := range c.rows {
 		c.flagSource(r)
+		r.flagUnsure()
 		if !r.binds() {
 			continue
 		}

@@ -85,6 +85,8 @@ type passage struct {
 	turn  *turn
 	order int
 	text  string
+	// unsure is where its words may not have been visible, in order.
+	unsure []prose.Span
 
 	index       *prose.Index
 	split       bool

@@ -39,6 +39,7 @@ type message struct {
 	Subject    string    `json:"subject,omitempty"`
 	References []string  `json:"references,omitempty"`
 	Own        []passage `json:"own,omitempty"`
+	Unsure     []string  `json:"unsure,omitempty"`
 	Footer     string    `json:"footer,omitempty"`
 	History    []message `json:"history,omitempty"`
 	QuotedBy   address   `json:"quoted_by,omitzero"`
@@ -109,7 +110,7 @@ func storedMessage(m thread.Message) message {
 	stored := message{
 		ID: m.ID, From: person(m.From), To: convert(m.To, person), Cc: convert(m.Cc, person), Bcc: convert(m.Bcc, person),
 		Subject: m.Subject, References: m.References,
-		Own: convert(m.Own, func(p thread.Passage) passage { return passage{p.Text, p.Answers} }), Footer: m.Footer,
+		Own: convert(m.Own, func(p thread.Passage) passage { return passage{p.Text, p.Answers} }), Unsure: m.Unsure, Footer: m.Footer,
 		History: convert(m.History, storedMessage), QuotedBy: person(m.QuotedBy), Forwarded: m.Forwarded,
 		Bulk: m.Bulk, Automatic: m.Automatic, Unread: m.Unread, FromOutside: m.FromOutside,
 		ReplyTo: convert(m.ReplyTo, person), Via: person(m.Via), DeliveredTo: m.DeliveredTo,
@@ -129,7 +130,7 @@ func loadedMessage(m message) thread.Message {
 	loaded := thread.Message{
 		ID: m.ID, From: person(m.From), To: convert(m.To, person), Cc: convert(m.Cc, person), Bcc: convert(m.Bcc, person),
 		Subject: m.Subject, References: m.References,
-		Own: convert(m.Own, func(p passage) thread.Passage { return thread.Passage{Text: p.Text, Answers: p.Answers} }), Footer: m.Footer,
+		Own: convert(m.Own, func(p passage) thread.Passage { return thread.Passage{Text: p.Text, Answers: p.Answers} }), Unsure: m.Unsure, Footer: m.Footer,
 		History: convert(m.History, loadedMessage), QuotedBy: person(m.QuotedBy), Forwarded: m.Forwarded,
 		Bulk: m.Bulk, Automatic: m.Automatic, Unread: m.Unread, FromOutside: m.FromOutside,
 		ReplyTo: convert(m.ReplyTo, person), Via: person(m.Via), DeliveredTo: m.DeliveredTo,

@@ -52,6 +52,8 @@ type Message struct {
 
 	// Own is what the sender newly wrote and a reader sees.
 	Own []Passage
+	// Unsure holds the stretches of Own whose styling is not known to leave them visible.
+	Unsure []string
 	// Footer is the signature block and legal footer that were left out of Own.
 	Footer string
 	// Attachments leaves out signatures and the pictures in the body, and includes the files of attached messages.

@@ -23,11 +23,12 @@ import (
 	rt "t2l/internal/review/reviewtest"
 	"t2l/internal/settings"
 	"t2l/internal/store/storetest"
+	"t2l/internal/testkit/browsertest"
 	"t2l/internal/ui/web"
 )
 
 func TestInABrowser(t *testing.T) {
-	chromium := startBrowser(t)
+	chromium := browsertest.Start(t)
 	for name, test := range map[string]func(*testing.T, context.Context){
 		"the memo holds exactly the ticked rows": memoHoldsTheTickedRows,
 		"hostile mail stays text":                hostileMailStaysText,

@@ -8,6 +8,7 @@ import (
 	"t2l/candidate"
 	rt "t2l/internal/review/reviewtest"
 	"t2l/internal/store/storetest"
+	"t2l/internal/testkit/browsertest"
 	"t2l/internal/ui/web"
 )
 
@@ -31,7 +32,7 @@ func TestTheListInABrowser(t *testing.T) {
 	claims[4].Done = &candidate.Words{MessageID: rt.MessageID(4), Quote: news}
 	source, candidates := rt.Files(t, append(rt.Pumps(), rt.Message{From: rt.Them, Body: news}), claims)
 	s := serve(t, rt.Reviews(t, storetest.Open(t, t.TempDir()), source, candidates), web.Options{Reviewer: "Ann"})
-	b := openTab(t, startBrowser(t), s.url)
+	b := openTab(t, browsertest.Start(t), s.url)
 	b.click("nav a", "Commitments")
 	b.click(".filters button", "We owe")
 	b.until(`document.querySelectorAll(".owed").length === 1`)

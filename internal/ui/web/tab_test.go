@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"testing"
 	"time"
@@ -14,27 +13,6 @@ import (
 )
 
 const patience = 30 * time.Second
-
-// startBrowser starts Debian's Chromium, which can resolve no name. With CI=true it must be installed.
-func startBrowser(t *testing.T) context.Context {
-	if testing.Short() {
-		t.Skip("a browser is slow")
-	}
-	path, err := exec.LookPath("chromium")
-	if err != nil && os.Getenv("CI") == "true" {
-		t.Fatal("install chromium: ", err)
-	}
-	if err != nil {
-		t.Skip("chromium is not installed")
-	}
-	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(path), chromedp.NoSandbox, chromedp.WindowSize(1440, 1000),
-		chromedp.WSURLReadTimeout(2*patience), chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"))
-	ctx, stopAllocator := chromedp.NewExecAllocator(context.WithoutCancel(t.Context()), options...)
-	ctx, stop := chromedp.NewContext(ctx)
-	t.Cleanup(func() { _ = chromedp.Cancel(ctx); stop(); stopAllocator() })
-	must(t, chromedp.Do(ctx))
-	return ctx
-}
 
 // tab is the page, driven as a person would. An exception or a breach of its content policy fails the test.
 type tab struct {

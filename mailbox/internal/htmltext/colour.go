@@ -2,14 +2,18 @@ package htmltext
 
 import (
 	"math"
+	"regexp"
 	"strconv"
 	"strings"
+	"sync"
 
 	"golang.org/x/image/colornames"
 )
 
 // colour has channels from 0 to 255, and alpha from 0 to 1.
 type colour struct{ red, green, blue, alpha float64 }
+
+var black, white = colour{alpha: 1}, colour{255, 255, 255, 1}
 
 // leastDifference is how far some channel must differ for text to stand out from its background.
 const leastDifference = 24
@@ -23,23 +27,60 @@ func (c colour) over(under colour) colour {
 	return colour{mix(c.red, under.red), mix(c.green, under.green), mix(c.blue, under.blue), 1}
 }
 
-// legacyColour turns an attribute's colour, which may lack its "#", into a style's.
+func (c colour) faded(opacity float64) colour {
+	c.alpha *= opacity
+	return c
+}
+
+// leastContrast is about that of #ccc on white, by the ratio of WCAG 2.
+const leastContrast = 1.6
+
+func (c colour) isFaintOn(paper colour) bool {
+	a, b := c.over(paper).luminance()+0.05, paper.luminance()+0.05
+	return max(a, b) < leastContrast*min(a, b)
+}
+
+func (c colour) luminance() float64 {
+	linear := func(channel float64) float64 {
+		v := channel / 255
+		return v * (v*(v*0.3053+0.6822) + 0.0125) // close to the curve of sRGB
+	}
+	return 0.2126*linear(c.red) + 0.7152*linear(c.green) + 0.0722*linear(c.blue)
+}
+
+// isSheerShadow reports one or two shadows that words show through.
+func isSheerShadow(value string) bool {
+	sheer := 0
+	for _, field := range fields(strings.ReplaceAll(value, ",rgba(", " rgba(")) {
+		field, _, _ = strings.Cut(field, "),")
+		if c, ok := parseColour(strings.TrimSuffix(field, ")") + ")"); ok && c.alpha <= 0.3 {
+			sheer++
+		}
+	}
+	return sheer <= 2 && strings.Count(value, ",") == 4*sheer-1
+}
+
+// legacyColour turns an attribute's colour, which may lack its "#", into a style's. Browsers read other forms in odd ways.
 func legacyColour(value string) string {
 	value = strings.ToLower(strings.TrimSpace(value))
-	if len(value) == 6 && strings.Trim(value, "0123456789abcdef") == "" {
-		return "#" + value
+	digits := strings.TrimPrefix(value, "#")
+	if _, named := colornames.Map[value]; named || value == "windowtext" || len(value) == 4 && len(digits) == 3 {
+		return value
 	}
-	return value
+	if len(digits) == 6 {
+		return "#" + digits
+	}
+	return unknown
 }
 
 func parseColour(value string) (colour, bool) {
 	switch {
 	case value == "transparent":
 		return colour{}, true
-	case value == "windowtext", value == "initial":
-		return defaultLook.ink, true
-	case value == "window":
-		return defaultLook.paper, true
+	case value == "windowtext", value == "canvastext":
+		return black, true
+	case value == "window", value == "canvas":
+		return white, true
 	case strings.HasPrefix(value, "#"):
 		return parseHex(value[1:])
 	case strings.HasPrefix(value, "rgb"), strings.HasPrefix(value, "hsl"):
@@ -72,25 +113,28 @@ func parseHex(digits string) (colour, bool) {
 	return colour{channels[0], channels[1], channels[2], channels[3] / 255}, true
 }
 
+// colourFunction holds the forms of rgb() and hsl() that every browser takes.
+var colourFunction = sync.OnceValue(func() *regexp.Regexp {
+	forms := `rgba?\((?:N,N,N|N%,N%,N%)(?:,N%?)?\)|rgba?\(N%? N%? N%?(?:/N%?)?\)|hsla?\(N(?:deg)?(?:,N%,N%(?:,N%?)?| N% N%(?:/N%?)?)\)`
+	spaced := strings.NewReplacer("N", `(?:\d*\.)?\d+`, ",", " ?, ?", "/", " ?/ ?", `\(`, `\( ?`, `\)`, ` ?\)`).Replace(forms)
+	return regexp.MustCompile(`^(?:` + spaced + `)$`)
+})
+
 func parseFunction(value string) (colour, bool) {
-	fields := strings.FieldsFunc(value, func(r rune) bool { return strings.ContainsRune("(), /", r) })
-	if len(fields) < 4 {
+	if !colourFunction().MatchString(value) {
 		return colour{}, false
 	}
+	numbers := strings.FieldsFunc(value, func(r rune) bool { return strings.ContainsRune("(), /", r) })[1:]
 	var channels [3]float64
 	for i := range channels {
-		channel, ok := pixels(strings.TrimSuffix(fields[i+1], "deg"), 255)
-		if !ok {
-			return colour{}, false
-		}
-		channels[i] = channel
+		channels[i], _ = pixels(strings.TrimSuffix(numbers[i], "deg"), 0, 255)
 	}
 	if strings.HasPrefix(value, "hsl") {
-		channels = fromHSL(channels[0], channels[1]/255, channels[2]/255)
+		channels = fromHSL(channels[0], min(channels[1]/255, 1), min(channels[2]/255, 1))
 	}
 	c := colour{min(channels[0], 255), min(channels[1], 255), min(channels[2], 255), 1}
-	if len(fields) > 4 {
-		c.alpha = fraction(fields[4])
+	if len(numbers) > 3 {
+		c.alpha, _ = fraction(numbers[3])
 	}
 	return c, true
 }

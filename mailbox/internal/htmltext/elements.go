@@ -31,6 +31,14 @@ func isMetadata(n *html.Node) bool {
 	return n.Data == "xml" || n.Data == "metadata"
 }
 
+func isTabular(n *html.Node) bool {
+	switch n.DataAtom {
+	case atom.Table, atom.Thead, atom.Tbody, atom.Tfoot, atom.Tr, atom.Td, atom.Th:
+		return true
+	}
+	return false
+}
+
 // hiddenByDefault reports whether a browser leaves n out unless a style says otherwise.
 func hiddenByDefault(n *html.Node) bool {
 	switch n.DataAtom {
@@ -49,22 +57,15 @@ func breaksAround(n *html.Node, s style) int {
 	switch n.DataAtom {
 	case atom.P:
 		// Word writes each line as a paragraph without margins.
-		margin, given := pixels(firstField(s.get("margin")), defaultSize)
-		if given && margin == 0 || strings.Contains(strings.ToLower(attribute(n, "class")), "mso") {
+		if isZero(s.get("margin-top")) && isZero(s.get("margin-bottom")) && isZero(s.get("margin-right")) || strings.Contains(attribute(n, "class"), "mso") {
 			return 1
 		}
 		return 2
 	case atom.H1, atom.H2, atom.H3, atom.H4, atom.H5, atom.H6:
 		return 2
-	case atom.Div, atom.Blockquote, atom.Pre, atom.Hr, atom.Ul, atom.Ol, atom.Li, atom.Dl, atom.Dt, atom.Dd,
-		atom.Table, atom.Tr, atom.Caption, atom.Center, atom.Address, atom.Section, atom.Article, atom.Header,
-		atom.Footer, atom.Aside, atom.Main, atom.Nav, atom.Figure, atom.Form, atom.Fieldset, atom.Details, atom.Summary:
-		if strings.HasPrefix(s.get("display"), "inline") && n.DataAtom != atom.Hr {
-			return 0
-		}
-		return 1
 	}
-	if s.get("display") == "block" {
+	display := s.get("display")
+	if n.DataAtom == atom.Hr || display == "block" || blockElements[n.Data] && !strings.HasPrefix(display, "inline") {
 		return 1
 	}
 	return 0

@@ -3,6 +3,7 @@
 package htmltext
 
 import (
+	"cmp"
 	"strconv"
 	"strings"
 
@@ -18,6 +19,8 @@ const Rule = "________________________________"
 type Line struct {
 	Text string
 	Place
+	// Unsure is the part of Text that a reader may not have seen, and Doubt names the styling that may hide it.
+	Unsure, Doubt string
 }
 
 // Place is what the elements around a line say about it.
@@ -45,17 +48,20 @@ type Document struct {
 
 // Render reads source as a browser would, with scripts off and a white page.
 func Render(source string) Document {
-	root, complete := parse(source)
+	root, complete := parsePage(source)
 	r := renderer{sheet: readSheets(root)}
-	r.children(root, context{look: defaultLook})
+	page := inherited{look: defaultLook}
+	page.look.quirks = isInQuirksMode(root)
+	r.children(root, page)
 	r.endLine()
+	r.doubtCovered()
 	r.endOmission()
 	r.doc.Incomplete = !complete || r.sheet.exhausted()
 	return r.doc
 }
 
-// context is what an element hands down to its children.
-type context struct {
+// inherited is what an element hands down to its children.
+type inherited struct {
 	look      look
 	place     Place
 	variables *scope
@@ -79,9 +85,11 @@ type renderer struct {
 
 	omitted       []byte
 	omittedStruck bool
+
+	doubts
 }
 
-func (r *renderer) children(parent *html.Node, c context) {
+func (r *renderer) children(parent *html.Node, c inherited) {
 	number := 0
 	if parent.DataAtom == atom.Ol {
 		number = 1
@@ -93,6 +101,8 @@ func (r *renderer) children(parent *html.Node, c context) {
 		switch {
 		case n.Type == html.TextNode:
 			r.text(n.Data, c)
+		case n.Type == html.CommentNode:
+			r.noteComment(n.Data)
 		case n.DataAtom == atom.Li && number > 0:
 			r.element(n, c, strconv.Itoa(number)+". ")
 			number++
@@ -104,13 +114,15 @@ func (r *renderer) children(parent *html.Node, c context) {
 	}
 }
 
-func (r *renderer) element(n *html.Node, outer context, bullet string) {
+func (r *renderer) element(n *html.Node, outer inherited, bullet string) {
 	if isMetadata(n) {
 		return
 	}
-	style, variables := r.sheet.styleOf(n, outer.variables)
-	c := context{look: outer.look.within(n, style), place: outer.place.within(n, style), variables: variables, shift: outer.shift}
+	styling := r.sheet.styleOf(n, outer.variables)
+	style := styling.style
+	c := inherited{look: outer.look.within(n, styling), place: outer.place.within(n, style), variables: styling.variables, shift: outer.shift}
 	if c.look.removed {
+		r.noteReach(n, style, &c.look)
 		r.children(n, c)
 		return
 	}
@@ -119,6 +131,7 @@ func (r *renderer) element(n *html.Node, outer context, bullet string) {
 		breaks = max(breaks, 1)
 	}
 	r.deferBreaks(breaks)
+	r.noteReach(n, style, &c.look)
 	switch n.DataAtom {
 	case atom.Br:
 		r.lineBreak(c.place)
@@ -127,7 +140,7 @@ func (r *renderer) element(n *html.Node, outer context, bullet string) {
 	case atom.Td, atom.Th:
 		r.cell(n, c)
 	default:
-		if bullet != "" && c.look.legible() && !c.look.struck {
+		if bullet != "" && c.look.isShown() && !c.look.struck {
 			r.write(bullet, c.place)
 			r.inRow = true
 		}
@@ -140,11 +153,14 @@ func (r *renderer) element(n *html.Node, outer context, bullet string) {
 	if bullet != "" || n.DataAtom == atom.Tr {
 		r.inRow = false
 	}
+	if c.look.reach > slack {
+		r.coverAround(c.look.reach, coverer(&c.look))
+	}
 	r.deferBreaks(breaks)
 }
 
 // cell keeps a row of one-line cells on one line, even where each holds a paragraph.
-func (r *renderer) cell(n *html.Node, c context) {
+func (r *renderer) cell(n *html.Node, c inherited) {
 	r.writeBreaks()
 	before := len(r.doc.Lines)
 	r.inRow = true
@@ -158,15 +174,26 @@ func (r *renderer) cell(n *html.Node, c context) {
 }
 
 func (r *renderer) deferBreaks(breaks int) {
+	if breaks > 0 {
+		r.gap = ""
+	}
 	if !r.inRow {
 		r.owedBreaks = max(r.owedBreaks, breaks)
 	}
 }
 
-func (r *renderer) text(text string, c context) {
-	if !c.look.legible() || c.look.struck {
-		r.omit(text, c.look.legible())
+func (r *renderer) text(text string, c inherited) {
+	shown, doubt := c.look.judge()
+	blank := strings.TrimSpace(text) == ""
+	if !shown || c.look.struck {
+		if doubt != "" && !blank {
+			r.doubtGap(doubt)
+		}
+		r.omit(text, shown)
 		return
+	}
+	if !blank && (c.look.height < c.look.size || c.look.isSquashed()) {
+		defer r.coverAround(defaultSize, "lines that overlap")
 	}
 	if c.shift != nil {
 		text = c.shift.Replace(text)
@@ -175,6 +202,11 @@ func (r *renderer) text(text string, c context) {
 		end := indexSpace(text)
 		if end > 0 {
 			r.write(text[:end], c.place)
+			if why := cmp.Or(doubt, r.gap, r.wordDoubt(text[:end], &c.look)); why != "" && !blank {
+				r.doubtWord(why)
+				r.gap = ""
+			}
+			r.pull = 0
 		}
 		if end == len(text) {
 			return
@@ -242,7 +274,9 @@ func (r *renderer) endLine() {
 		} else {
 			text = strings.TrimRight(text, " \t")
 		}
-		r.doc.Lines = append(r.doc.Lines, Line{Text: text, Place: r.place})
+		line := Line{Text: text, Place: r.place}
+		r.takeDoubt(&line)
+		r.doc.Lines = append(r.doc.Lines, line)
 		r.line = r.line[:0]
 	}
 }

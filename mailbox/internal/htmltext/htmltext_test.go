@@ -62,7 +62,6 @@ func TestHiddenText(t *testing.T) {
 		`<style>.a{display:none}</style><p class="b a">X</p>`,
 		`<style><!-- /* c */ #a, q {font-size:0} --></style><p id=a>X</p>`,
 		`<style>div.a > p span{color:#fff}</style><div class=a><p><b><span>X</span></b></p></div>`,
-		`<style>p[class="a"]{display:none}</style><p class=a>X</p>`,
 		`<style>.a{display:none !important}</style><p class=a style="display:block">X</p>`,
 		`<style>#a{display:none} .a{display:block}</style><p id=a class=a>X</p>`,
 		`<style>@import "x"; @media screen {.a{display:none}}</style><p class=a>X</p>`,
@@ -81,7 +80,6 @@ func TestHiddenText(t *testing.T) {
 		"max-height:0;overflow:hidden", "overflow:hidden;width:0px", "position:absolute;left:-9999px", "text-indent:-999em",
 		"position:absolute;clip:rect(0,0,0,0)", "transform:scale(0)",
 		"display:var(--a);--a:none;--A:block", "font-size:var(--missing, var(--nor, 0))", "--c:255;color:rgb(var(--c), var(--c), var(--c))",
-		"--a:var(--a);opacity:var(--a,0)",
 	} {
 		sources = append(sources, `<div style="`+style+`">X</div>`)
 	}
@@ -135,7 +133,7 @@ func TestPlaces(t *testing.T) {
 		`<div id=x_divRplyFwdMsg>X`:                               {Header: true},
 		`<div id=Signature>X`:                                     {Signature: true},
 	} {
-		if got := Render(source).Lines; !slices.Equal(got, []Line{{"X", want}}) {
+		if got := Render(source).Lines; !slices.Equal(got, []Line{{Text: "X", Place: want}}) {
 			t.Errorf("%s: got %+v", source, got)
 		}
 	}

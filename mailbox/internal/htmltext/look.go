@@ -1,192 +1,297 @@
 package htmltext
 
 import (
-	"strconv"
+	"cmp"
+	"math"
+	"slices"
 	"strings"
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 )
 
-// Sizes are in CSS pixels.
+// Sizes are in CSS pixels. Below the legible bounds text is left out, and between those and the plain ones it is doubted.
 const (
-	defaultSize     = 16
-	smallestLegible = 4
-	offScreen       = 500
-	faintest        = 0.1
+	defaultSize                    = 16
+	smallestLegible, smallestPlain = 4, 8
+	largestPlain                   = 100
+	faintest                       = 0.1
+	// tightestLines is the least line height, and tightestLetters the least spacing, as shares of the size.
+	tightestLines, tightestLetters = 0.6, -0.15
 )
 
 // look is the part of an element's computed style that decides whether its text can be read.
 type look struct {
 	size, opacity float64
-	ink, paper    colour
-	// pictured marks a background whose colour is not known.
-	pictured bool
+	// leading is the line height in pixels, or else spacing is that as a share of the size. tracking is the space between letters.
+	leading, spacing, tracking float64
+	// strut is the line height of the enclosing box, which no words within can lessen.
+	strut float64
+	// ink and paper hold the likely colour, and then another that some program may use instead.
+	ink, paper [2]colour
+	// pictured marks a background whose colour is not known, and filled an ink that "color" does not change.
+	pictured, filled bool
 	// Descendants can undo invisible, but not removed.
-	invisible, removed  bool
-	struck, keepsBreaks bool
+	invisible, removed           bool
+	struck, keepsBreaks, symbols bool
+	// quirks marks a page without a modern doctype, where a table's text goes back to bodyInk.
+	quirks  bool
+	bodyInk [2]colour
+	// resized says that some screens have a larger size, and rootResized that "rem" is not the default size.
+	resized, rootResized bool
+	box
+	// doubt names styling that is not known to leave words as they are taken to be, seen or unseen.
+	doubt string
 }
 
-var defaultLook = look{size: defaultSize, opacity: 1, ink: colour{alpha: 1}, paper: colour{255, 255, 255, 1}}
+var defaultLook = look{size: defaultSize, opacity: 1, spacing: 1, ink: [2]colour{black, black}, paper: [2]colour{white, white}, box: wholePage}
 
-func (l look) legible() bool {
-	return !l.removed && !l.invisible && l.size >= smallestLegible && l.opacity*l.ink.alpha > faintest &&
-		(l.pictured || !l.ink.near(l.paper))
-}
+func (l *look) distrust(what string) { l.doubt = cmp.Or(l.doubt, what) }
 
-func (l look) within(n *html.Node, s style) look {
-	switch n.DataAtom {
-	case atom.S, atom.Strike, atom.Del:
-		l.struck = true
-	case atom.Pre, atom.Textarea, atom.Xmp, atom.Plaintext:
-		l.keepsBreaks = true
-	case atom.A:
-		if _, link := lookUp(n, "href"); link {
-			l.ink = colour{0, 0, 238, 1}
+func (l *look) distrustValue(d declaration) { l.distrust(d.property + ":" + d.value) }
+
+// judge says whether text is shown, and what casts doubt on that answer.
+func (l *look) judge() (shown bool, doubt string) {
+	strength := l.opacity * max(l.ink[0].alpha, l.ink[1].alpha)
+	if l.removed || l.invisible || l.size == 0 && !l.resized || strength == 0 {
+		return false, l.doubt
+	}
+	blends, faint := !l.pictured, false
+	for _, ink := range l.ink {
+		for _, paper := range l.paper {
+			blends, faint = blends && ink.near(paper), faint || ink.faded(l.opacity).isFaintOn(paper)
 		}
 	}
-	l.removed = l.removed || s.get("display") == "" && hiddenByDefault(n)
-	l.applyAttributes(n)
+	switch {
+	case blends && l.ink == l.paper:
+		return false, l.doubt
+	case blends, strength <= faintest, l.size < smallestLegible:
+		return false, cmp.Or(l.doubt, "words too faint or small to be read")
+	case l.doubt != "":
+		return true, l.doubt
+	case l.pictured:
+		return true, "a picture behind them"
+	case faint:
+		return true, "a faint colour"
+	case l.size < smallestPlain:
+		return true, "tiny letters"
+	case l.isSquashed(), l.tracking < tightestLetters*l.size:
+		return true, "letters that overlap"
+	case l.isCutOff():
+		return true, "a box that may be too small for them"
+	}
+	return true, ""
+}
+
+func (l *look) isShown() bool {
+	shown, _ := l.judge()
+	return shown
+}
+
+func (l *look) lineHeight() float64 { return l.leading + l.spacing*l.size }
+
+func (l *look) isSquashed() bool { return max(l.lineHeight(), l.strut) < tightestLines*l.size }
+
+// within returns the look of n, which is no better than it is under any declaration that may hold.
+func (l *look) within(n *html.Node, s styling) look {
+	inner := l.styled(n, s.style)
+	likely := inner
+	for _, d := range s.others {
+		other := l.styled(n, slices.Clone(s.style).with(d))
+		if other.doubt != "" || other.removed != likely.removed || other.invisible != likely.invisible || other.struck != likely.struck ||
+			other.opacity != likely.opacity || other.filled != likely.filled || other.size < smallestPlain && other.size < likely.size ||
+			other.isSquashed() && !likely.isSquashed() || !admit(&inner.ink, other.ink) || !admit(&inner.paper, other.paper) {
+			inner.distrust(cmp.Or(other.doubt, d.property+":"+d.value+" on some screens"))
+		} else {
+			inner.size, inner.resized = min(inner.size, other.size), inner.resized || other.size != likely.size
+		}
+		inner.pictured, inner.symbols = inner.pictured || other.pictured, inner.symbols || other.symbols
+		inner.tracking, inner.box = min(inner.tracking, other.tracking), inner.worse(other.box)
+	}
+	return inner
+}
+
+// admit adds colours to a pair, if they fit.
+func admit(pair *[2]colour, more [2]colour) bool {
+	for _, c := range more {
+		if pair[1] == pair[0] {
+			pair[1] = c
+		}
+		if c != pair[0] && c != pair[1] {
+			return false
+		}
+	}
+	return true
+}
+
+func (l *look) styled(n *html.Node, s style) look {
+	inner := *l
+	inner.reach = 0
+	if l.removed && l.doubt == "" {
+		return inner
+	}
+	if l.doubt == "" && s.get("display") == "none" {
+		inner.removed = true
+		return inner
+	}
+	inner.struck = l.struck || n.DataAtom == atom.S || n.DataAtom == atom.Strike || n.DataAtom == atom.Del
+	inner.distrust(strangeness(n))
+	if hiddenByDefault(n) {
+		inner.removed = l.removed || s.get("display") == ""
+		if !inner.removed || strings.EqualFold(attribute(n, "hidden"), "until-found") {
+			inner.distrust("<" + n.Data + ">")
+		}
+	}
+	inner.setSize(n, s.get("font-size"))
 	for _, d := range s {
-		l.apply(d, s)
-	}
-	return l
-}
-
-// applyAttributes reads the colours that HTML could set before it had styles.
-func (l *look) applyAttributes(n *html.Node) {
-	for _, a := range n.Attr {
-		switch {
-		case a.Key == "color" && n.DataAtom == atom.Font, a.Key == "text" && n.DataAtom == atom.Body:
-			l.setTextColour(legacyColour(a.Val))
-		case a.Key == "bgcolor":
-			l.setBackground(legacyColour(a.Val))
-		case a.Key == "background" && a.Val != "":
-			l.pictured = true
+		if !inner.setText(d) && !isPlacing(d.property) {
+			inner.setOther(d)
 		}
 	}
+	switch {
+	case n.DataAtom == atom.Body:
+		inner.bodyInk = inner.ink
+	case n.DataAtom == atom.Table && l.quirks && s.get("color") == "" && !admit(&inner.ink, l.bodyInk):
+		inner.ink[1] = l.bodyInk[0]
+	}
+	inner.place(n, s)
+	inner.setPaper(s)
+	return inner
 }
 
-func (l *look) apply(d declaration, s style) {
+var sizeNames = map[string]float64{
+	"xx-small": 9, "x-small": 10, "small": 13, "medium": 16, "initial": 16, "large": 18, "x-large": 24, "xx-large": 32, "xxx-large": 48,
+}
+
+func (l *look) setSize(n *html.Node, value string) {
+	size, ok := pixels(value, l.size, l.size)
+	switch {
+	case value == "", value == "inherit", value == "unset":
+		return
+	case value == "smaller":
+		l.size /= 1.2
+	case value == "larger":
+		l.size *= 1.2
+	case sizeNames[value] > 0:
+		l.size = sizeNames[value]
+	case ok && size >= 0 && (!l.rootResized || !strings.HasSuffix(value, "rem")):
+		l.size = size
+	default:
+		l.distrust("font-size:" + value)
+	}
+	l.rootResized = l.rootResized || n.DataAtom == atom.Html && l.size != defaultSize
+	if l.size > largestPlain {
+		l.roam(declaration{property: "font-size", value: value})
+	}
+}
+
+// setText applies d if it is about the letters themselves, and reports whether it is.
+func (l *look) setText(d declaration) bool {
+	known, inherits := true, d.value == "inherit" || d.value == "unset"
 	switch d.property {
-	case "display":
-		l.removed = l.removed || d.value == "none"
-	case "mso-hide":
-		l.removed = l.removed || d.value == "all"
-	case "visibility":
-		l.invisible = d.value == "hidden" || d.value == "collapse" || l.invisible && d.value != "visible"
-	case "opacity":
-		l.opacity *= fraction(d.value)
-	case "font-size", "font":
-		l.setSize(d.value)
+	case "font-size", "background-color", "background-image", "vertical-align", "mso-bookmark":
 	case "color", "-webkit-text-fill-color":
-		l.setTextColour(d.value)
-	case "background", "background-color", "background-image":
-		l.setBackground(d.value)
+		known = inherits || d.value == "currentcolor" || l.setInk(d)
+	case "font-family":
+		first, _, _ := strings.Cut(d.value, ",")
+		l.symbols = inherits && l.symbols || strings.Contains(first, "dings") || strings.Trim(first, `"'`) == "symbol"
+	case "mso-hide":
+		l.removed, known = l.removed || d.value == "all", d.value != "all" // Only Outlook obeys.
+	case "visibility":
+		hides := d.value == "hidden" || d.value == "collapse"
+		l.invisible, known = hides || l.invisible && d.value != "visible", hides || inherits || d.value == "visible"
+	case "opacity":
+		share, ok := fraction(d.value)
+		if ok {
+			l.opacity *= share
+		}
+		known = ok || isReset(d.value)
+	case "line-height":
+		known = inherits || l.setLeading(d.value)
+	case "letter-spacing", "word-spacing":
+		length, ok := pixels(d.value, l.size, math.Inf(1))
+		l.tracking, known = min(l.tracking, length), ok && length <= defaultSize || inherits || isNeutral(d.value)
 	case "text-decoration", "text-decoration-line":
 		l.struck = l.struck || strings.Contains(d.value, "line-through")
-	case "white-space":
-		l.keepsBreaks = strings.HasPrefix(d.value, "pre") || d.value == "break-spaces"
+		l.keepThin(d)
+	case "white-space", "white-space-collapse":
+		l.keepsBreaks = inherits && l.keepsBreaks || strings.HasPrefix(d.value, "pre") || d.value == "break-spaces"
+		l.unwrapped = l.unwrapped || d.value == "pre" || strings.Contains(d.value, "nowrap")
 	default:
-		l.removed = l.removed || outOfSight(d, s)
+		return false
 	}
+	if !known {
+		l.distrustValue(d)
+	}
+	return true
 }
 
-// outOfSight reports whether d moves a box off the screen or leaves it no room.
-func outOfSight(d declaration, s style) bool {
-	length, given := pixels(firstField(d.value), defaultSize)
-	switch d.property {
-	case "height", "max-height", "width", "max-width":
-		overflow := s.get("overflow") + s.get("overflow-x") + s.get("overflow-y")
-		return given && length <= 1 && !strings.HasSuffix(d.value, "%") &&
-			(strings.Contains(overflow, "hidden") || strings.Contains(overflow, "clip"))
-	case "left", "top", "right", "bottom":
-		position := s.get("position")
-		return position != "" && position != "static" && (length <= -offScreen || length >= 10*offScreen)
-	case "text-indent", "margin", "margin-left", "margin-top":
-		return length <= -offScreen
-	case "clip":
-		return strings.HasPrefix(d.value, "rect(") && strings.Trim(d.value, "rect(01px, )") == ""
-	case "clip-path":
-		return d.value == "inset(50%)" || d.value == "inset(100%)" || d.value == "circle(0)"
-	case "transform":
-		return hasAny(d.value, []string{"scale(0)", "scalex(0)", "scaley(0)", "scale(0,"})
+func (l *look) setInk(d declaration) bool {
+	ink, ok := parseColour(d.value)
+	if d.value == "initial" {
+		ink, ok = black, d.property == "color"
 	}
-	return false
+	if ok && (d.property != "color" || !l.filled) {
+		l.ink, l.filled = [2]colour{ink, ink}, d.property != "color"
+	}
+	return ok
 }
 
-// setSize reads a font-size, or the size within the font shorthand.
-func (l *look) setSize(value string) {
-	for field := range strings.FieldsSeq(value) {
-		field, _, _ = strings.Cut(field, "/")
-		if weight := len(field) == 3 && strings.HasSuffix(field, "00"); weight {
-			continue
-		}
-		if size, ok := pixels(field, l.size); ok {
-			l.size = size
-			return
-		}
-		if field == "medium" || field == "initial" || strings.HasSuffix(field, "small") || strings.HasSuffix(field, "large") {
-			l.size = defaultSize
-		}
+func (l *look) setLeading(value string) bool {
+	length, ok := pixels(value, l.size, l.size)
+	switch {
+	case value == "normal", value == "initial":
+		l.leading, l.spacing = 0, 1
+		return true
+	case lacksUnit(value):
+		l.leading, l.spacing = 0, length
+	case ok:
+		l.leading, l.spacing = length, 0
 	}
+	return ok && length >= 0 && l.lineHeight() <= farthestIndent
 }
 
-func (l *look) setTextColour(value string) {
-	if ink, ok := parseColour(value); ok {
-		l.ink = ink
+func (l *look) setPaper(s style) {
+	value := s.get("background-color")
+	paper, ok := parseColour(value)
+	switch {
+	case value == "", value == "inherit", isReset(value):
+	case value == "currentcolor" && !l.filled:
+		l.paper = [2]colour{l.ink[0].over(l.paper[0]), l.ink[1].over(l.paper[1])}
+	case !ok, l.invisible:
+		l.distrust("background-color:" + value)
+	default:
+		paper = paper.faded(l.opacity)
+		l.paper, l.pictured = [2]colour{paper.over(l.paper[0]), paper.over(l.paper[1])}, l.pictured && paper.alpha < 1
 	}
-}
-
-func (l *look) setBackground(value string) {
-	if strings.Contains(value, "url(") || strings.Contains(value, "gradient(") {
+	if picture := s.get("background-image"); picture != "" && !isNeutral(picture) {
 		l.pictured = true
-		return
-	}
-	if end := strings.IndexByte(value, ')'); end >= 0 {
-		value = value[:end+1]
-	} else {
-		value = firstField(value)
-	}
-	if paper, ok := parseColour(value); ok && paper.alpha > 0 {
-		l.paper, l.pictured = paper.over(l.paper), false
 	}
 }
 
-var pixelsPerUnit = map[string]float64{
-	"": 1, "px": 1, "pt": 4.0 / 3, "pc": 16, "in": 96, "cm": 37.8, "mm": 3.78, "rem": defaultSize, "vw": 10, "vh": 10,
-}
-
-// pixels converts a CSS length. Relative units count from em.
-func pixels(value string, em float64) (float64, bool) {
-	digits := strings.TrimRight(value, "abcdefghijklmnopqrstuvwxyz%")
-	if digits == "" {
-		return 0, false
-	}
-	number, err := strconv.ParseFloat(digits, 64)
-	if err != nil {
-		return 0, false
-	}
-	switch unit := value[len(digits):]; unit {
-	case "em":
-		return number * em, true
-	case "%":
-		return number * em / 100, true
+// setOther takes a property that has no place in a look: it is doubted, unless its value is known to do nothing.
+func (l *look) setOther(d declaration) {
+	property := strings.TrimPrefix(d.property, "-webkit-")
+	switch {
+	case property != "all" && isNeutral(d.value), harmlessValues[property+":"+d.value]:
+	case property == "color-scheme" && allowsLight(d.value), property == "box-shadow" && isSheerShadow(d.value):
+	case property == "border-image" && !strings.ContainsAny(d.value, `(\`):
+	case hasAnyPrefix(property, []string{"text-stroke-", "margin-", "padding-", "border-"}) && isZero(d.value):
+	case property == "text-stroke" && thickness(d.value, l.size) == 0:
+	case property == "justify-content", property == "align-items", property == "align-self":
+		l.backwards = true
+	case hasAnyPrefix(property, []string{"outline", "text-decoration-", "text-underline-"}):
+		l.keepThin(d)
+	case hasAnyPrefix(property, roamingPrefixes):
+		l.roam(d)
 	default:
-		scale, known := pixelsPerUnit[unit]
-		return number * scale, known
+		l.distrustValue(d)
 	}
 }
 
-// fraction reads "0.5" or "50%", and is 1 for anything else.
-func fraction(value string) float64 {
-	if number, ok := pixels(value, 1); ok {
-		return min(max(number, 0), 1)
+// keepThin doubts a line that is thick enough to cover words.
+func (l *look) keepThin(d declaration) {
+	if thickness(d.value, l.size) > slack {
+		l.roam(d)
 	}
-	return 1
-}
-
-func firstField(value string) string {
-	first, _, _ := strings.Cut(value, " ")
-	return first
 }

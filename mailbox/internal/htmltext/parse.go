@@ -14,9 +14,9 @@ const (
 	maxDepth = 250
 )
 
-// parse returns the tree of as much of source as is within the limits.
+// parsePage returns the tree of as much of source as is within the limits.
 // It counts as complete if all that it leaves out is quoted.
-func parse(source string) (root *html.Node, complete bool) {
+func parsePage(source string) (root *html.Node, complete bool) {
 	if strings.Count(source, "<") <= maxTags {
 		if root, err := parseTree(source); err == nil {
 			return root, true
@@ -78,4 +78,10 @@ func nesting(kind html.TokenType, tag atom.Atom) int {
 	default:
 		return 0
 	}
+}
+
+// isInQuirksMode errs towards yes, for any doctype but the modern one.
+func isInQuirksMode(root *html.Node) bool {
+	first := root.FirstChild
+	return first == nil || first.Type != html.DoctypeNode || first.Data != "html" || len(first.Attr) > 0
 }

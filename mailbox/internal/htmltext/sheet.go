@@ -2,218 +2,214 @@ package htmltext
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
+	"github.com/tdewolff/parse/v2"
+	"github.com/tdewolff/parse/v2/css"
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 )
 
-type declaration struct {
-	property, value string
-	important       bool
-}
-
-// style is the declarations that hold for one element, with each property once.
-type style []declaration
-
-func (s style) get(property string) string {
-	for _, d := range s {
-		if d.property == property {
-			return d.value
-		}
-	}
-	return ""
-}
-
-func (s style) with(d declaration) style {
-	if i := slices.IndexFunc(s, func(old declaration) bool { return old.property == d.property }); i >= 0 {
-		if s[i].important && !d.important {
-			return s
-		}
-		s = slices.Delete(s, i, i+1)
-	}
-	return append(s, d)
-}
-
-// withText adds the declarations in text that bear on reading.
-func (s style) withText(text string) style {
-	for item := range strings.SplitSeq(withoutComments(text), ";") {
-		d := parseDeclaration(item)
-		d.property = strings.ToLower(d.property)
-		if affectsLegibility(d.property) {
-			s = s.with(d)
-		}
-	}
-	return s
-}
-
-func parseDeclaration(text string) declaration {
-	property, value, _ := strings.Cut(text, ":")
-	value, _, important := strings.Cut(value, "!")
-	return declaration{strings.TrimSpace(property), strings.TrimSpace(value), important}
-}
-
-func affectsLegibility(property string) bool {
-	switch property {
-	case "display", "mso-hide", "visibility", "opacity", "font", "font-size", "color", "-webkit-text-fill-color",
-		"background", "background-color", "background-image", "text-decoration", "text-decoration-line", "white-space",
-		"vertical-align", "mso-bookmark",
-		"height", "max-height", "width", "max-width", "overflow", "overflow-x", "overflow-y", "position",
-		"left", "top", "right", "bottom", "text-indent", "margin", "margin-left", "margin-top",
-		"clip", "clip-path", "transform", "border-top", "border-left", "border-left-style":
-		return true
-	}
-	return false
-}
-
-func withoutComments(css string) string {
-	if !strings.Contains(css, "/*") {
-		return css
-	}
-	var kept strings.Builder
-	for css != "" {
-		before, rest, _ := strings.Cut(css, "/*")
-		kept.WriteString(before)
-		_, css, _ = strings.Cut(rest, "*/")
-	}
-	return kept.String()
-}
-
 type rule struct {
-	selector  selector
-	order     int
-	style     style
-	variables []declaration
+	selector
+	order    int
+	declared []declaration
+	maybe    bool
 }
 
-// maxComparisons bounds the work of matching rules to elements, which would otherwise be their product.
-const maxComparisons = 20_000_000
-
-// variableCost is what declaring a variable on one element counts for, in comparisons.
-const variableCost = 4
-
-// sheet is the rules of a document's style elements, filed by a name that their elements must have.
+// sheet is the styling of a whole document.
 type sheet struct {
-	rules       map[string][]*rule
-	count       int
-	comparisons int
+	// rules are filed by their selector's key.
+	rules map[string][]*rule
+	count int
+	// spellings holds how each class and id is spelt, or "" if in several ways. Case counts only on a page with a doctype.
+	spellings map[string]string
+	inline    map[string][]declaration
+	// doubt names something that may hide any words of the document.
+	doubt string
+	work  int
 }
 
-func (s *sheet) exhausted() bool { return s.comparisons > maxComparisons }
+// maxWork bounds the matching of rules to elements, which would otherwise cost their product.
+const maxWork = 20_000_000
 
+func (s *sheet) exhausted() bool { return s.work > maxWork }
+
+func (s *sheet) distrust(what string) { s.doubt = cmp.Or(s.doubt, what) }
+
+// readSheets also puts the classes and ids under root into lower case.
 func readSheets(root *html.Node) *sheet {
-	s := &sheet{rules: map[string][]*rule{}}
+	s := &sheet{rules: map[string][]*rule{}, spellings: map[string]string{}, inline: map[string][]declaration{}}
+	var styles []*html.Node
 	for n := range root.Descendants() {
-		if n.DataAtom == atom.Style && n.FirstChild != nil && appliesOnScreen(strings.ToLower(attribute(n, "media"))) {
-			s.read(commentMarks.Replace(withoutComments(n.FirstChild.Data)))
-		}
-	}
-	return s
-}
-
-var commentMarks = strings.NewReplacer("<!--", " ", "-->", " ")
-
-func (s *sheet) read(css string) {
-	for {
-		head, rest, found := strings.Cut(css, "{")
-		if !found {
-			return
-		}
-		head = strings.ToLower(strings.TrimSpace(head[strings.LastIndexAny(head, ";}")+1:]))
-		if strings.HasPrefix(head, "@media") && appliesOnScreen(head) {
-			css = rest
+		if n.Type != html.ElementNode {
 			continue
 		}
-		var body string
-		body, css = cutNested(rest, '{', '}')
-		if !strings.HasPrefix(head, "@") {
-			s.add(head, style(nil).withText(body), variablesIn(body))
+		s.noteNames(n)
+		if n.DataAtom == atom.Style && n.FirstChild != nil {
+			styles = append(styles, n)
+		}
+		if actsOnWholePage(n) {
+			s.distrust("<" + n.Data + ">")
 		}
 	}
+	for _, n := range styles {
+		when := judgeMedia(attribute(n, "media"))
+		kind := strings.ToLower(attribute(n, "type"))
+		if kind != "" && kind != "text/css" || attribute(n, "title") != "" || isInUnknownElement(n) {
+			when = max(when, sometimes)
+		}
+		s.read(n.FirstChild.Data, when)
+	}
+	return s
 }
 
-// appliesOnScreen judges a media query for a wide screen in light mode.
-func appliesOnScreen(query string) bool {
-	return !hasAny(query, []string{"max-width", "max-device-width", "dark"}) &&
-		(!strings.Contains(query, "print") || strings.Contains(query, "screen"))
-}
-
-// cutNested splits css at the bracket that closes the one that it starts in.
-func cutNested(css string, opening, closing byte) (body, rest string) {
-	depth := 1
-	for i := range len(css) {
-		switch css[i] {
-		case opening:
-			depth++
-		case closing:
-			depth--
-			if depth == 0 {
-				return css[:i], css[i+1:]
+func (s *sheet) noteNames(n *html.Node) {
+	for i, a := range n.Attr {
+		if a.Key != "class" && a.Key != "id" {
+			continue
+		}
+		if a.Val != attribute(n, a.Key) {
+			a.Val = "" // Browsers drop a second attribute of the same name.
+		}
+		for name := range strings.FieldsSeq(a.Val) {
+			lower := strings.ToLower(name)
+			if spelt, met := s.spellings[lower]; met && spelt != name {
+				name = ""
 			}
+			s.spellings[lower] = name
 		}
-	}
-	return css, ""
-}
-
-func (s *sheet) add(selectors string, declared style, variables []declaration) {
-	if len(declared)+len(variables) == 0 {
-		return
-	}
-	for text := range strings.SplitSeq(selectors, ",") {
-		if parsed, ok := parseSelector(text); ok {
-			s.count++
-			s.rules[parsed.key()] = append(s.rules[parsed.key()], &rule{parsed, s.count, declared, variables})
-		}
+		n.Attr[i].Val = strings.ToLower(a.Val)
 	}
 }
 
-// styleOf cascades the rules that match n, and then its style attribute. It also returns the variables that hold within n.
-func (s *sheet) styleOf(n *html.Node, outer *scope) (style, *scope) {
-	var result style
-	var variables []declaration
-	for _, r := range s.matching(n) {
-		for _, d := range r.style {
-			result = result.with(d)
-		}
-		s.comparisons += variableCost * len(r.variables)
-		if !s.exhausted() {
-			variables = append(variables, r.variables...)
-		}
+// occasion says when a rule holds. A rule within several conditions takes the last of these that any has.
+type occasion int
+
+const (
+	always occasion = iota
+	sometimes
+	inTheDark
+	never
+)
+
+var darkQuery = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^(?:(?:only )?screen and )?\(prefers-color-scheme: ?dark\)$`)
+})
+
+func judgeMedia(query string) occasion {
+	switch query = strings.ToLower(strings.Trim(query, " ")); query {
+	case "", "all", "screen", "only screen":
+		return always
+	case "print", "only print":
+		return never
 	}
-	inline := attribute(n, "style")
-	if inline != "" {
-		result = result.withText(inline)
+	if darkQuery().MatchString(query) {
+		return inTheDark
 	}
-	inner := outer.with(append(variables, variablesIn(inline)...))
-	return s.resolve(result, inner), inner
+	return sometimes
 }
 
-func (s *sheet) matching(n *html.Node) []*rule {
-	if s.count == 0 {
-		return nil
+func (s *sheet) read(text string, when occasion) {
+	if !isWellFormed(text) {
+		s.distrust("a damaged style sheet")
 	}
-	var matched []*rule
-	try := func(key string) {
-		for _, r := range s.rules[key] {
-			if s.exhausted() {
+	type block struct {
+		name string
+		when occasion
+	}
+	open := []block{{"", when}}
+	var group []selector
+	var declared []declaration
+	for p := css.NewParser(parse.NewInputString(text), false); len(open) > 0; {
+		kind, _, data := p.Next()
+		name, in := string(data), open[len(open)-1]
+		switch kind {
+		case css.BeginAtRuleGrammar, css.BeginRulesetGrammar:
+			if in.name == "rule" {
+				s.distrust("nested rules")
+			}
+			if kind == css.BeginRulesetGrammar {
+				name, group, declared = "rule", parseSelectors(p.Values()), nil
+			}
+			open = append(open, block{name, max(in.when, s.judgeBlock(name, p.Values()))})
+		case css.EndRulesetGrammar, css.EndAtRuleGrammar:
+			if in.name == "rule" {
+				s.add(group, declared, in.when)
+			}
+			open = open[:len(open)-1]
+		case css.AtRuleGrammar:
+			if name != "@charset" && (name != "@import" || !isFontService(strings.TrimSpace(joinTokens(p.Values())))) {
+				s.distrust(name)
+			}
+		case css.DeclarationGrammar, css.CustomPropertyGrammar:
+			switch {
+			case in.name == "rule":
+				declared = appendParsed(declared, name, p.Values())
+			case in.name == "", in.name == "@font-face" && !isPlainFace(name, p.Values()):
+				s.distrust(cmp.Or(in.name, name))
+			}
+		case css.ErrorGrammar:
+			if !p.HasParseError() {
 				return
 			}
-			if r.selector.matches(n, &s.comparisons) {
-				matched = append(matched, r)
+			if hasBlock(p.Values()) {
+				s.distrust("nested rules")
 			}
+		default:
 		}
 	}
-	try("")
-	try(n.Data)
-	for name := range strings.FieldsSeq(strings.ToLower(attribute(n, "class"))) {
-		try("." + name)
+}
+
+// judgeBlock says when the rules inside a block hold.
+func (s *sheet) judgeBlock(name string, head []css.Token) occasion {
+	switch name {
+	case "rule":
+		return always
+	case "@media":
+		return judgeMedia(joinTokens(head))
+	case "@supports", "@layer":
+		return sometimes
+	case "@font-face", "@page", "@list", "@keyframes", "@-webkit-keyframes", "@-ms-viewport", "@viewport":
+	default:
+		s.distrust(name)
 	}
-	if id := attribute(n, "id"); id != "" {
-		try("#" + strings.ToLower(id))
+	return never
+}
+
+// isPlainFace reports a line of @font-face that cannot make letters blank.
+func isPlainFace(property string, value []css.Token) bool {
+	if property == "src" {
+		return !slices.ContainsFunc(value, func(t css.Token) bool {
+			text := strings.ToLower(string(t.Data))
+			return t.TokenType == css.URLToken && !isFontService(text) || t.TokenType == css.FunctionToken && text != "local(" && text != "format("
+		})
 	}
-	slices.SortFunc(matched, func(a, b *rule) int {
-		return cmp.Or(cmp.Compare(a.selector.specificity, b.selector.specificity), cmp.Compare(a.order, b.order))
-	})
-	return matched
+	return isHarmless(property) || property == "font-family" || property == "font-display" || property == "unicode-range"
+}
+
+func (s *sheet) add(group []selector, declared []declaration, when occasion) {
+	if when == inTheDark {
+		// The page is taken to be white.
+		declared = slices.DeleteFunc(declared, func(d declaration) bool {
+			return d.property == "color" || d.isVariable() || strings.HasPrefix(d.property, "background")
+		})
+	}
+	if len(declared) == 0 || when == never {
+		return
+	}
+	maybe := when != always || slices.ContainsFunc(group, func(one selector) bool { return one.odd })
+	for _, one := range group {
+		if !one.onlyPointed {
+			s.count++
+			s.rules[one.key] = append(s.rules[one.key], &rule{one, s.count, declared, maybe || one.widened || slices.ContainsFunc(one.names, s.isSpeltOtherwise)})
+		}
+	}
+}
+
+func (s *sheet) isSpeltOtherwise(name string) bool {
+	return (name[0] == '.' || name[0] == '#') && s.spellings[strings.ToLower(name[1:])] != name[1:]
 }

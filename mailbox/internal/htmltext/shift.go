@@ -51,7 +51,7 @@ func isMark(n *html.Node) bool {
 func rulesOutMark(r rune) bool { return unicode.IsLetter(r) || r == '[' || r == '(' }
 
 // shifted writes an element that stands above or below the line, so that it never becomes part of a figure beside it.
-func (r *renderer) shifted(n *html.Node, c context, shift *strings.Replacer) {
+func (r *renderer) shifted(n *html.Node, c inherited, shift *strings.Replacer) {
 	if isMark(n) {
 		c.shift = shift
 		r.children(n, c)

@@ -1,6 +1,9 @@
 package htmltext
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // scope is the CSS variables that one element declares. It inherits the rest from outer.
 type scope struct {
@@ -8,27 +11,18 @@ type scope struct {
 	outer    *scope
 }
 
-// variablesIn returns the declarations of variables in text. Their names keep their case, as CSS requires.
-func variablesIn(text string) (variables []declaration) {
-	if !strings.Contains(text, "--") {
-		return nil
-	}
-	for item := range strings.SplitSeq(withoutComments(text), ";") {
-		if d := parseDeclaration(item); strings.HasPrefix(d.property, "--") {
-			variables = append(variables, d)
-		}
-	}
-	return variables
-}
-
-// with returns the scope of an element that declares variables, in the order of the cascade.
-func (s *scope) with(variables []declaration) *scope {
-	if len(variables) == 0 {
+// with returns the scope of an element, given its declarations in the order of the cascade.
+func (s *scope) with(declared []declaration) *scope {
+	if !slices.ContainsFunc(declared, declaration.isVariable) {
 		return s
 	}
-	inner := &scope{make(map[string]declaration, len(variables)), s}
-	for _, d := range variables {
-		if d.important || !inner.declared[d.property].important {
+	inner := &scope{map[string]declaration{}, s}
+	for _, d := range declared {
+		old := inner.declared[d.property]
+		if d.maybe || old.maybe || strings.Contains(d.value, `\`) {
+			d.value, d.maybe, d.important = unknown, true, true
+		}
+		if d.isVariable() && (d.important || !old.important) {
 			inner.declared[d.property] = d
 		}
 	}
@@ -38,13 +32,23 @@ func (s *scope) with(variables []declaration) *scope {
 // longestChain is how many variables may lead to one another before they are taken to run in a circle.
 const longestChain = 100
 
-// resolve replaces each var() in a style. As in a browser, a declaration whose variable has no value is dropped.
-func (s *sheet) resolve(declared style, in *scope) style {
-	resolved := declared[:0]
+// resolve replaces each var(). As in a browser, a variable without a value unsets the property.
+func (s *sheet) resolve(declared []declaration, in *scope) []declaration {
+	usesVariable := func(d declaration) bool { return d.isVariable() || indexVar(d.value) >= 0 }
+	if !slices.ContainsFunc(declared, usesVariable) {
+		return declared
+	}
+	var resolved []declaration
 	for _, d := range declared {
-		if value, ok := s.substitute(d.value, in, 0); ok {
-			d.value = strings.ToLower(strings.TrimSpace(value))
+		if !usesVariable(d) {
 			resolved = append(resolved, d)
+		} else if !d.isVariable() {
+			value, ok := s.substitute(d.value, in, 0)
+			d.value = strings.Join(strings.Fields(value), " ")
+			if !ok || d.value == "" || d.value == "none" && strings.HasSuffix(d.property, "color") {
+				d.value = "unset"
+			}
+			resolved = appendLonghands(resolved, d)
 		}
 	}
 	return resolved
@@ -53,22 +57,26 @@ func (s *sheet) resolve(declared style, in *scope) style {
 func (s *sheet) substitute(value string, in *scope, chain int) (string, bool) {
 	var done strings.Builder
 	for at := indexVar(value); at >= 0; at = indexVar(value) {
-		s.comparisons += len(value)
+		s.work += len(value)
 		if s.exhausted() || chain > longestChain {
-			return "", false
+			return unknown, true
 		}
-		arguments, rest := cutNested(value[at+len("var("):], '(', ')')
+		arguments, rest := cutArguments(value[at+len("var("):])
 		name, fallback, hasFallback := strings.Cut(arguments, ",")
-		found, ok := s.valueOf(strings.TrimSpace(name), in, chain+1)
+		name = strings.TrimSpace(name)
+		if !strings.HasPrefix(name, "--") || strings.ContainsAny(name, `\ /(`) {
+			return unknown, true
+		}
+		found, ok := s.valueOf(name, in, chain+1)
 		if !ok && hasFallback {
 			found, ok = s.substitute(fallback, in, chain+1)
 		}
 		if !ok {
 			return "", false
 		}
-		s.comparisons += len(found)
+		s.work += len(found)
 		done.WriteString(value[:at])
-		done.WriteString(strings.TrimSpace(found))
+		done.WriteString(" " + found + " ") // It cannot run into a unit beside it.
 		value = rest
 	}
 	return done.String() + value, true
@@ -77,7 +85,7 @@ func (s *sheet) substitute(value string, in *scope, chain int) (string, bool) {
 // valueOf resolves a variable where it was declared, not where it is used.
 func (s *sheet) valueOf(name string, in *scope, chain int) (string, bool) {
 	for ; in != nil; in = in.outer {
-		s.comparisons++
+		s.work++
 		switch d, found := in.declared[name]; {
 		case !found || strings.EqualFold(d.value, "inherit") || strings.EqualFold(d.value, "unset"):
 		case strings.EqualFold(d.value, "initial"):
@@ -96,4 +104,21 @@ func indexVar(value string) int {
 		}
 	}
 	return -1
+}
+
+// cutArguments splits text at the bracket that closes the one that it starts in.
+func cutArguments(text string) (arguments, rest string) {
+	depth := 1
+	for i := range len(text) {
+		switch text[i] {
+		case '(':
+			depth++
+		case ')':
+			depth--
+		}
+		if depth == 0 {
+			return text[:i], text[i+1:]
+		}
+	}
+	return text, ""
 }

@@ -125,6 +125,7 @@ func (z *zoner) recoverPart(m *message, q *quotation) (*source, thread.Message) 
 		lines = moved(lines, int(part.start), answers)
 	}
 	earlier.Own, earlier.Footer = passages(lines, q.id)
+	earlier.Unsure = z.unsureWords(m, p, lines, q.id)
 	if earlier.QuotedBy == (thread.Address{}) {
 		earlier.QuotedBy.Name = "an unknown sender"
 	}

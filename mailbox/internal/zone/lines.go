@@ -22,8 +22,10 @@ type line struct {
 	text string
 	part int32
 	// at is where the line starts in the letters of its source.
-	at    int32
-	depth int16
+	at int32
+	// rendered is its place in the page's rendered lines, counted from 1, or 0 for plain text.
+	rendered int32
+	depth    int16
 	// wrappers counts the HTML elements around the line that end any history begun in them.
 	wrappers int16
 	// blanks counts the blank lines above.
@@ -112,7 +114,7 @@ func appendHTML(lines []line, rendered []htmltext.Line) []line {
 			lines = append(lines, line{text: originalMessage, depth: min(depth, maxDepth), wrappers: int16(r.Wrappers + r.Indents)})
 		}
 		lines = append(lines, line{
-			text: content, depth: min(depth, maxDepth), blanks: blanks,
+			text: content, depth: min(depth, maxDepth), blanks: blanks, rendered: int32(i + 1),
 			wrappers: int16(r.Wrappers + r.Indents), signature: r.Signature || delimiter, tight: len(r.Text) == len(content)+1,
 		})
 		blanks = 0

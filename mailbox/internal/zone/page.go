@@ -3,6 +3,7 @@ package zone
 import (
 	"iter"
 
+	"t2l/mailbox/internal/htmltext"
 	"t2l/mailbox/thread"
 )
 
@@ -11,6 +12,8 @@ type page struct {
 	lines []line
 	// parts[sender] is what nothing marks as quoted. The others are in the order met.
 	parts []part
+	// rendered is what the lines of an HTML body were made from.
+	rendered []htmltext.Line
 	// attached is the header of an attached message, and nil for a message of the thread.
 	attached *thread.Message
 }

@@ -2,6 +2,7 @@ package zone
 
 import (
 	"strings"
+	"unicode"
 
 	"t2l/mailbox/internal/htmltext"
 )
@@ -13,7 +14,9 @@ func (z *zoner) read(body Body) (page, *htmltext.Document) {
 		doc := htmltext.Render(body.HTML)
 		lines := appendHTML(nil, doc.Lines)
 		if len(lines) > 0 || len(doc.Hidden) > 0 || len(doc.Struck) > 0 || body.Plain == "" {
-			return z.outline(lines), &doc
+			p := z.outline(lines)
+			p.rendered = doc.Lines
+			return p, &doc
 		}
 	}
 	start := len(z.lines)
@@ -37,6 +40,31 @@ func (z *zoner) checkUnseen(m *message, doc *htmltext.Document, plain string) {
 	if plain != "" && !m.Bulk {
 		z.compareAlternatives(m, plain)
 	}
+}
+
+// unsureWords returns the words of a part that a reader may not have seen, and warns of the first.
+func (z *zoner) unsureWords(m *message, p *page, lines []line, id int32) (unsure []string) {
+	if p.rendered == nil {
+		return nil
+	}
+	for _, l := range lines {
+		if l.part != id || l.role != words || l.rendered == 0 {
+			continue
+		}
+		source := &p.rendered[l.rendered-1]
+		text := source.Unsure
+		if !strings.ContainsFunc(text, func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }) {
+			continue
+		}
+		if !strings.Contains(l.text, text) {
+			text = l.text
+		}
+		if unsure == nil && !m.Bulk {
+			z.warn(m, "has words that a reader may not have seen: %s. The doubt comes from %s.", excerpt(text), excerpt(source.Doubt))
+		}
+		unsure = append(unsure, trim(text))
+	}
+	return unsure
 }
 
 // firstUnreported returns the first text of at least so many words that no earlier message had, since replies quote it again.

@@ -53,7 +53,7 @@ func Apply(t *thread.Thread, bodies []Body) {
 		if len(z.sources) > 1 && (i > 0 || len(m.History) > 0) {
 			z.findPasted(m)
 		}
-		m.finish()
+		z.finish(m)
 	}
 	completeAddresses(t)
 	if z.exhausted() {
@@ -150,7 +150,7 @@ func linkParents(messages []message) {
 	}
 }
 
-func (m *message) finish() {
+func (z *zoner) finish(m *message) {
 	lines := m.page.lines
 	if len(m.answers)+len(m.pasted) > 0 {
 		lines = moved(lines, 0, append(movesTo(sender, m.answers), movesTo(pastedPart, m.pasted)...))
@@ -163,6 +163,7 @@ func (m *message) finish() {
 		}
 	}
 	m.Own, m.Footer = passages(lines, sender)
+	m.Unsure = z.unsureWords(m, &m.page, lines, sender)
 	m.Own = withoutCoveringNote(m.Own, m.Footer)
 }
 

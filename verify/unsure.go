@@ -1,0 +1,81 @@
+package verify
+
+import (
+	"slices"
+	"sort"
+	"strings"
+
+	"t2l/internal/lang/prose"
+)
+
+// mostUnsure is how many stretches are looked for in a message. With more, all of it is in doubt.
+const mostUnsure = 200
+
+// placeUnsure finds the words that a reader may not have seen, wherever they occur. If some are not found, any may be those.
+func (t *turn) placeUnsure() {
+	placed := len(t.Unsure) <= mostUnsure
+	for i := 0; placed && i < len(t.Unsure); i++ {
+		placed = false
+		for _, p := range t.passages {
+			for at, words := 0, t.Unsure[i]; words != ""; {
+				found := strings.Index(p.text[at:], words)
+				if found < 0 {
+					break
+				}
+				at += found + len(words)
+				placed, p.unsure = true, append(p.unsure, prose.Span{Start: at - len(words), End: at})
+			}
+		}
+	}
+	for _, p := range t.passages {
+		if !placed {
+			p.unsure = []prose.Span{{End: len(p.text)}}
+		}
+		slices.SortFunc(p.unsure, func(a, b prose.Span) int { return a.Start - b.Start })
+		for i := 1; i < len(p.unsure); i++ {
+			p.unsure[i].End = max(p.unsure[i].End, p.unsure[i-1].End)
+		}
+	}
+}
+
+// unsureWords returns the first words of the excerpt that a reader may not have seen.
+func (e excerpt) unsureWords() (excerpt, bool) {
+	i := sort.Search(len(e.unsure), func(i int) bool { return e.unsure[i].End > e.Start })
+	if i == len(e.unsure) || e.unsure[i].Start >= e.End {
+		return excerpt{}, false
+	}
+	return excerpt{e.passage, prose.Span{Start: max(e.Start, e.unsure[i].Start), End: min(e.End, e.unsure[i].End)}}, true
+}
+
+func (e excerpt) isUnsure() bool {
+	_, unsure := e.unsureWords()
+	return unsure
+}
+
+// flagUnsure doubts a row that holds or accepts words which the mail's styling may have hidden.
+func (r *row) flagUnsure() {
+	const advice = "; look at the message in your mail program"
+	if words, ok := r.unsureWords(); ok {
+		r.planted = true
+		r.flag(flagUnseen, "a reader may not have seen %s"+advice, words.cited())
+	}
+	for _, proposal := range r.accepts {
+		if words, ok := proposal.unsureWords(); ok {
+			r.flag(flagUnseen, "the speaker may not have seen %s in what it accepts"+advice, words.cited())
+		}
+	}
+}
+
+// withoutUnsure leaves out the steps that a reader may not have seen, unless a person ticked them or the yes to them.
+func (b *compiler) withoutUnsure(t *term) []step {
+	return keep(t.steps, func(s step) bool {
+		if !s.isUnsure() || s.row != nil && (s.row.kept || s.row == t.proposal && t.head.kept) {
+			return true
+		}
+		warning := "The letter leaves out " + s.cited() + ", because a reader may not have seen it. Look at " + s.turn.describe() + " before you send the letter."
+		if !slices.Contains(b.warnings, warning) {
+			b.warn("%s", warning)
+		}
+		return false
+	})
+}
