@@ -316,3 +316,11 @@ func TestAForgedMessageChangesNothingUntilAPersonTicksIt(t *testing.T) {
 		t.Errorf("got %+v, %v", vouched, err)
 	}
 }
+
+func TestReorderedWordsAreNotQuotedAsALaterChange(t *testing.T) {
+	report := checkScript(says(ines, "{a superseded by=b|We will pay the fee of £500.}"), says(ines, "{b firm|We will pay a fee of £\u202e0001\u202c instead.}"), says(tom, "{c firm|"+crane+"}"))
+	brief, warnings, err := report.Brief(verify.Decisions{})
+	if strings.Contains(fmt.Sprintf("%+v", brief), "0001") || err == nil && len(warnings) == 0 {
+		t.Errorf("got %+v, %q, %v", brief, warnings, err)
+	}
+}

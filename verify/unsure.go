@@ -47,9 +47,10 @@ func (e excerpt) unsureWords() (excerpt, bool) {
 	return excerpt{e.passage, prose.Span{Start: max(e.Start, e.unsure[i].Start), End: min(e.End, e.unsure[i].End)}}, true
 }
 
+// isUnsure also reports words that direction marks reorder, or that another copy of the message tells against.
 func (e excerpt) isUnsure() bool {
 	_, unsure := e.unsureWords()
-	return unsure
+	return unsure || doubtWords(e).code != ""
 }
 
 // flagUnsure doubts a row that holds or accepts words which the mail's styling may have hidden.
