@@ -30,7 +30,7 @@ type omission struct {
 
 // gather sorts the index into threads, and keeps those that the options choose.
 func (a *Archive) gather(options Options) {
-	entries := a.removeCopies(a.index.Entries)
+	entries := a.entries
 	nodes := make([]*threading.Node, len(entries))
 	for i, entry := range entries {
 		nodes[i] = &entry.Node

@@ -66,6 +66,7 @@ type Summary struct {
 // Archive is indexed mail. It is safe for concurrent use.
 type Archive struct {
 	index    *source.Index
+	entries  []*source.Entry
 	threads  []conversation
 	copies   copies
 	warnings []string
@@ -145,6 +146,14 @@ func decodeAll(index *source.Index) (threads []*thread.Thread, err error) {
 
 func newArchive(index *source.Index, options Options) *Archive {
 	a := &Archive{index: index, warnings: slices.Clone(index.Warnings), memory: semaphore.NewWeighted(limit.Message)}
+	a.entries = a.removeCopies(index.Entries)
+	return a.Choose(options)
+}
+
+// Choose returns the threads of the same mail that other options choose, whichever this archive holds.
+// Only Thread, From, Since and Until count. Closing either archive closes both.
+func (a *Archive) Choose(options Options) *Archive {
+	a = &Archive{index: a.index, entries: a.entries, copies: a.copies, warnings: slices.Clone(a.index.Warnings), memory: a.memory}
 	a.gather(options)
 	a.byID = sync.OnceValue(func() map[string]*conversation {
 		byID := make(map[string]*conversation, len(a.threads))

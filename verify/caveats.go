@@ -36,6 +36,12 @@ func (c *checker) addCaveats(terms []*term) {
 	if standing == nil {
 		return
 	}
+	for _, t := range standing {
+		for _, words := range t.head.beside {
+			t.add(step{excerpt: words, kind: StepLater, isCaveat: true})
+			t.agreed, t.qualified = false, true
+		}
+	}
 	told := map[excerpt]*term{}
 	for _, t := range terms {
 		for _, s := range t.steps {
@@ -52,7 +58,7 @@ func (c *checker) addCaveats(terms []*term) {
 			return sort.Search(len(standing), func(i int) bool { return standing[i].head.turn.order >= order })
 		}
 		earlier := keep(standing[from(said.turn.order-farthestParent):from(said.turn.order+1)], func(t *term) bool {
-			return said.follows(t.head.excerpt) && c.reaches(said.turn, t.head.turn)
+			return said.follows(t.head.excerpt) && t.isIn(said.turn.home) && c.reaches(said.turn, t.head.turn)
 		})
 		for _, t := range c.cutAcross(said, earlier, told[said.excerpt]) {
 			t.add(step{excerpt: said.excerpt, kind: StepLater, isCaveat: true})

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"t2l/internal/lang"
+	"t2l/internal/lang/cue"
 	"t2l/internal/lang/dates"
 	"t2l/internal/lang/english"
 	"t2l/internal/lang/prose"
@@ -55,6 +56,11 @@ type checker struct {
 	// unplaced holds words that plainly change some promise, where nothing shows which.
 	unplaced []excerpt
 	terms    []*term
+
+	// These serve only where threads are joined. crossings are those that are still questions.
+	marking   string
+	documents cue.Marks
+	crossings []crossing
 }
 
 func newChecker(t *thread.Thread, options Options, d Decisions) *checker {
@@ -118,14 +124,19 @@ func nameWords(person thread.Address) []string {
 }
 
 func (c *checker) addTurn(m, carrier *thread.Message) {
-	t := &turn{Message: m, order: len(c.turns), carrier: carrier, party: party.Key(m.From), side: c.sideOf(m.From)}
-	t.mine = slices.ContainsFunc(c.me, func(email string) bool { return c.sideOf(thread.Address{Email: email}) == t.side })
+	t := &turn{Message: m, order: len(c.turns), carrier: carrier, party: party.Key(m.From)}
+	c.takeSides(t)
 	t.foreign = !m.Hearsay() && lang.IsForeign(m.OwnText())
 	for i, own := range m.Own {
 		t.passages = append(t.passages, &passage{turn: t, order: i, text: own.Text})
 	}
 	t.placeUnsure()
 	c.turns, c.byParty[t.party] = append(c.turns, t), append(c.byParty[t.party], t)
+}
+
+func (c *checker) takeSides(t *turn) {
+	t.side = c.sideOf(t.From)
+	t.mine = slices.ContainsFunc(c.me, func(email string) bool { return c.sideOf(thread.Address{Email: email}) == t.side })
 }
 
 func (c *checker) sideOf(person thread.Address) string {

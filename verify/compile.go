@@ -185,8 +185,11 @@ func (b *compiler) visible(whole *term, ticked map[*row]bool) *term {
 
 // subject is the thread's, unless that comes from a message that some recipient never got.
 func (b *compiler) subject() string {
+	if main, ok := b.mainSubject(); ok {
+		return main
+	}
 	first := &b.thread.Messages[0]
-	if _, unseen := b.stranger(b.byMessageID[first.ID][0]); !unseen || strings.Contains(b.parent.Subject, b.thread.Subject) {
+	if _, unseen := b.stranger(b.byMessageID[first.ID][0]); !unseen && b.turns[0].home == nil || strings.Contains(b.parent.Subject, b.thread.Subject) {
 		return b.thread.Subject
 	}
 	topic, _ := subject.Topic(b.parent.Subject)
@@ -266,6 +269,6 @@ func (b *compiler) openPoints(terms []*term) []Item {
 func (b *compiler) isSettled(r *row) bool {
 	topic := b.topic(r.excerpt)
 	return r.acceptedBy != nil || slices.ContainsFunc(b.rows, func(later *row) bool {
-		return later.ticked && later.turn.order > r.turn.order && b.topic(later.excerpt).Matches(topic)
+		return later.ticked && later.turn.home == r.turn.home && later.turn.order > r.turn.order && b.topic(later.excerpt).Matches(topic)
 	})
 }

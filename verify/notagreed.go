@@ -77,7 +77,7 @@ func (c *checker) isWorthRefusing(r *row) bool {
 func (c *checker) isBargainedAway(r *row, terms []*term) bool {
 	offer := c.gistOf(r.excerpt)
 	return r.status != candidate.SecondHand && slices.ContainsFunc(terms, func(t *term) bool {
-		if !t.agreed || t.proposal == nil || !t.proposal.follows(r.excerpt) || t.proposal.turn == r.turn {
+		if !t.agreed || t.proposal == nil || !t.isIn(r.turn.home) || !t.proposal.follows(r.excerpt) || t.proposal.turn == r.turn {
 			return false
 		}
 		deal := c.gistOf(t.proposal.excerpt)

@@ -24,6 +24,8 @@ type objection struct {
 	against []*row
 	// named says that the words or their place pick the rows out. Otherwise they only reply to those rows' message.
 	named bool
+	// byPerson says that a person tied it to a row of another thread.
+	byPerson bool
 }
 
 // leavesStanding reports that the objection is no reason to doubt a yes.

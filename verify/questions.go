@@ -15,6 +15,8 @@ type Question struct {
 	//	replaces  by naming the row's replacement, undoing its link, or ticking or dropping it
 	//	accepts   by saying what the row accepts, or dropping it
 	//	firm      by ticking or dropping the row
+	//	bears     by a yes or no among the answers that Join takes; Other names words in another thread
+	//	reserved  by dropping the row, or by a no among those answers; the words are without prejudice
 	Code string `json:"code"`
 	Row  string `json:"row"`
 	// Other is the row that may replace it, or that it may accept, if there is one.

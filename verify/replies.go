@@ -57,7 +57,7 @@ func (c *checker) repliedTo(t *turn) *turn {
 
 func (c *checker) findRepliedTo(t *turn) *turn {
 	isAnswered := func(earlier *turn) bool {
-		return earlier.order < t.order && canAnswer(t, earlier) && !earlier.Automatic && c.isAddressedTo(t, earlier)
+		return earlier.order < t.order && earlier.home == t.home && canAnswer(t, earlier) && !earlier.Automatic && c.isAddressedTo(t, earlier)
 	}
 	// History holds the parent where its original is absent.
 	if len(t.History) == 0 {

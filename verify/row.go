@@ -93,6 +93,8 @@ type row struct {
 
 	objections []*objection
 	done       *excerpt
+	// beside holds words of the other side, in another thread, that would change the row.
+	beside []excerpt
 	// confirmed says that the reader of our letter called the row's item right.
 	confirmed bool
 

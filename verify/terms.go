@@ -6,6 +6,7 @@ import (
 
 	"t2l/candidate"
 	"t2l/internal/lang/cue"
+	"t2l/mailbox/thread"
 )
 
 // term is a Term while it is being built.
@@ -40,7 +41,7 @@ func (t *term) addRow(r *row, kind StepKind) { t.add(step{excerpt: r.excerpt, ki
 
 func (t *term) addObjections(objections []*objection) {
 	for _, o := range objections {
-		t.add(step{excerpt: o.excerpt, kind: StepObjection})
+		t.add(step{excerpt: o.excerpt, kind: StepObjection, byPerson: o.byPerson})
 	}
 }
 
@@ -83,6 +84,11 @@ func (c *checker) buildTerms() []*term {
 // isBetweenUs reports two sides of which, if the user is known, one is the user's.
 func (c *checker) isBetweenUs(a, b *turn) bool {
 	return a.side != b.side && (c.oneParty || !slices.ContainsFunc(c.people, c.isMe) || c.isMine(a) || c.isMine(b))
+}
+
+// isIn reports that some of the term's words come from a thread, as all do unless threads are joined.
+func (t *term) isIn(home *thread.Thread) bool {
+	return slices.ContainsFunc(t.steps, func(s step) bool { return s.turn.home == home })
 }
 
 func (t *term) sort() {
@@ -174,7 +180,7 @@ func (c *checker) addSequel(t *term) {
 		t.add(step{excerpt: *r.change(), kind: StepLater, row: r.replacedBy})
 	case r.doubtedBy != nil:
 		t.add(step{excerpt: *r.doubtedBy, kind: StepLater})
-	case r.done != nil && r.setAside == Done:
+	case r.done != nil && (r.setAside == Done || r.done.turn.home != r.turn.home):
 		t.add(step{excerpt: *r.done, kind: StepDone})
 	}
 	if t.proposal != nil && t.proposal.doubtedBy != nil {
@@ -194,7 +200,7 @@ func (c *checker) addSequel(t *term) {
 
 // refusalOf returns the user's objection to words that changed the other side's promise, or nil.
 func (c *checker) refusalOf(change excerpt, promised *row) *objection {
-	if c.isMine(promised.turn) {
+	if c.isMine(promised.turn) && c.isMine(change.turn) {
 		return nil
 	}
 	objections := slices.Concat(c.objectionsTo[change.turn], c.objectionsTo[promised.turn])
@@ -228,7 +234,7 @@ func (c *checker) heldTo(t *term) *row {
 		return nil
 	}
 	// To keep to a day is a strong thing to say for somebody who may since have given way.
-	if words, ok := c.relents(c.refusalOf(*refused.laterWords(), refused)); ok {
+	if words, ok := c.relents(t, c.refusalOf(*refused.laterWords(), refused)); ok {
 		t.add(step{excerpt: words, kind: StepLater})
 		return nil
 	}
@@ -236,13 +242,16 @@ func (c *checker) heldTo(t *term) *row {
 }
 
 // relents returns later words of a refuser's side that may be a yes after all.
-func (c *checker) relents(refusal *objection) (excerpt, bool) {
+func (c *checker) relents(refused *term, refusal *objection) (excerpt, bool) {
 	for _, t := range c.turns[refusal.turn.order+1:] {
 		if t.side != refusal.turn.side || !c.reaches(t, refusal.turn) {
 			continue
 		}
 		for sentence := range t.sentences() {
 			words := sentence.words()
+			if !refused.isIn(t.home) && len(c.gistOf(sentence).mentions(refused.head.due)) == 0 {
+				continue
+			}
 			if cue.Assent(words) != nil && !declines(words) && cue.Acknowledgement(words) == nil && len(c.topic(sentence).Things) <= 3 && !cue.IsNod(words, c.names) {
 				return sentence, true
 			}

@@ -18,6 +18,8 @@ type turn struct {
 	order int
 	// carrier is the message that really holds the words: this one, or its quoter.
 	carrier *thread.Message
+	// home is the thread that it comes from, where several are joined.
+	home *thread.Thread
 	// party is the sender's organisation. side is the same, except in a thread within
 	// one organisation, where colleagues can agree things with each other.
 	party, side string

@@ -23,6 +23,8 @@ type Report struct {
 	candidates []candidate.Candidate
 	options    Options
 	applied    Decisions
+	// matter is set on a report on several threads.
+	matter *matter
 
 	rows               []Row
 	terms              []Term
@@ -32,6 +34,7 @@ type Report struct {
 	warnings, problems []string
 	unread             []string
 	reservation        string
+	contested          bool
 }
 
 // Check verifies candidates against the thread, which must not change afterwards.
@@ -44,6 +47,9 @@ func Check(t *thread.Thread, candidates []candidate.Candidate, options Options) 
 
 // run starts from the mail each time, so that no decision can build on an unchecked state.
 func (r *Report) run(d Decisions) *checker {
+	if r.matter != nil {
+		return r.matter.run(r, d)
+	}
 	c := newChecker(r.thread, r.options, d)
 	c.findRows(c.withinLimit(r.candidates), d.Add)
 	c.findObjections()
@@ -55,15 +61,19 @@ func (r *Report) run(d Decisions) *checker {
 	c.raiseFlags()
 	c.collapseRepeats()
 	c.noteConfirmations()
-	for _, row := range c.rows {
-		row.ticked = row.status == candidate.Firm && len(row.flags) == 0 && c.isTrusted(row.turn)
-	}
-	c.setAside()
+	c.tickClean()
 	return c
 }
 
+func (c *checker) tickClean() {
+	for _, row := range c.rows {
+		row.ticked, row.setAside = row.status == candidate.Firm && len(row.flags) == 0 && c.isTrusted(row.turn), ""
+	}
+	c.setAside()
+}
+
 func (r *Report) with(c *checker) *Report {
-	result := &Report{thread: r.thread, candidates: r.candidates, options: r.options, applied: c.decisions, rejected: c.rejected}
+	result := &Report{thread: r.thread, candidates: r.candidates, options: r.options, applied: c.decisions, rejected: c.rejected, matter: r.matter}
 	for _, row := range c.rows {
 		result.rows = append(result.rows, row.public())
 	}
@@ -73,7 +83,9 @@ func (r *Report) with(c *checker) *Report {
 	result.questions, result.parties = c.questions(), c.parties()
 	result.problems, result.unread = c.problems(), c.unread()
 	result.reservation = c.reservation()
-	result.warnings = c.warnings(result.reservation)
+	questions, warnings := c.crossQuestions()
+	result.questions, result.contested = append(result.questions, questions...), c.isContested()
+	result.warnings = append(c.warnings(result.reservation), warnings...)
 	return result
 }
 

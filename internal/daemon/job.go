@@ -13,6 +13,7 @@ import (
 	"t2l/internal/store"
 	"t2l/mailbox/imap"
 	"t2l/mailbox/thread"
+	"t2l/verify"
 )
 
 // quotaRest is how long a full mailbox is left alone.
@@ -99,17 +100,10 @@ func (j *job) run(ctx context.Context) error {
 		j.log.Debug("ignored", "job", j.attempt.Job, "reason", why)
 		return err
 	}
-	examined := j.facts
-	plans, err := inTime(ctx, j, func(ctx context.Context) ([]*plan, error) {
-		if err := examined.examine(ctx, j.db); err != nil {
-			return nil, err
-		}
-		return examined.plans(), nil
-	})
+	plans, err := j.plan(ctx)
 	if err != nil {
 		return err
 	}
-	j.facts = examined
 	p := plans[0]
 	err = j.carryOut(ctx, plans)
 	if err != nil && p.write {
@@ -126,6 +120,24 @@ func (j *job) run(ctx context.Context) error {
 		return queue.ErrUnknown
 	}
 	return nil
+}
+
+// plan makes one job of the threads that bear on each other, so that one draft takes the place of all of theirs.
+func (j *job) plan(ctx context.Context) ([]*plan, error) {
+	own := j.facts
+	examined, err := inTime(ctx, j, func(ctx context.Context) (*facts, error) { return &own, own.examine(ctx, j.db, j.Name) })
+	if err != nil {
+		return nil, err
+	}
+	if found := examined.recalled.Findings; len(found.Parts()) > 1 {
+		examined.thread, j.anchors = found.Thread, drafts.ThreadOf(found.Thread)
+		examined.drafts, err = j.ledger.Drafts(ctx, j.folders().drafts, j.anchors)
+		if err != nil {
+			return nil, err
+		}
+	}
+	j.facts = *examined
+	return inTime(ctx, j, func(context.Context) ([]*plan, error) { return examined.plans(), nil })
 }
 
 // whyIgnored lets nothing keep a draft from being true, and no header keep a stored thread from being so.
@@ -159,10 +171,14 @@ func (j *job) markHandled() {
 }
 
 // examine finds the rows, and lays over them what people have decided.
-func (f *facts) examine(ctx context.Context, db *store.DB) error {
+func (f *facts) examine(ctx context.Context, db *store.DB, account string) error {
 	found, err := f.writer.ExamineScreened(ctx, f.thread, f.task.Request != "" || len(f.drafts.Present()) > 0)
 	if err != nil {
 		return err
+	}
+	found, f.considered, err = review.FollowStored(ctx, db, f.writer, account, found)
+	if err != nil {
+		return private{err}
 	}
 	f.recalled, err = review.Recall(ctx, db, f.writer, found)
 	if err != nil {
@@ -178,12 +194,19 @@ func (f *facts) examine(ctx context.Context, db *store.DB) error {
 // save keeps the thread for the review and the list of commitments.
 func (j *job) save(ctx context.Context, p *plan) error {
 	err := j.db.Tx(ctx, func(tx *store.Tx) error {
-		if len(j.decided.Report.Rows()) == 0 {
-			return tx.ForgetThread(ctx, j.Name, j.thread)
+		for _, other := range j.considered {
+			if err := tx.Outdate(ctx, other.Thread); err != nil {
+				return err
+			}
 		}
-		return tx.SaveThread(ctx, &store.Examined{
+		own := j.recalled.Findings.Own()
+		// An objection or a delivery has no rows, and may come before the thread that it bears on has been examined.
+		if len(j.decided.Report.Rows()) == 0 && !j.decided.IsJoined() && !verify.CluesOf(own.Thread).Cites() {
+			return tx.ForgetThread(ctx, j.Name, own.Thread)
+		}
+		return review.SaveThread(ctx, tx, &store.Examined{
 			Listing: store.Listing{Account: j.Name, Examined: time.Now(), Outcome: p.outcome, Reason: p.reason},
-			Me:      j.Me, Thread: j.thread, Result: j.recalled.Findings.Result,
+			Me:      j.Me, Thread: own.Thread, Result: own.Result,
 		})
 	})
 	// t2l list does this too, so a failure loses nothing, and may be about another thread.

@@ -24,7 +24,9 @@ type facts struct {
 	recalled review.Recalled
 	// decided are the findings as they stand after a person's decisions.
 	decided *pipeline.Findings
-	drafts  drafts.Record
+	// considered are the stored threads that were tried for a bearing on this one.
+	considered []*pipeline.Findings
+	drafts     drafts.Record
 	// answered holds the ids of the messages that a letter which the user has sent replies to.
 	answered []string
 	task     queue.Task
@@ -161,6 +163,8 @@ func (f *facts) decideLetter(p *plan, brief verify.Brief) {
 		p.write = true
 	case brief.Reservation() != "":
 		f.refuse(p, fmt.Sprintf("the thread is marked “%s”, so it gets a draft only if you ask for one", brief.Reservation()))
+	case f.decided.Report.Contested():
+		f.refuse(p, "one thread with this party may change a promise in another, so there is no draft until the review has an answer, or you ask for one")
 	case replaces:
 		p.write = true
 	default:

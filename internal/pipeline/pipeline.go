@@ -62,6 +62,9 @@ type Findings struct {
 	Thread *thread.Thread
 	Result extract.Result
 	Report *verify.Report
+
+	// joined is set on findings about several threads.
+	joined *joined
 }
 
 // Examine runs the checks on stored findings about exactly this mail, or else on the engine's.
@@ -132,7 +135,7 @@ func (f *Findings) Decided(d verify.Decisions) (*Findings, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Findings{Thread: f.Thread, Result: f.Result, Report: report}, nil
+	return &Findings{Thread: f.Thread, Result: f.Result, Report: report, joined: f.joined}, nil
 }
 
 // Warnings returns those of the reader, the checks and the engine.

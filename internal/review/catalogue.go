@@ -27,7 +27,8 @@ type Entry struct {
 	Progress
 
 	// text is what a search looks in.
-	text string
+	text    string
+	senders []thread.Address
 	// isSeen says that this process has opened the thread as it now stands.
 	isSeen bool
 }
@@ -94,7 +95,7 @@ func (r *Reviews) Survey(ctx context.Context, limit int) error {
 }
 
 func newEntry(s mailbox.Summary, origin Origin) Entry {
-	entry := Entry{ID: s.ID, Subject: s.Subject, Messages: s.Messages, Last: s.Last, Origin: origin, Progress: Progress{State: Unopened}}
+	entry := Entry{ID: s.ID, Subject: s.Subject, Messages: s.Messages, Last: s.Last, Origin: origin, Progress: Progress{State: Unopened}, senders: s.Senders}
 	text := []string{s.Subject, s.ID}
 	for _, sender := range s.Senders {
 		entry.People, text = append(entry.People, cmp.Or(sender.Name, sender.Email)), append(text, sender.Name, sender.Email)
@@ -109,6 +110,9 @@ func summarise(t *thread.Thread) mailbox.Summary {
 		m := &t.Messages[i]
 		if !slices.ContainsFunc(s.Senders, func(a thread.Address) bool { return a.Email == m.From.Email }) {
 			s.Senders = append(s.Senders, m.From)
+		}
+		if s.First.IsZero() || !m.Date.IsZero() && m.Date.Before(s.First) {
+			s.First = m.Date
 		}
 		if m.Date.After(s.Last) {
 			s.Last = m.Date

@@ -44,6 +44,8 @@ func (v *View) interpret(a Action) ([]Decision, error) {
 		return v.answer(a)
 	case Done:
 		return v.markDone(a)
+	case Bears, Apart:
+		return v.answerAcross(a)
 	case Tick, Untick, Release, SettleDate, Replace, Unlink, Answers, Hold, Label, Clear:
 		if a.Off || a.Kind == Clear || (a.Kind == SettleDate || a.Kind == Label) && strings.TrimSpace(a.Value) == "" {
 			return v.takeBack(a)

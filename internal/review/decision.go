@@ -36,6 +36,9 @@ const (
 	Label Kind = "label"
 	// Done says that a ticked row has been carried out, which keeps it out of later letters.
 	Done Kind = "done"
+	// Bears and Apart say that later words in another thread, whose id is the Value, do or do not bear on the row.
+	Bears Kind = "bears"
+	Apart Kind = "apart"
 	// Clear takes back every decision about the row.
 	Clear Kind = "clear"
 	// Accept and Decline answer a proposal, which is named by its Row and, unless it is for a tick, its kind as the Value.
@@ -143,7 +146,7 @@ func (w *Words) candidate() candidate.Candidate {
 // topic names what a decision settles. Of two decisions on one topic, the later holds.
 type topic struct {
 	kind, correction Kind
-	row              string
+	row, words       string
 }
 
 func (d Decision) topic() topic {
@@ -159,6 +162,8 @@ func (d Decision) topic() topic {
 		q.kind = Tick
 	case Accept, Decline:
 		q.kind = proposed
+	case Bears, Apart:
+		q.kind, q.words = Bears, d.Value
 	}
 	return q
 }

@@ -127,7 +127,7 @@ func (r *Reviews) Commitments(ctx context.Context, q commitments.Query, scope Sc
 	}
 	local := slices.DeleteFunc(entries, func(e Entry) bool { return e.Origin == FromQueue })
 	gaps, err := r.each(ctx, slices.DeleteFunc(slices.Clone(local), func(e Entry) bool { return e.isSeen }), scope, func(_ Entry, v *View) {
-		all = append(all, v.commitments...)
+		all = append(all, v.Own().Commitments()...)
 	})
 	for _, entry := range local {
 		if seen := r.sources.lastSeen(entry.ID); entry.isSeen {
@@ -156,13 +156,17 @@ func (r *Reviews) storedCommitments(ctx context.Context, q commitments.Query, en
 // Relist brings the stored list of commitments up to date with the stored threads and decisions.
 // Call it after saving a thread. It costs one look-up if nothing has changed.
 func Relist(ctx context.Context, db *store.DB) error {
-	return commitments.Refresh(ctx, db, func(ctx context.Context, q store.Querier, e *store.Examined) (commitments.Thread, error) {
+	return cmp.Or(fileOldClues(ctx, db), commitments.Refresh(ctx, db, func(ctx context.Context, q store.Querier, e *store.Examined) (commitments.Thread, error) {
 		p := withMe(&pipeline.Pipeline{Engine: extract.NewBuiltin()}, e.Me)
 		found, err := mail{thread: e.Thread, result: e.Result}.examine(ctx, p)
 		if err != nil {
 			return commitments.Thread{}, err
 		}
-		log, err := readLog(ctx, q, e.Thread)
+		found, _, err = FollowStored(ctx, q, p, e.Account, found)
+		if err != nil {
+			return commitments.Thread{}, err
+		}
+		log, err := readLog(ctx, q, found.Thread)
 		if err != nil {
 			return commitments.Thread{}, err
 		}
@@ -170,6 +174,6 @@ func Relist(ctx context.Context, db *store.DB) error {
 		if err != nil {
 			return commitments.Thread{}, err
 		}
-		return v.Tracked(), nil
-	})
+		return v.Own(), nil
+	}))
 }

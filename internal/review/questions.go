@@ -23,7 +23,7 @@ type Answer struct {
 func (v *View) questions() []Question {
 	var questions []Question
 	for _, q := range v.Findings.Report.Questions() {
-		if row, _ := v.Row(q.Row); row.Unsettled || row.Decision == nil && row.Done == nil {
+		if row, _ := v.Row(q.Row); row.Unsettled || q.Code == "bears" || row.Decision == nil && row.Done == nil {
 			questions = append(questions, Question{q, AnswersTo(q, row.Row)})
 		}
 	}
@@ -36,6 +36,10 @@ func AnswersTo(q verify.Question, row verify.Row) []Answer {
 		return Answer{text, Action{Kind: kind, Row: q.Row, Value: value}}
 	}
 	switch {
+	case q.Code == "bears":
+		return []Answer{answer("Yes, tell them together", Bears, q.Other), answer("No, that is another matter", Apart, q.Other)}
+	case q.Code == "reserved":
+		return []Answer{answer("Yes, leave the row out", Untick, ""), answer("No, the row stands", Apart, q.Other)}
 	case q.Code == "replaces" && q.Other != "":
 		return []Answer{answer("Yes, it replaces it", Replace, q.Other), answer("No, both stand", Unlink, "")}
 	case q.Code == "replaces" && row.Unsettled:

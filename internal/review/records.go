@@ -112,7 +112,7 @@ func writeProgress(ctx context.Context, db *store.DB, v *View) error {
 	_, err := db.Exec(ctx, `INSERT INTO review_progress (thread_id, messages, state, ticked, questions, unread, updated)
 		VALUES ($1, $2, $3, $4, $5, $6, $7) ON CONFLICT (thread_id) DO UPDATE
 		SET messages = $2, state = $3, ticked = $4, questions = $5, unread = $6, updated = $7`,
-		store.Key(v.ID), len(v.Thread.Messages), string(v.State), v.Ticked, v.Questions, v.Unread, store.Time(time.Now()))
+		store.Key(v.ID), len(v.Findings.Own().Thread.Messages), string(v.State), v.Ticked, v.Questions, v.Unread, store.Time(time.Now()))
 	return err
 }
 

@@ -41,6 +41,10 @@ type replay struct {
 
 func newReplay(found *pipeline.Findings, log []Decision) (*replay, error) {
 	s := &replay{found: found, stored: inForce(log), decided: found, rows: found.Report.Rows(), ticks: map[string]Decision{}}
+	if found.NamesSeveral() {
+		// What was decided of one whole thread, such as to trust its history, does not go for the others.
+		s.stored = slices.DeleteFunc(s.stored, func(d Decision) bool { return d.Row == nil })
+	}
 	for _, step := range []func() error{s.trustHistory, s.addRows, s.unlinkRemarks, s.correctLinks, s.holdAndLabel, s.tickRows, s.retireDone, s.declareNothingAgreed} {
 		if err := step(); err != nil {
 			return nil, err

@@ -91,18 +91,26 @@ func (r *Reviews) open(ctx context.Context, m mail) (*View, error) {
 	if err != nil {
 		return nil, err
 	}
+	found, err = r.follower(p).follow(ctx, nil, found)
+	if err != nil {
+		return nil, err
+	}
+	return r.sources.remember(r.view(ctx, p, found))
+}
+
+func (r *Reviews) view(ctx context.Context, p *pipeline.Pipeline, found *pipeline.Findings) (*View, error) {
 	if r.db == nil {
-		return r.sources.remember(newView(p, found, nil, nil))
+		return newView(p, found, nil, nil)
 	}
-	log, err := readLog(ctx, r.db, m.thread)
+	log, err := readLog(ctx, r.db, found.Thread)
 	if err != nil {
 		return nil, err
 	}
-	letters, err := readLetters(ctx, r.db, m.thread)
+	letters, err := readLetters(ctx, r.db, found.Thread)
 	if err != nil {
 		return nil, err
 	}
-	return r.sources.remember(newView(p, found, log, letters))
+	return newView(p, found, log, letters)
 }
 
 // finder returns the pipeline that finds the rows of a thread that is opened.
@@ -144,7 +152,7 @@ func (r *Reviews) AskModel(ctx context.Context, threadID string) (*View, error) 
 // ForgetModel drops the model's answer about this mail. Decisions stand.
 func (r *Reviews) ForgetModel(ctx context.Context, on Request) (*View, error) {
 	return r.change(ctx, on, func(v *View) (change, error) {
-		return change{also: func(ctx context.Context, tx *store.Tx) error { return tx.ForgetModel(ctx, v.Thread) }}, nil
+		return change{also: func(ctx context.Context, tx *store.Tx) error { return tx.ForgetModel(ctx, v.Findings.Own().Thread) }}, nil
 	})
 }
 
@@ -200,10 +208,15 @@ func (r *Reviews) commitOnce(ctx context.Context, threadID, by string, step func
 	if err := r.db.Tx(ctx, func(tx *store.Tx) error { return c.store(ctx, tx, v) }); err != nil {
 		return nil, err
 	}
+	before := v
 	v, err = r.Open(ctx, threadID)
+	if err == nil && len(v.Thread.Messages) > len(before.Thread.Messages) {
+		err = r.db.Tx(ctx, func(tx *store.Tx) error { return tx.Outdate(ctx, v.Thread) })
+	}
 	if err != nil {
 		return nil, err
 	}
+	r.sources.forgetJoined(before, v)
 	_ = Relist(ctx, r.db) // The decision stands. A list tries again, and reports the failure.
 	return v, writeProgress(ctx, r.db, v)
 }

@@ -25,6 +25,10 @@ type Archive interface {
 type Sources struct {
 	// Archive may be nil.
 	Archive Archive
+	// Wider, unless it is nil, returns all the mail that Archive was chosen from, where a term may have moved on.
+	Wider func() Archive
+	// Remote says that reading a thread downloads it, so that fewer are read to find those that bear on each other.
+	Remote bool
 	// Queue adds the threads that the daemon has stored.
 	Queue bool
 	// AskModel has the pipeline's own engine examine each thread that is opened, even if that is a model.
@@ -47,11 +51,14 @@ type threadFinder struct {
 	Sources
 	archived map[string]Entry
 	decoded  recentThreads
+	shelf    func() *shelf
 
 	mu      sync.Mutex
 	files   [][]byte
 	dropped map[string]*thread.Thread
-	seen    map[string]knownProgress
+	// droppedClues has an entry for each of dropped.
+	droppedClues []neighbour
+	seen         map[string]knownProgress
 }
 
 // mail is a thread, with what the daemon knows of it.
@@ -75,6 +82,7 @@ func newThreadFinder(db *store.DB, sources Sources) *threadFinder {
 		for _, summary := range sources.Archive.Summaries() {
 			s.archived[summary.ID] = newEntry(summary, FromArchive)
 		}
+		s.shelf = sync.OnceValue(func() *shelf { return newShelf(sources) })
 	}
 	return s
 }
@@ -119,10 +127,23 @@ func (s *threadFinder) remember(v *View, err error) (*View, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.seen[store.Key(v.ID)] = knownProgress{
-		Progress: v.Progress, messages: len(v.Thread.Messages), at: time.Now(),
-		commitments: v.commitments, unsettled: len(v.Findings.Report.Problems()) > 0, withoutMe: v.Sender == "",
+		Progress: v.Progress, messages: len(v.Findings.Own().Thread.Messages), at: time.Now(),
+		commitments: v.Own().Commitments(), unsettled: len(v.Findings.Report.Problems()) > 0, withoutMe: v.Sender == "",
 	}
 	return v, nil
+}
+
+// forgetJoined has the other threads of some views opened again, since a decision on one thread can change their terms.
+func (s *threadFinder) forgetJoined(views ...*View) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for _, v := range views {
+		for _, part := range v.Findings.Parts() {
+			if part.Thread.ID != v.ID {
+				delete(s.seen, store.Key(part.Thread.ID))
+			}
+		}
+	}
 }
 
 // Drop adds files of mail for as long as the process lasts, and returns the ids of the threads that they hold.
@@ -149,10 +170,12 @@ func (r *Reviews) Drop(files ...[]byte) ([]string, error) {
 			return nil, err
 		}
 	}
-	s.files, s.dropped = append(s.files, files...), map[string]*thread.Thread{}
+	s.files, s.dropped, s.droppedClues = append(s.files, files...), map[string]*thread.Thread{}, nil
+	// New mail may bear on any thread that was seen before.
+	clear(s.seen)
 	var ids []string
 	for _, t := range threads {
-		s.dropped[t.ID] = t
+		s.dropped[t.ID], s.droppedClues = t, append(s.droppedClues, neighbourOf(t))
 		if slices.ContainsFunc(t.Messages, func(m thread.Message) bool { return fresh[m.ID] }) {
 			ids = append(ids, t.ID)
 		}

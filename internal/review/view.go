@@ -89,7 +89,7 @@ func asSender(p *pipeline.Pipeline, found *pipeline.Findings, log []Decision) (*
 	for _, d := range inForce(log) {
 		if d.Kind == WriteAs && !hasCorrespondent(found.Thread, p.Settings.Me) {
 			p = withMe(p, []string{d.Value})
-			return p, p.Verify(found.Thread, found.Result)
+			return p, p.VerifyAgain(found)
 		}
 	}
 	return p, found

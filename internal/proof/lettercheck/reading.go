@@ -59,22 +59,28 @@ func (c *checker) read(t *thread.Thread, p premise) *reading {
 		claims = append(claims, c.engineClaims(t)...)
 	}
 	r := newReading(verify.Check(t, claims, verify.Options{Me: strings.Fields(c.record.Sender)}))
-	// The letter's rows are ticked, whatever doubts a person had to overrule.
-	decisions := verify.Decisions{TrustHistory: true}
+	var keep []string
 	for n, e := range c.found {
-		if e != nil && e.thread == t && c.states(n) && r.rowOf(e).Status == candidate.Firm {
-			decisions.Keep = append(decisions.Keep, r.rowOf(e).ID)
+		if e != nil && e.thread == t && c.states(n) {
+			keep = append(keep, r.rowOf(e).ID)
 		}
 	}
+	r = r.ticking(keep)
+	c.readings[readingKey{t, p}] = r
+	return r
+}
+
+// ticking ticks the letter's rows, whatever doubts a person had to overrule.
+func (r *reading) ticking(ids []string) *reading {
+	decisions := verify.Decisions{TrustHistory: true, Keep: slices.DeleteFunc(ids, func(id string) bool { return r.byID[id].Status != candidate.Firm })}
 	for _, row := range r.report.Rows() {
 		if row.Unsettled {
 			decisions.Drop = append(decisions.Drop, row.ID)
 		}
 	}
 	if decided, err := r.report.Apply(decisions); err == nil {
-		r = newReading(decided)
+		return newReading(decided)
 	}
-	c.readings[readingKey{t, p}] = r
 	return r
 }
 
@@ -131,10 +137,10 @@ func (c *checker) claims(t *thread.Thread, p premise) []candidate.Candidate {
 		if proposal := c.proposalOf(n); proposal >= 0 {
 			claim.Accepts = id(proposal)
 		}
-		if o := c.objectionTo(n); o != nil {
+		if o := c.objectionTo(n); o != nil && o.thread == t {
 			claim.Objected = &candidate.Words{MessageID: o.message.ID, Quote: o.text()}
 		}
-		if next := c.replacedBy(n); next >= 0 && !p.unchanged {
+		if next := c.replacedBy(n); next >= 0 && !p.unchanged && c.found[next].thread == t {
 			claim.Status, claim.ReplacedBy = candidate.Superseded, id(next)
 		}
 		if c.record.Kind == evidence.Chronology {

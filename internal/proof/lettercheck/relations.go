@@ -14,6 +14,8 @@ func (c *checker) reportRelations() {
 	for n, e := range c.found {
 		q := c.record.Quotations[n]
 		switch kind := c.kindOf(n); {
+		case e != nil && kind != verify.StepAcceptance && c.crossed(n) != nil:
+			c.reportCrossing(n, c.crossed(n))
 		case e == nil || kind != verify.StepAcceptance && kind != verify.StepChange:
 		case q.ByPerson:
 			c.note(c.placeOf(n), "The letter’s sender, and not the words, tied “%s” to what stands before it.", e.text())
@@ -26,6 +28,7 @@ func (c *checker) reportRelations() {
 	for _, t := range c.threads {
 		c.reportObjections(t)
 	}
+	c.reportOtherThreads()
 }
 
 // unproven is only a note on a version 1 letter, whose maker proved no relations.

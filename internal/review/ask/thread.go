@@ -56,6 +56,9 @@ func read(t commitments.Thread) *readThread {
 		addStems(r.anywhere, prose.Words(m.Footer))
 		r.spelt.WriteString(commitments.Fold(" " + m.Subject + " " + m.OwnText() + " " + m.Footer))
 		quotable := !m.Hearsay() && !m.Automatic && !m.FailedDMARC && lookAlikes[party.Key(m.From)] == "" && borrowed[m.From] == ""
+		if !t.Owns(m.ID) {
+			continue
+		}
 		for i := range m.Own {
 			r.readPassage(verify.Place{Turn: turn, Passage: i}, quotable)
 		}

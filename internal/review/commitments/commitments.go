@@ -6,6 +6,7 @@ package commitments
 
 import (
 	"cmp"
+	"slices"
 	"time"
 
 	"t2l/mailbox/thread"
@@ -22,6 +23,13 @@ type Thread struct {
 	Me []string
 	// Done holds the marks, by row id.
 	Done map[string]Mark
+	// Only, unless it is nil, is one of several threads in Mail. Terms that are now stated in the others are left to those.
+	Only *thread.Thread
+}
+
+// Owns reports whether a message is the thread's own, and not one of another that is joined to it.
+func (t Thread) Owns(messageID string) bool {
+	return t.Only == nil || slices.ContainsFunc(t.Only.Messages, func(m thread.Message) bool { return m.ID == messageID })
 }
 
 // Commitment is a term, as the row that states it. Where the user holds to an earlier promise, that is the row.

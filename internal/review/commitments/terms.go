@@ -31,7 +31,7 @@ func (t Thread) Commitments() []Commitment {
 			list = append(list, r.commitment(verify.Term{ID: row.ID, Due: row.Due}))
 		}
 	}
-	return list
+	return slices.DeleteFunc(list, func(c Commitment) bool { return !t.Owns(c.MessageID) })
 }
 
 func (r *reader) commitment(term verify.Term) Commitment {
@@ -47,6 +47,11 @@ func (r *reader) commitment(term verify.Term) Commitment {
 		// Only a message's own words show a thing done, and never those that it quotes.
 		m := r.Mail.Messages[slices.IndexFunc(r.Mail.Messages, func(m thread.Message) bool { return m.ID == later.MessageID })]
 		c.SeemsDone = &Words{Quote: later.Quote, MessageID: m.ID, From: m.From.String(), Written: m.Date}
+	}
+	// A term that was objected to stays in a letter when it is done, but is no longer owed.
+	if i := slices.IndexFunc(term.Steps, func(s verify.Step) bool { return s.Kind == verify.StepDone }); i >= 0 && c.SetAside == "" {
+		done := term.Steps[i]
+		c.SetAside, c.SeemsDone = verify.Done, &Words{Quote: done.Text, MessageID: done.MessageID, From: done.Author.Email, Written: done.Written}
 	}
 	r.describe(&c, r.debtOf(term, c.Row))
 	r.tellSteps(&c, term)

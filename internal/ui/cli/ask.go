@@ -95,7 +95,7 @@ func (c *askCommand) gather(ctx context.Context, p *pipeline.Pipeline, q ask.Que
 		if p.Model == nil {
 			scope.Wanted = q.Concerns
 		}
-		return reviews.Each(ctx, scope, func(_ review.Entry, v *review.View) { mail = append(mail, v.Tracked()) })
+		return reviews.Each(ctx, scope, func(_ review.Entry, v *review.View) { mail = append(mail, v.Own()) })
 	})
 	return mail, err
 }

@@ -14,6 +14,7 @@ import (
 	"t2l/internal/ui/display"
 	"t2l/mailbox"
 	"t2l/mailbox/thread"
+	"t2l/verify"
 )
 
 func newCheckCommand(app *app) *cobra.Command {
@@ -92,7 +93,8 @@ func checkLetter(ctx context.Context, app *app, source *sourceFlags, path string
 
 // citedThreads decodes only the threads in which somebody whom the letter quotes wrote. A lone thread is always taken.
 func citedThreads(archive *mailbox.Archive, letter *lettercheck.Letter) ([]*thread.Thread, error) {
-	var threads []*thread.Thread
+	var threads, others []*thread.Thread
+	var clues []verify.Clues
 	lone := archive.Len() == 1
 	for _, summary := range archive.Summaries() {
 		if !lone && !letter.Quotes(summary.Senders) {
@@ -103,10 +105,14 @@ func citedThreads(archive *mailbox.Archive, letter *lettercheck.Letter) ([]*thre
 			return nil, err
 		}
 		if lone || letter.Cites(t) {
-			threads = append(threads, t)
+			threads, clues = append(threads, t), append(clues, verify.CluesOf(t))
+		} else {
+			others = append(others, t)
 		}
 	}
-	return threads, nil
+	const mostOthers = 40
+	others = slices.DeleteFunc(others, func(t *thread.Thread) bool { return !letter.MayBear(t, clues) })
+	return append(threads, others[max(0, len(others)-mostOthers):]...), nil
 }
 
 func printCheck(out *display.Printer, result lettercheck.Result) {

@@ -16,7 +16,7 @@ import (
 )
 
 // correctionFlags are the flags of the form ID=VALUE whose values may hold commas.
-type correctionFlags struct{ accepts, labels []string }
+type correctionFlags struct{ accepts, labels, bears, apart []string }
 
 func (f *correctionFlags) register(flags *pflag.FlagSet, d *verify.Decisions) {
 	flags.StringSliceVar(&d.Keep, "keep", nil, "tick the rows with these `IDS`")
@@ -24,6 +24,8 @@ func (f *correctionFlags) register(flags *pflag.FlagSet, d *verify.Decisions) {
 	flags.StringSliceVar(&d.Unlink, "unlink", nil, "undo the replacement, withdrawal or acceptance on the rows with these `IDS`, or take away those objections")
 	flags.StringArrayVar(&f.accepts, "accepts", nil, "say which rows a yes answers, as `ID=IDS`")
 	flags.StringToStringVar(&d.ReplacedBy, "replaced", nil, "say which row, or which later words, replaced another, as `OLD=NEW`")
+	flags.StringSliceVar(&f.bears, "bears", nil, "say that words in another thread bear on a row, as `ID=WORDS-ID`")
+	flags.StringSliceVar(&f.apart, "apart", nil, "say that they do not, as `ID=WORDS-ID`")
 	flags.StringSliceVar(&d.Hold, "hold", nil, "hold a party to the earlier promises with these `IDS`")
 	flags.StringToStringVar(&d.Due, "due", nil, "settle a row's date, as `ID=YYYY-MM-DD`")
 	flags.StringArrayVar(&f.labels, "label", nil, "give an item its heading, as `ID=TEXT`")

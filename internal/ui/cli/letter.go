@@ -27,6 +27,7 @@ type letterCommand struct {
 	mailFlags
 	request     compose.Request
 	corrections correctionFlags
+	threads     repeatedFlag
 
 	output, eml, date, replyBy string
 	asJSON, toDrafts           bool
@@ -38,16 +39,21 @@ type letterCommand struct {
 func newLetterCommand(a *app) *cobra.Command {
 	c := &letterCommand{app: a}
 	cmd := &cobra.Command{
-		Use:   "letter SOURCE -o FILE",
+		Use:   "letter SOURCE... -o FILE",
 		Short: "Write the letter or memo that confirms a thread's ticked rows",
 		Long: `Writes a letter from the rows that 't2l extract' shows ticked, and on request
 the reply that carries it. Nothing is sent.
+
+Where another thread in the source changes, objects to or fulfils a term, the
+letter tells that too. --party alone takes every thread with that party, and
+--thread can be repeated.
 
 Exits with 3, and writes nothing, if no row is ticked or a check refuses.`,
 		Example: `  t2l letter thread.mbox --me you@example.com -o letter.docx --eml reply.eml
   t2l letter thread.mbox --me you@example.com -o memo.pdf --memo
   t2l letter thread.mbox -o letter.docx --keep 3fa9c1d2 --drop 77b0e415
   t2l letter thread.mbox -o letter.docx --unlink 3fa9c1d2 --label 3fa9c1d2=Deposit
+  t2l letter archive.mbox --party calder -o letter.docx
   t2l letter imap: --thread "pump delivery" --draft
   t2l letter last-message.eml -o letter.docx --trust-history`,
 		RunE: c.run,
@@ -59,7 +65,7 @@ Exits with 3, and writes nothing, if no row is ticked or a check refuses.`,
 	flags.BoolVar(&c.toDrafts, "draft", false, "leave the reply, with the letter attached, in your Drafts folder")
 	flags.BoolVar(&c.request.Memo, "memo", false, "write a memo in place of a letter")
 	c.corrections.register(flags, &c.request.Decisions)
-	flags.StringVar(&c.request.Party, "party", "", "write to the other side with this `NAME`, where there are several")
+	flags.StringVar(&c.request.Party, "party", "", "write to the other side with this `NAME`; of several threads, take all that are with them")
 	flags.StringArrayVar(&c.request.To, "to", nil, "address the letter to these `ADDRESSES`")
 	flags.BoolVar(&c.request.OpenPoints, "open-points", false, "add a section on the points that are still open")
 	flags.BoolVar(&c.request.Schedule, "schedule", false, "add a schedule of every quotation")
@@ -73,6 +79,8 @@ Exits with 3, and writes nothing, if no row is ticked or a check refuses.`,
 	flags.StringVar(&c.request.Dates, "dates", "", "the `STYLE` of dates: british or american")
 	flags.BoolVar(&c.asJSON, "json", false, "print the rows and what was written as one line of JSON")
 	c.register(cmd)
+	repeated := flags.Lookup("thread")
+	repeated.Value, repeated.Usage = &c.threads, repeated.Usage+"; repeat it for several"
 	c.stored.register(cmd)
 	return cmd
 }
@@ -103,16 +111,9 @@ func (c *letterCommand) run(cmd *cobra.Command, args []string) error {
 	if err := checkOutputs(append([]string{c.request.Template, p.Settings.Letter.Template, c.engine.file}, args...), c.output, c.eml); err != nil {
 		return err
 	}
-	t, err := c.source.one(cmd.Context(), c.app, args)
-	if err != nil {
-		return err
-	}
-	if err := c.stored.open(cmd.Context(), p); err != nil {
-		return err
-	}
 	defer c.stored.close()
 	p.ReadOnly = true
-	findings, err := p.Examine(cmd.Context(), t)
+	findings, err := c.examine(cmd.Context(), p, args)
 	if err == nil {
 		err = findReplacements(findings, &c.request.Decisions)
 	}
@@ -268,7 +269,9 @@ func (c *letterCommand) report(draft *compose.Draft, result letterJSON) {
 	if setAside > 0 {
 		say(display.Dim, "Set aside: "+display.Count(setAside, "row")+", as an errand or as done. --keep ID puts one in.")
 	}
-	if len(result.Questions) > 0 {
+	if draft.Findings.IsJoined() {
+		c.reportThreads(draft.Findings, result)
+	} else if len(result.Questions) > 0 {
 		say(display.Yellow, "Before you send it: 't2l extract' has "+display.Count(len(result.Questions), "question")+" for you.")
 	}
 	if c.eml != "" {

@@ -87,7 +87,10 @@ func (f *mailFlags) open(ctx context.Context, a *app, p *pipeline.Pipeline, sour
 	}
 	from := review.Sources{Queue: true}
 	if r.archive != nil {
-		from = review.Sources{Archive: r.archive, AskModel: use.asksModel}
+		from = review.Sources{Archive: r.archive, AskModel: use.asksModel, Remote: slices.ContainsFunc(sources, account.IsSource)}
+		if f.source.String() != "" {
+			from.Wider = func() review.Archive { return r.archive.Choose(mailbox.Options{}) }
+		}
 	}
 	r.Reviews = review.New(r.db, p, from)
 	return r, nil

@@ -59,13 +59,7 @@ func printFindings(out *display.Printer, f *pipeline.Findings) {
 	for _, problem := range f.Report.Problems() {
 		out.Hanging(display.Red, "   !  ", problem)
 	}
-	printHeading(out, display.Yellow, "Questions, the weightiest first", len(f.Report.Questions()))
-	for _, q := range f.Report.Questions() {
-		out.Hanging(display.Yellow, "   ?  ", q.Text)
-		for _, answer := range review.AnswersTo(q, byID[q.Row]) {
-			out.Paragraph(display.Dim, rowIndent, answer.Text+": "+flagFor(answer.Action))
-		}
-	}
+	printQuestions(out, f.Report.Questions(), f.Report.Rows())
 	if parties := f.Report.Parties(); len(parties) > 1 {
 		printHeading(out, display.Bold, "Parties: the letter goes to the first, unless --party names another", len(parties))
 		for _, party := range parties {
@@ -75,10 +69,25 @@ func printFindings(out *display.Printer, f *pipeline.Findings) {
 	out.Blank()
 }
 
+func printQuestions(out *display.Printer, questions []verify.Question, rows []verify.Row) {
+	byID := map[string]verify.Row{}
+	for _, row := range rows {
+		byID[row.ID] = row
+	}
+	printHeading(out, display.Yellow, "Questions, the weightiest first", len(questions))
+	for _, q := range questions {
+		out.Hanging(display.Yellow, "   ?  ", q.Text)
+		for _, answer := range review.AnswersTo(q, byID[q.Row]) {
+			out.Paragraph(display.Dim, rowIndent, answer.Text+": "+flagFor(answer.Action))
+		}
+	}
+}
+
 // flagFor returns the flag of t2l letter that makes the same decision.
 func flagFor(a review.Action) string {
-	flag := map[review.Kind]string{review.Tick: "--keep", review.Untick: "--drop", review.Unlink: "--unlink", review.Replace: "--replaced", review.Answers: "--accepts"}[a.Kind]
-	if a.Kind == review.Replace || a.Kind == review.Answers {
+	flag := map[review.Kind]string{review.Tick: "--keep", review.Untick: "--drop", review.Unlink: "--unlink", review.Replace: "--replaced", review.Answers: "--accepts",
+		review.Bears: "--bears", review.Apart: "--apart"}[a.Kind]
+	if a.Kind == review.Replace || a.Kind == review.Answers || a.Value != "" {
 		return flag + " " + a.Row + "=" + cmp.Or(a.Value, "ID")
 	}
 	return flag + " " + a.Row

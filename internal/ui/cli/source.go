@@ -98,13 +98,8 @@ func (f *sourceFlags) open(ctx context.Context, app *app, args []string) (*mailb
 	return archive, nil
 }
 
-// one returns the only thread that the sources and flags leave.
-func (f *sourceFlags) one(ctx context.Context, app *app, args []string) (*thread.Thread, error) {
-	archive, err := f.open(ctx, app, args)
-	if err != nil {
-		return nil, err
-	}
-	defer archive.Close() //nolint:errcheck // only read from
+// onlyThread returns the one thread that the sources and flags leave.
+func onlyThread(app *app, archive *mailbox.Archive) (*thread.Thread, error) {
 	matches := archive.Summaries()
 	if len(matches) == 1 {
 		return archive.Thread(matches[0].ID)

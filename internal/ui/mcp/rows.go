@@ -133,5 +133,5 @@ func (t tools) verifyCandidates(ctx context.Context, in verifyInput) (pipeline.S
 		})
 	}
 	p, _ := view.Recalled()
-	return p.Verify(view.Thread, result).Summary(), nil
+	return p.Verify(view.Findings.Own().Thread, result).Summary(), nil
 }
