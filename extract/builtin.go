@@ -26,9 +26,10 @@ func (builtin) Extract(ctx context.Context, t *thread.Thread) (Result, error) {
 	if err != nil {
 		return Result{}, fmt.Errorf("the built-in engine is damaged: %w", err)
 	}
-	turns := feature.Read(t)
+	spelt := spellOut(t)
+	turns := feature.Read(spelt.thread)
 	candidates, noDeal := m.Decide(m.Judge(turns))
-	result := Result{Engine: "built-in", Candidates: withInlineYeses(t, withWholeLists(t, candidates)), NoDeal: noDeal}
+	result := Result{Engine: "built-in", Candidates: withInlineYeses(t, withWholeLists(t, spelt.restore(candidates))), NoDeal: noDeal}
 	for _, turn := range turns {
 		// Quoted history has the id of the message that quotes it.
 		if turn.Foreign && !slices.Contains(result.Unjudged, turn.Message.ID) {

@@ -205,6 +205,9 @@ func (c *composer) section(s section) {
 			p.Style, p.Label = document.Item, it.number+"."
 		}
 		c.add(p)
+		if it.rows != nil {
+			c.table(it)
+		}
 	}
 }
 

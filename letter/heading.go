@@ -31,6 +31,9 @@ var (
 
 // heading returns "Scaffold: 2 November 2026.", either half of that, or "". It never says more than the quotations.
 func (o *outline) heading(it *item) string {
+	if it.rows != nil {
+		return strings.TrimPrefix(capitalised(namedTopic(prose.Words(it.Steps[0].Table.LeadIn)))+".", ".")
+	}
 	topic := strings.TrimRight(evidence.WithoutQuoteMarks(oneLine(it.Label)), ".: ")
 	if topic == "" {
 		topic = it.topic()
@@ -119,10 +122,24 @@ func (it *item) topic() string {
 	}
 	sumStands := len(stated) == 1 && !isConditional(words) && !it.Disputed && !it.InDoubt
 	noun := nounPhrase(text, words, sumStands)
+	if _, entry, isEntry := strings.Cut(text, prose.Omission); isEntry {
+		noun = nounOfEntry(entry, sumStands)
+	}
 	if it.namesSomebody(noun) {
 		noun = ""
 	}
 	return capitalised(cmp.Or(noun, namedTopic(mainClause(words)), moneyTopic(words, stated[0].Kind == verify.StepProposal)))
+}
+
+// nounOfEntry reads an entry as a deed, or else as a thing. Its lead-in is the same for every entry, and so heads none.
+func nounOfEntry(entry string, sumStands bool) string {
+	entry, _, _ = strings.Cut(entry, " | ")
+	for _, text := range [...]string{"We will " + entry, "We will send the " + entry} {
+		if noun := nounPhrase(text, prose.Words(text), sumStands); noun != "" && strings.Contains(strings.ToLower(entry), strings.ToLower(noun)) {
+			return noun
+		}
+	}
+	return ""
 }
 
 // namesSomebody reports a phrase such as "Kaye" of "Kaye will be on site", which is part of a writer's name or firm.

@@ -21,6 +21,8 @@ type item struct {
 	steps   []*step
 	// daysLate is set in a chaser.
 	daysLate int
+	// rows holds the item itself and the others whose first words are printed below it, as a table.
+	rows []*item
 }
 
 // step is a quotation in its place in an item.

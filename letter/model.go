@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"t2l/internal/lang/prose"
 	"t2l/internal/llm/fence"
 	"t2l/internal/proof/evidence"
 	"t2l/internal/proof/grounding"
@@ -55,7 +56,7 @@ func (l *Letter) reword(ctx context.Context, o *outline) {
 	l.document, l.byModel = compose(o), true
 }
 
-// restatable returns the last step of each item that ends in a ticked row. A contested item is only quoted.
+// restatable returns the last step of each item that ends in a ticked row. A contested item, a list entry or a table is only quoted.
 func (o *outline) restatable() []*step {
 	var steps []*step
 	for _, it := range o.items {
@@ -63,7 +64,7 @@ func (o *outline) restatable() []*step {
 		_, ticked := o.rows[last.Row]
 		isPlain := last.Kind == verify.StepStatement || last.Kind == verify.StepChange ||
 			it.isPlainlyAgreed() && it.yesVerb(len(it.steps)-1) != "answered"
-		if ticked && isPlain && last.printedAt == nil && !it.Held && !it.Disputed {
+		if ticked && isPlain && !strings.Contains(it.opening().Text+last.Text, prose.Omission) && last.printedAt == nil && !it.Held && !it.Disputed {
 			steps = append(steps, last)
 		}
 	}

@@ -25,14 +25,18 @@ type narrator struct {
 // tell returns an item's paragraph, without its heading.
 func (n *narrator) tell(it *item) string {
 	var sentences []string
+	if it.rows != nil {
+		n.last = nil // The attribution must be true of each row.
+	}
 	for i, s := range it.steps {
 		verb := it.verb(i)
 		if s.printedAt != nil {
 			sentences, n.last = append(sentences, n.reference(s, verb)), nil
 			continue
 		}
-		sentence := n.attribution(s, verb) + labelled(" that ", s.restated) + ": " + quoted(s.Quotation)
-		if !strings.ContainsAny(lastCharacter(strings.TrimRight(oneLine(s.Text), `"'”’)`)), ".?!…") {
+		sentence := n.attribution(s, verb) + labelled(" that ", s.restated) + ": " + quoted(s.printed())
+		leadsToTable := it.rows != nil && i == 0
+		if !leadsToTable && !strings.ContainsAny(lastCharacter(strings.TrimRight(oneLine(s.printed().Text), `"'”’)`)), ".?!…") {
 			sentence += "."
 		}
 		sentences, n.last = append(sentences, sentence), s

@@ -41,7 +41,7 @@ func coveringNote(o *outline) string {
 		}
 		n := narrator{outline: o}
 		for _, it := range s.items {
-			paragraphs = append(paragraphs, oneLine(strings.TrimPrefix(it.number+". ", ". ")+it.heading+" "+n.tell(it)))
+			paragraphs = append(paragraphs, oneLine(strings.TrimPrefix(it.number+". ", ". ")+it.heading+" "+n.tell(it))+it.plainTable())
 		}
 	}
 	if o.Ask {

@@ -105,8 +105,9 @@ func (o *outline) arrange() {
 		}
 	}
 	o.sections = append(theirs, agreed, ours)
-	for _, s := range o.sections {
-		o.items = append(o.items, s.items...)
+	for i := range o.sections {
+		o.sections[i].items = withTables(o.sections[i].items)
+		o.items = append(o.items, o.sections[i].items...)
 	}
 	number(o.items)
 	open := section{title: evidence.OpenTitle}

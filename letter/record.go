@@ -48,7 +48,7 @@ func (o *outline) steps() []*step {
 	var steps []*step
 	for _, s := range o.sections {
 		for _, it := range s.items {
-			steps = append(steps, it.steps...)
+			steps = append(append(steps, it.steps...), it.laterRows()...)
 		}
 	}
 	return steps

@@ -6,6 +6,7 @@ import (
 
 	"t2l/internal/proof/evidence"
 	"t2l/letter/internal/document"
+	"t2l/verify"
 )
 
 // shortSchedule is the most quotations that follow the signature on its own page.
@@ -13,7 +14,10 @@ const shortSchedule = 3
 
 // schedule lists every quotation with enough to find it in the mail.
 func (c *composer) schedule() {
-	steps := slices.DeleteFunc(c.steps(), func(s *step) bool { return s.printedAt != nil })
+	steps := slices.DeleteFunc(c.steps(), func(s *step) bool {
+		isRepeat := s.item.rows == nil && s.Kind == verify.StepAcceptance && s.item.isPlainRow()
+		return s.printedAt != nil || isRepeat
+	})
 	if len(steps) == 0 {
 		return
 	}

@@ -37,7 +37,10 @@ type Person struct {
 
 // Quotation is words that were found in a sender's own text.
 type Quotation struct {
-	Text      string
+	// Text gives a list entry or table row after its lead-in and "…".
+	Text string
+	// Table is set where the words are a row of a table under a lead-in.
+	Table     *TableRow
 	MessageID string
 	Author    Person
 	// Written is in the author's zone, and zero if unknown.
@@ -48,6 +51,12 @@ type Quotation struct {
 	DueSettled bool
 	// QuotedBy is set where the original is absent and the words rest on this person's quotation.
 	QuotedBy *Person
+}
+
+// TableRow is a row of a table in the mail. Headings is empty, or has one for each cell.
+type TableRow struct {
+	LeadIn          string
+	Headings, Cells []string
 }
 
 // Item is one row of a letter.
@@ -132,6 +141,9 @@ func (q *Quotation) clone() *Quotation {
 		return nil
 	}
 	copied := *q
+	if q.Table != nil {
+		copied.Table = &TableRow{q.Table.LeadIn, slices.Clone(q.Table.Headings), slices.Clone(q.Table.Cells)}
+	}
 	if q.QuotedBy != nil {
 		quoter := *q.QuotedBy
 		copied.QuotedBy = &quoter

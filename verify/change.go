@@ -73,7 +73,7 @@ func (c *checker) proofOfChange(r *row, words excerpt, next *row) proof {
 	switch {
 	case !c.reaches(words.turn, r.turn), v.isSeparateFrom(old) && next != nil, r.done != nil && words.turn.order > r.done.turn.order:
 		return disproven
-	case c.objectsToOthers(words), c.isAboutItsLike(v, old):
+	case c.objectsToOthers(words), c.isAboutItsLike(v, old), c.isAboutAnotherEntry(v, r):
 		return disproven
 	case next == nil && (cue.Restriction(words.words()) != nil || !v.day.IsZero() && !v.cites(old.gist)):
 		return unproven // "We cannot deliver before noon" withdraws nothing.

@@ -25,6 +25,7 @@ func (c *checker) raiseFlags() {
 		c.flagActor(r)
 		c.flagWording(r)
 		flagSurroundings(r)
+		flagEntry(r)
 		if r.status == candidate.Firm {
 			c.flagTakenIn(r)
 			later.flagChange(r)

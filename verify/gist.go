@@ -23,6 +23,9 @@ func (c *checker) gistOf(e excerpt) gist {
 	g, known := c.gists[e]
 	if !known {
 		g = c.readGist(e.turn, e.words())
+		if entry, ok := e.entry(); ok && entry.Cells != nil {
+			g = c.withDayOfRow(g, e.passage, entry)
+		}
 		c.gists[e] = g
 	}
 	return g

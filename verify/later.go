@@ -112,7 +112,7 @@ func (l laterWords) seemsToChange(r *row) *remark {
 	p := l.promiseOf(r)
 	for _, s := range slices.Concat(after(r, l.marked[r.turn.party]), after(r, l.plain[r.turn.party])) {
 		cleared := r.unchangedBy != nil && s.turn == r.unchangedBy.turn || r.done != nil && r.done.overlaps(s.excerpt)
-		if cleared || !s.bearsOn(p) || l.isAboutAnother(s, p) || !l.reaches(s.turn, r.turn) {
+		if cleared || r.isListedWith(s.excerpt) || !s.bearsOn(p) || l.isAboutAnother(s, p) || !l.reaches(s.turn, r.turn) {
 			continue
 		}
 		if !s.changes && !s.hedges && s.revision.get(func() revision { return l.readRevision(s.excerpt, nil) }).isSeparateFrom(p) {

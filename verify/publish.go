@@ -93,7 +93,7 @@ func (c *checker) answerTo(t *term) string {
 
 // quotation takes its day from r, which may be nil.
 func (c *checker) quotation(e excerpt, r *row) Quotation {
-	q := Quotation{Text: e.withItsNumber().quote(), MessageID: e.turn.ID, Author: c.person(e.turn.From), Written: e.turn.Date}
+	q := Quotation{Text: e.shown(), Table: e.tableRow(), MessageID: e.turn.ID, Author: c.person(e.turn.From), Written: e.turn.Date}
 	if r != nil {
 		q.Due, q.DueSettled = isoDay(r.due), r.dueSettled
 	}

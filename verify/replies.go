@@ -127,7 +127,10 @@ func (c *checker) rowsAbove(e excerpt) []*row {
 
 func (e excerpt) listNumber() int { return prose.ListNumber(e.text, e.Start) }
 
-func (e excerpt) isListed() bool { return prose.InList(e.text, e.Start) }
+func (e excerpt) isListed() bool {
+	_, isEntry := e.entry()
+	return isEntry || prose.InList(e.text, e.Start)
+}
 
 func (r *row) isListed() bool  { return r.memo.listed.get(r.excerpt.isListed) }
 func (r *row) listNumber() int { return r.memo.number.get(r.excerpt.listNumber) }

@@ -18,7 +18,9 @@ type Row struct {
 	Status candidate.Status `json:"status"`
 	Ticked bool             `json:"ticked"`
 	// Quote is the source's text, with white space collapsed.
-	Quote     string `json:"quote"`
+	Quote string `json:"quote"`
+	// LeadIn is set where Quote is a list entry or table row: the words above it, without which it must not be shown.
+	LeadIn    string `json:"lead_in,omitempty"`
 	MessageID string `json:"message_id"`
 	// From is the author's address, or only a name if QuotedBy is set and the history gives no more.
 	From     string    `json:"from"`
@@ -154,6 +156,9 @@ func (r *row) public() Row {
 		Due: isoDay(r.due), SetAside: r.setAside, Done: r.done.asWords(), Withdrawn: r.withdrawal.asWords(), QuotedBy: r.turn.QuotedBy.String(),
 		Unsettled: r.isUnsettled(), Place: Place{r.turn.order, r.order, r.Start, r.End},
 	}
+	if entry, ok := r.entry(); ok {
+		public.LeadIn = entry.Introduction(r.text)
+	}
 	if r.turn.Forwarded && r.status == candidate.Firm && !r.ticked && r.setAside == "" {
 		public.Status = candidate.SecondHand
 	}
@@ -170,6 +175,14 @@ func (r *row) public() Row {
 		public.Objections = append(public.Objections, Objection{o.turn.ID, o.turn.From.String(), o.quote(), o.wordsID()})
 	}
 	return public
+}
+
+// Shown returns the quote as a person should read it, after any LeadIn.
+func (r Row) Shown() string {
+	if r.LeadIn == "" {
+		return r.Quote
+	}
+	return r.LeadIn + prose.Omission + r.Quote
 }
 
 func (r Row) clone() Row {

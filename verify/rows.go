@@ -45,7 +45,7 @@ func (c *checker) findRows(claims, added []candidate.Candidate) {
 	for _, r := range found {
 		r.excerpt = widen(r.excerpt, claimed[r.passage])
 	}
-	c.rows = mergeOverlapping(found)
+	c.rows = mergeOverlapping(splitIntoEntries(found))
 	c.nameRows()
 }
 
@@ -116,7 +116,7 @@ func (c *checker) collapseRepeats() {
 	latest := map[string]*row{}
 	repeated := map[*row]*row{}
 	for _, r := range c.rows {
-		key := r.turn.side + "\x00" + strings.ToLower(prose.Normalise(r.quote()))
+		key := r.turn.side + "\x00" + strings.ToLower(prose.Normalise(r.shown()))
 		first := latest[key]
 		for _, claim := range r.claims {
 			if said := c.byClaim[claim.Repeats]; said != nil && r.follows(said.excerpt) {
@@ -139,7 +139,7 @@ func (c *checker) collapseRepeats() {
 
 // absorbs reports whether repeat adds nothing to first. A doubt about either holds for both.
 func (c *checker) absorbs(first, repeat *row) bool {
-	differs := !repeat.due.IsZero() && !repeat.due.Equal(first.due) ||
+	differs := first.isListedWith(repeat.excerpt) || !repeat.due.IsZero() && !repeat.due.Equal(first.due) ||
 		repeat.accepts != nil && !slices.Equal(repeat.accepts, first.accepts) ||
 		cue.Conflict(c.figures(repeat.excerpt), c.figures(first.excerpt))
 	if differs || !sameParty(first.turn, repeat.turn) || first.turn.Hearsay() != repeat.turn.Hearsay() {

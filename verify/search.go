@@ -12,6 +12,8 @@ type sheaf struct {
 	passages []*passage
 	starts   []int
 	index    prose.Index
+	// byShown holds the entries by the way that a letter quotes them.
+	byShown map[string]excerpt
 }
 
 // passageBreak is no white space, so that a quote does not run on from one passage into the next.
@@ -41,6 +43,9 @@ func (c *checker) sheafOf(messageID string) *sheaf {
 // search returns the places of the first form that has any.
 func (s *sheaf) search(forms []string) []excerpt {
 	for _, form := range forms {
+		if entry, found := s.entryShownAs(form); found {
+			return []excerpt{entry}
+		}
 		var places []excerpt
 		for _, span := range s.index.Find(form, mostOccurrences*len(s.passages)) {
 			next, _ := slices.BinarySearch(s.starts, span.Start+1)

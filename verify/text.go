@@ -95,11 +95,13 @@ type passage struct {
 	allWords    []prose.Word
 	sentences   []prose.Span
 	rightToLeft lazy[bool]
+	layout      prose.Layout
 }
 
 func (p *passage) analysed() *passage {
 	if !p.split {
-		p.split, p.allWords, p.sentences = true, prose.Words(p.text), prose.Sentences(p.text)
+		p.split, p.allWords, p.layout = true, prose.Words(p.text), prose.LayOut(p.text)
+		p.sentences = p.layout.Sentences
 	}
 	return p
 }
@@ -122,8 +124,15 @@ func (e excerpt) withItsNumber() excerpt {
 	return e
 }
 
-// words returns every word that the excerpt touches.
+// words returns every word that the excerpt touches. An entry is read with its lead.
 func (e excerpt) words() []prose.Word {
+	if entry, ok := e.entry(); ok {
+		return e.entryWords(entry)
+	}
+	return e.ownWords()
+}
+
+func (e excerpt) ownWords() []prose.Word {
 	all := e.analysed().allWords
 	first := sort.Search(len(all), func(i int) bool { return all[i].End > e.Start })
 	end := sort.Search(len(all), func(i int) bool { return all[i].Start >= e.End })

@@ -17,7 +17,7 @@ func widen(quote excerpt, claimed []prose.Span) excerpt {
 	}
 	whole := excerpt{quote.passage, prose.Span{Start: quote.sentences[first].Start, End: quote.sentences[last].End}}
 	all, core := whole.words(), trimJoints(quote.words())
-	if first != last || len(core) < 2 {
+	if _, isEntry := whole.entry(); isEntry || first != last || len(core) < 2 {
 		return whole
 	}
 	start := slices.Index(all, core[0])

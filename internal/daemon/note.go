@@ -70,7 +70,7 @@ func (f *facts) details(p *plan) (paragraphs []string) {
 	}
 	for _, row := range rows {
 		if why := whyLeftOut(row, accepted[row.ID], p.request.Drop); why != "" {
-			unticked = append(unticked, fmt.Sprintf("- %s: “%s” (row %s)\n  %s", cmp.Or(row.FromName, row.From), row.Quote, row.ID, why))
+			unticked = append(unticked, fmt.Sprintf("- %s: “%s” (row %s)\n  %s", cmp.Or(row.FromName, row.From), row.Shown(), row.ID, why))
 		}
 	}
 	for _, reject := range f.recalled.Findings.Report.Rejected() {

@@ -9,17 +9,17 @@ import (
 	"t2l/internal/lang/english"
 )
 
-// block is a run of lines that were broken only to fit the page.
-type block struct {
-	Span
-	// whole marks a heading and the list that completes it.
-	whole bool
-}
+// block is a run of lines that were broken only to fit the page. It starts after any bullet, and is otherwise like its first line.
+type block line
 
 type line struct {
 	Span
-	bullet     int // bytes of list marker at the start
-	afterBlank bool
+	bullet, indent int // bytes of list marker, and of white space before it
+	afterBlank     bool
+	// listed marks the start of a list's entry, with or without a bullet.
+	listed bool
+	// cells is set for a table's row.
+	cells []Span
 }
 
 // narrowestWrap is the least width at which mail clients wrap.
@@ -29,25 +29,43 @@ var (
 	continuesSentence = english.Set("sentence continuers")
 	needsMore         = english.Set("dangling words")
 	completedByList   = english.Set("completed by a list")
+	dayWords          = english.Set("words that name a day")
 	greetings         = english.Set("greetings")
 )
 
 func blocks(text string) []block {
 	var found []block
 	var previous line
-	for _, current := range lines(text) {
+	for _, current := range markTables(text, lines(text)) {
 		last := len(found) - 1
-		switch {
-		case last >= 0 && current.bullet > 0 && (found[last].whole || awaitsList(previous.Of(text))):
-			found[last].End, found[last].whole = current.End, true
-		case last >= 0 && wraps(text, previous, current, found[last].Start):
+		runsOn := last >= 0 && current.cells == nil && previous.cells == nil
+		if runsOn && isBareEntry(text, previous, current, found[last]) {
+			current.listed, runsOn = true, false
+		}
+		if runsOn && wraps(text, previous, current, found[last].Start) {
 			found[last].End = current.End
-		default:
-			found = append(found, block{Span: Span{Start: current.Start + current.bullet, End: current.End}})
+		} else {
+			found = append(found, block(current))
+			found[last+1].Start += current.bullet
 		}
 		previous = current
 	}
 	return found
+}
+
+// isBareEntry reports a line with a day or figure in a list that has no bullets, under "We will:" or the like.
+func isBareEntry(text string, previous, current line, open block) bool {
+	above, entry := previous.Of(text), current.Of(text)
+	opens := endsInColon(above) && len(above) <= longestLead && binding.In(Words(above))
+	if current.bullet > 0 || !opens && (!open.listed || open.bullet > 0) || len(entry) > longestCell {
+		return false
+	}
+	nextWord, _, _ := strings.Cut(entry, " ")
+	wrapped := !opens && !current.afterBlank && (needsMore[lastWord(above)] || len(above)+1+len(nextWord) > narrowestWrap && len(above) <= longestWrappedLine && entry[0] >= 'a')
+	// After a blank line, a full stop shows that the prose has resumed.
+	resumes := current.afterBlank && !opens && strings.HasSuffix(entry, ".") != strings.HasSuffix(above, ".")
+	return !wrapped && !resumes && !continuesSentence[firstWord(entry)] && !isStatement(text, current.Span) &&
+		(hasTerms(entry) || opens && awaitsList(above) || !current.afterBlank && current.indent > 0)
 }
 
 func lines(text string) []line {
@@ -57,7 +75,9 @@ func lines(text string) []line {
 		indented := strings.TrimLeftFunc(raw, isBlank)
 		if content := strings.TrimRightFunc(indented, isBlank); content != "" {
 			from := start + len(raw) - len(indented)
-			found = append(found, line{Span{Start: from, End: from + len(content)}, bulletLength(content), afterBlank})
+			l := line{Span: Span{Start: from, End: from + len(content)}, bullet: bulletLength(content), indent: from - start, afterBlank: afterBlank}
+			l.listed = l.bullet > 0
+			found = append(found, l)
 		}
 		afterBlank = indented == ""
 		start += len(raw)
@@ -67,15 +87,20 @@ func lines(text string) []line {
 
 // bulletLength measures a marker such as "- ", "2. " or "(a) ".
 func bulletLength(line string) int {
+	first, size := utf8.DecodeRuneInString(line)
+	if next, _ := utf8.DecodeRuneInString(line[size:]); unicode.IsLetter(next) && (first == '•' || first == '-' && unicode.IsLower(next)) {
+		return size
+	}
 	end := strings.IndexAny(line, " \t\u00a0")
 	if end <= 0 || end > 5 {
 		return 0
 	}
 	marker := line[:end]
 	label := strings.TrimPrefix(strings.TrimRight(marker, ".)"), "(")
-	symbol := utf8.RuneCountInString(marker) == 1 && strings.Contains("-*•·–—▪◦‣", marker)
+	symbol := utf8.RuneCountInString(marker) == 1 && (strings.Contains("-*•·–—▪◦‣●○■□➢➤►▶→✓✔☐\uf0b7\uf0a7", marker) || marker == "o")
 	numbered := len(label) <= 2 && strings.Trim(label, "0123456789") == ""
-	lettered := len(label) == 1 && 'a' <= label[0] && label[0] <= 'z' || strings.Trim(label, "ivx") == ""
+	lettered := len(label) == 1 && 'a' <= label[0] && label[0] <= 'z' || strings.Trim(label, "ivx") == "" ||
+		len(label) == 1 && 'A' <= label[0] && label[0] <= 'H' && strings.HasSuffix(marker, ")")
 	if !symbol && (label == marker || label == "" || !numbered && !lettered) {
 		return 0
 	}
@@ -128,10 +153,6 @@ func listMarker(text string, at int) string {
 		}
 	}
 	return ""
-}
-
-func awaitsList(line string) bool {
-	return strings.HasSuffix(line, ":") && completedByList[lastWord(line)]
 }
 
 func wraps(text string, previous, current line, blockStart int) bool {

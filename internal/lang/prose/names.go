@@ -10,6 +10,7 @@ import (
 var (
 	alsoNames     = english.Set("words that are also names")
 	besideNoNames = english.Set("words beside no name")
+	leadsToDay    = english.Set("words that lead to a weekday")
 	titles        = english.Set("titles")
 )
 
@@ -49,5 +50,10 @@ func isName(text string, words []Word, i int) bool {
 	if !follows(start) || i-start == 6 {
 		return false
 	}
-	return isCapital(i-1) || follows(i+1) && isCapital(i+1) && start == i
+	startsName := follows(i+1) && isCapital(i+1) && start == i
+	if weekdayNames[word.Text] || shortDates[word.Text] {
+		// "To Leeds Monday" and "on Friday Ann will" are days.
+		return startsName && !leadsToDay[before.Text]
+	}
+	return isCapital(i-1) || startsName || before.Text == "the" && !monthNames[word.Text]
 }

@@ -10,18 +10,8 @@ import (
 )
 
 // Sentences splits text into sentences, greetings and list items, without their bullets.
-// A list that completes its heading ("We will not:") is one sentence with it.
-func Sentences(text string) []Span {
-	var sentences []Span
-	for _, block := range blocks(text) {
-		if block.whole {
-			sentences = append(sentences, block.Span)
-			continue
-		}
-		sentences = appendSentences(sentences, text, block.Span)
-	}
-	return sentences
-}
+// A list whose entries cannot be read apart, as under "We will not:", is one sentence with its heading.
+func Sentences(text string) []Span { return LayOut(text).Sentences }
 
 func appendSentences(sentences []Span, text string, block Span) []Span {
 	start := block.Start

@@ -138,6 +138,8 @@ const (
 	Item        Role = "item"        // a heading, and quotations with their attributions
 	Row         Role = "row"         // the number that starts a row of a chronology
 	Cell        Role = "cell"        // any other cell of that row, but for its Quote
+	Column      Role = "column"      // a heading of the table below an Item
+	Entry       Role = "entry"       // part of a row of that table. Each row has quotations of its own, as many as the Item's Steps
 )
 
 type stored struct {
@@ -162,7 +164,7 @@ func Unmarshal(data []byte) (Record, error) {
 	case s.Format > Version:
 		return Record{}, fmt.Errorf("its evidence is in format %d, and this t2l reads up to %d; install a newer t2l", s.Format, Version)
 	case err != nil || s.Format < 1 || slices.ContainsFunc(s.Lines, s.dangles) || slices.ContainsFunc(s.Quotations, s.misleads),
-		s.Format == 1 && (s.Kind != "" || slices.ContainsFunc(s.Lines, Line.needsVersion2)):
+		s.hasShortRow(), s.Format == 1 && (s.Kind != "" || slices.ContainsFunc(s.Lines, Line.needsVersion2)):
 		return Record{}, errors.New("its evidence is damaged; ask the sender for another copy")
 	}
 	s.Version = s.Format
@@ -177,14 +179,34 @@ func (r Record) dangles(line Line) bool {
 		return line.Of < 1 || line.Steps < 1 || line.Steps > len(r.Quotations)-line.Of+1 || line.Heading < 0
 	case Row, Cell:
 		return r.Kind != Chronology || line.Of < 0 || line.Of > len(r.Quotations)
-	case Party, Attribution, Restatement, Quote, Due, Detail:
+	case Party, Attribution, Restatement, Quote, Due, Detail, Column, Entry:
 		return line.Of < 1 || line.Of > len(r.Quotations)
 	}
 	return true
 }
 
+// hasShortRow reports a cell that has no item above it, or fewer quotations than that item.
+func (r Record) hasShortRow() bool {
+	steps := 0
+	for _, line := range r.Lines {
+		switch line.Role {
+		case Column, Entry:
+			if steps == 0 || steps > len(r.Quotations)-line.Of+1 {
+				return true
+			}
+		case Item:
+			steps = line.Steps
+		default:
+			steps = 0
+		}
+	}
+	return false
+}
+
 // needsVersion2 keeps a letter from passing for an older one, which is checked more gently.
-func (l Line) needsVersion2() bool { return l.Role == Item || l.Role == Section || l.Role == Courtesy }
+func (l Line) needsVersion2() bool {
+	return slices.Contains([]Role{Item, Section, Courtesy, Column, Entry}, l.Role)
+}
 
 // Printing returns the index of the quotation that prints the words of Quotations[n].
 func (r Record) Printing(n int) int {

@@ -163,5 +163,5 @@ func isName(text string, words []prose.Word, i int) bool {
 	first, _ := utf8.DecodeRuneInString(word.Of(text))
 	// Scripts without capitals give no sign of a name, so every word in them must trace.
 	return !unicode.IsLower(first) && unicode.IsLetter(first) && !openers[word.Text] ||
-		prose.At(words, i-1) == "@" || prose.At(words, i+1) == "@"
+		prose.At(words, i-1) == "@" || prose.At(words, i+1) == "@" || strings.ContainsAny(word.Text, "@./") && !word.IsNumber()
 }

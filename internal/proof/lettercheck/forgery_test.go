@@ -19,24 +19,29 @@ import (
 	"t2l/verify"
 )
 
-// edit returns a copy of a letter with each paragraph rewritten. Every paragraph of the letter must have text.
+// edit returns a copy of a letter with each paragraph rewritten.
 func edit(l *lettertext.Letter, rewrite func(i int, text string) string) *lettertext.Letter {
 	edited := *l
 	edited.Body = nil
-	for i, p := range l.Body[:len(l.Record.Lines)] {
-		edited.Body = append(edited.Body, &wordfile.Paragraph{Text: rewrite(i, p.Text), Label: p.Label})
+	for i, p := range withText(l) {
+		edited.Body = append(edited.Body, &wordfile.Paragraph{Text: rewrite(i, p.Text), Label: p.Label, Row: p.Row, Column: p.Column})
 	}
 	return &edited
+}
+
+func withText(l *lettertext.Letter) []*wordfile.Paragraph {
+	return slices.DeleteFunc(slices.Clone(l.Body), func(p *wordfile.Paragraph) bool { return p.Text == "" })
 }
 
 // forge edits a letter, and recomputes the evidence as a careful forger would.
 func forge(l *lettertext.Letter, rewrite func(i int, text string) string) *lettertext.Letter {
 	forged := edit(l, rewrite)
 	forged.Record.Lines, forged.Record.Quotations = slices.Clone(l.Record.Lines), slices.Clone(l.Record.Quotations)
+	written := withText(l)
 	for i, p := range forged.Body {
-		line, before := &forged.Record.Lines[i], l.Body[i].Text
+		line, before := &forged.Record.Lines[i], written[i].Text
 		line.Digest = evidence.Digest(p.Text)
-		if item, err := l.Split(lettertext.Line{Claim: evidence.Claim{Of: 1, Heading: line.Heading}, Paragraph: l.Body[i]}); err == nil && !strings.HasPrefix(p.Text, item.Heading) {
+		if item, err := l.Split(lettertext.Line{Claim: evidence.Claim{Of: 1, Heading: line.Heading}, Paragraph: written[i]}); err == nil && !strings.HasPrefix(p.Text, item.Heading) {
 			line.Heading += evidence.Length(p.Text) - evidence.Length(before)
 		}
 	}

@@ -169,7 +169,7 @@ func (c *checker) traceItemHeading(l lettertext.Line, text string, held bool) er
 	heading, steps := parse(headingPattern, text), c.sameItem(l.Of-1)
 	var quoted []string
 	for _, n := range steps {
-		quoted = append(quoted, strings.ToLower(prose.Normalise(c.found[n].text())))
+		quoted = append(quoted, strings.ToLower(prose.Normalise(c.found[n].shown())))
 	}
 	isQuoted := func(words string) bool {
 		return slices.ContainsFunc(quoted, func(quote string) bool { return len(prose.NewIndex(quote).Find(strings.ToLower(words), 1)) > 0 })

@@ -86,6 +86,7 @@ func inspect(ctx context.Context, letter *lettertext.Letter, threads []*thread.T
 	c.reportAppearance(lines)
 	c.reportMargins()
 	c.reportVoices()
+	c.lines = lettertext.Unfolded(c.lines)
 	c.locateQuotations()
 	c.groupItems()
 	if c.record.Kind == evidence.Chronology {

@@ -33,8 +33,9 @@ type passage struct {
 	turn int
 	text string
 	// The rest are made by prepare.
-	index      prose.Index
-	sentences  []prose.Span
+	index  prose.Index
+	layout prose.Layout
+	// bySentence holds each sentence by its words, and each entry also by the way that a letter shows it.
 	bySentence map[string]prose.Span
 }
 
@@ -137,8 +138,9 @@ func (p *passage) prepare() {
 	if p.bySentence != nil {
 		return
 	}
-	p.index, p.sentences, p.bySentence = prose.NewIndex(p.text), prose.Sentences(p.text), map[string]prose.Span{}
-	for _, sentence := range slices.Backward(p.sentences) {
+	p.index, p.layout = prose.NewIndex(p.text), prose.LayOut(p.text)
+	p.bySentence = p.layout.ByShown(p.text)
+	for _, sentence := range slices.Backward(p.layout.Sentences) {
 		p.bySentence[prose.Normalise(sentence.Of(p.text))] = sentence
 	}
 }
@@ -155,9 +157,9 @@ func (p *passage) find(words string) []prose.Span {
 
 // around returns the span of the whole sentences that words touch.
 func (p *passage) around(words prose.Span) prose.Span {
-	first := sort.Search(len(p.sentences), func(i int) bool { return p.sentences[i].End > words.Start })
+	first := sort.Search(len(p.layout.Sentences), func(i int) bool { return p.layout.Sentences[i].End > words.Start })
 	whole := words
-	for _, sentence := range p.sentences[first:] {
+	for _, sentence := range p.layout.Sentences[first:] {
 		if !sentence.Overlaps(words) {
 			break
 		}

@@ -19,6 +19,14 @@ type excerpt struct {
 
 func (e *excerpt) text() string { return prose.Collapse(e.words.Of(e.passage.text)) }
 
+// shown is text, after the lead-in of a list entry or table row.
+func (e *excerpt) shown() string {
+	if entry, ok := e.layout.EntryAt(e.words.Start); ok && entry.Contains(e.words) {
+		return entry.Shown(e.passage.text)
+	}
+	return e.text()
+}
+
 // sentence returns the whole sentences that the words touch.
 func (e *excerpt) sentence() string { return prose.Collapse(e.around(e.words).Of(e.passage.text)) }
 
@@ -78,6 +86,8 @@ func (c *checker) locate(place string, q evidence.Quotation, words string) *exce
 	})
 	whole := slices.IndexFunc(admitted, (*excerpt).standsAlone)
 	switch {
+	case whole >= 0 && c.record.Version > 1 && prose.Normalise(admitted[whole].shown()) != prose.Normalise(words):
+		c.problem(place, "The quotation lacks its lead-in. The whole is: “%s”", admitted[whole].shown())
 	case whole >= 0:
 		c.describe(place, q, admitted[whole])
 		return admitted[whole]

@@ -62,7 +62,7 @@ func Items(docx []byte) ([]thread.LetterItem, error) {
 		return nil, errors.New("its items were edited")
 	}
 	printed := map[int]string{}
-	for _, showing := range l.Showings(lines) {
+	for _, showing := range l.Showings(Unfolded(lines)) {
 		if printed[showing.Quotation] == "" {
 			printed[showing.Quotation] = showing.Words
 		}

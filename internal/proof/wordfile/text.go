@@ -18,6 +18,9 @@ type Paragraph struct {
 	// Doubt names the first thing in or around it that is not understood, and so could change what is seen.
 	Doubt    string
 	Pictures int
+	// Row is the table row that holds it, or nil, and Column counts that row's cells from 1. It is 0 in a cell that spans several.
+	Row    *Element
+	Column int
 }
 
 // These hold text or other elements, and change nothing of how they look. Any element that no list names is a doubt.
@@ -46,7 +49,9 @@ type place struct {
 	paragraph   *Paragraph
 	text, whole *strings.Builder
 	// spare is set within a copy that is kept for older programs.
-	spare bool
+	spare  bool
+	row    *Element
+	column int
 }
 
 // Read returns every paragraph at or below e. Anything else that is not understood comes as a paragraph with only a Doubt.
@@ -113,7 +118,15 @@ func (w *walk) element(e *Element, at place) {
 	default:
 		at = w.unknown(e, at)
 	}
+	cells := 0
 	for _, child := range e.Children {
+		if e.Name == "tr" && child.Name == "tc" {
+			cells++
+			at.row, at.column = e, cells
+			if span := child.Child("tcPr", "gridSpan").Attr("val"); span != "" && span != "1" {
+				at.column = 0
+			}
+		}
 		w.element(child, at)
 	}
 	w.inPageNumber = w.inPageNumber && e.Name != "fldSimple"
@@ -169,7 +182,7 @@ func (w *walk) doubt(what string, at place) *Paragraph {
 }
 
 func (w *walk) paragraph(e *Element, at place) {
-	p := &Paragraph{Element: e}
+	p := &Paragraph{Element: e, Row: at.row, Column: at.column}
 	w.inPageNumber = false
 	if !at.spare {
 		p.Label = w.label(e, w.counts)

@@ -34,7 +34,7 @@ func groundedAnswer(q Question, wording string, cited []hit) (Answer, error) {
 
 func (h hit) source() grounding.Source {
 	author := h.thread.turns[h.row.Place.Turn].From
-	source := grounding.Source{Text: h.row.Quote, Written: h.row.Written}
+	source := grounding.Source{Text: h.row.Shown(), Written: h.row.Written}
 	for _, name := range []string{evidence.PersonalName(author.Name), author.Email, party.Name(author, h.thread.Mail)} {
 		if name != "" {
 			source.Names = append(source.Names, name)

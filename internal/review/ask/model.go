@@ -182,5 +182,5 @@ func (c *consultation) describe(row Row) string {
 	if i := slices.IndexFunc(c.shown, func(h hit) bool { return h.row.Accepts == row.ID && h.thread.Mail.ID == row.Thread }); i >= 0 {
 		facts = append(facts, fmt.Sprint("accepted by row ", i+1))
 	}
-	return fence.Line(fmt.Sprintf("Row %d (%s): %s", len(c.shown)+1, strings.Join(facts, "; "), row.Quote))
+	return fence.Line(fmt.Sprintf("Row %d (%s): %s", len(c.shown)+1, strings.Join(facts, "; "), row.Shown()))
 }

@@ -115,9 +115,9 @@ func (r *readThread) readPassage(at verify.Place, quotable bool) {
 const shortestPassage = 5
 
 func (r *readThread) addRow(row verify.Row, near prose.Set) {
-	q := quotation{thread: r, row: row, author: r.turns[row.Place.Turn].From, own: stemsOf(row.Quote), linked: prose.Set{}, near: near}
+	q := quotation{thread: r, row: row, author: r.turns[row.Place.Turn].From, own: stemsOf(row.Shown()), linked: prose.Set{}, near: near}
 	for _, other := range r.story(row) {
-		words := prose.Words(other.Quote)
+		words := prose.Words(other.Shown())
 		q.words = append(q.words, words...)
 		addStems(q.linked, words)
 		if due, err := time.Parse(time.DateOnly, other.Due); err == nil {

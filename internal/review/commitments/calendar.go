@@ -27,15 +27,24 @@ func WriteCalendar(w io.Writer, list []Commitment, now time.Time) (undated int, 
 			out.event(c, due, now)
 		}
 	}
+	if len(written) == 0 {
+		// A calendar must have a component, and this one adds nothing to the reader's.
+		for line := range strings.FieldsSeq(universalTime) {
+			out.line(line)
+		}
+	}
 	out.line("END:VCALENDAR")
 	return undated, out.Flush()
 }
+
+const universalTime = `BEGIN:VTIMEZONE TZID:UTC
+	BEGIN:STANDARD DTSTART:19700101T000000 TZOFFSETFROM:+0000 TZOFFSETTO:+0000 END:STANDARD END:VTIMEZONE`
 
 // contentLines keeps its first error for Flush.
 type contentLines struct{ *bufio.Writer }
 
 func (out contentLines) event(c *Commitment, due, now time.Time) {
-	quote := "“" + c.Quote + "”"
+	quote := "“" + c.Shown() + "”"
 	summary := c.Who() + ": " + quote
 	if c.Done != nil {
 		summary = "Done: " + summary

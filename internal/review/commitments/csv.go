@@ -23,7 +23,7 @@ var csvColumns = []struct {
 	{"owed_by", func(c *Commitment) string { return optional(c.OwedBy, Person.String) }},
 	{"owed_to", func(c *Commitment) string { return Names(c.OwedTo) }},
 	{"between", func(c *Commitment) string { return Names(c.Between) }},
-	{"quote", func(c *Commitment) string { return c.Quote }},
+	{"quote", func(c *Commitment) string { return c.Shown() }},
 	{"proposal", func(c *Commitment) string { return optional(c.Proposal, func(w Words) string { return w.Quote }) }},
 	{"status", func(c *Commitment) string { return string(c.Status) }},
 	{"flags", func(c *Commitment) string { return strings.Join(c.Flags, " | ") }},

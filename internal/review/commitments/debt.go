@@ -29,12 +29,12 @@ func (r *reader) debtOf(term verify.Term, stating verify.Row) debt {
 }
 
 func (r *reader) debt(row verify.Row) debt {
-	m, words := r.turns[row.Place.Turn], prose.Words(row.Quote)
+	m, words := r.turns[row.Place.Turn], prose.Words(row.Shown())
 	proposal, accepts := r.byID[row.Accepts]
 	if !accepts {
 		return debt{append([]thread.Address{m.From}, r.addressees(m)...), bindsWriter(row, words)}
 	}
-	proposer, terms := r.turns[proposal.Place.Turn].From, prose.Words(proposal.Quote)
+	proposer, terms := r.turns[proposal.Place.Turn].From, prose.Words(proposal.Shown())
 	offered := offersToAct(terms)
 	switch accepterActs := undertakes(words) || asksToAct(terms, r.names); {
 	case accepterActs && !offered:

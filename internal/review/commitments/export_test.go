@@ -83,6 +83,12 @@ func readCalendar(t *testing.T, list ...commitments.Commitment) (events []ical.E
 	return calendar.Events(), undated
 }
 
+func TestCalendarWithNoDatedRowIsValid(t *testing.T) {
+	if events, undated := readCalendar(t, commitment("Some day.", "")); len(events) != 0 || undated != 1 {
+		t.Errorf("got %+v, and %d undated", events, undated)
+	}
+}
+
 func TestCalendarKeepsMailAsText(t *testing.T) {
 	long := "We will ship; Ελληνικά, a\\b " + strings.Repeat("€é", 60)
 	dated := commitment(long, "2026-03-31")

@@ -106,7 +106,7 @@ func (c *Commitment) people() string {
 }
 
 func (c *Commitment) words() string {
-	text := c.ID + " " + c.Quote + " " + c.Subject + " " + c.Label
+	text := c.ID + " " + c.Shown() + " " + c.Subject + " " + c.Label
 	for _, step := range c.Beside {
 		text += " " + step.Quote
 	}

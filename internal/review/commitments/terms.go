@@ -41,7 +41,7 @@ func (r *reader) commitment(term verify.Term) Commitment {
 	}
 	c.Due, c.SetAside, c.AlsoAccepts = term.Due, term.SetAside, nil
 	if proposal, ok := r.byID[c.Accepts]; ok {
-		c.Proposal = &Words{Quote: proposal.Quote, MessageID: proposal.MessageID, From: proposal.From, Written: proposal.Written}
+		c.Proposal = &Words{Quote: proposal.Shown(), MessageID: proposal.MessageID, From: proposal.From, Written: proposal.Written}
 	}
 	if later := c.Row.Done; later != nil {
 		// Only a message's own words show a thing done, and never those that it quotes.

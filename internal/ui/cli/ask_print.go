@@ -51,12 +51,12 @@ func printAnswerRow(out *display.Printer, row ask.Row) {
 	status, style := reliability(row)
 	switch {
 	case !row.Linked:
-		out.Paragraph(display.Bold, 0, quoted(row.Quote))
+		out.Paragraph(display.Bold, 0, quoted(row.Shown()))
 	case row.ReplacedBy != "":
-		out.Hanging(display.Dim, "  earlier: ", quoted(row.Quote))
+		out.Hanging(display.Dim, "  earlier: ", quoted(row.Shown()))
 		status, indent = "superseded by the later words above", len("  earlier: ")
 	default:
-		out.Hanging(display.Dim, "  accepts: ", quoted(row.Quote))
+		out.Hanging(display.Dim, "  accepts: ", quoted(row.Shown()))
 		status, style, indent = string(row.Status), display.Dim, len("  accepts: ")
 	}
 	if row.Due != "" && row.Status == candidate.Superseded {

@@ -76,7 +76,7 @@ func dueHeading(c *commitments.Commitment) (display.Style, string) {
 
 func printCommitment(out *display.Printer, c *commitments.Commitment) {
 	out.Paragraph(display.Plain, 2, strings.TrimPrefix(c.Label+": "+c.Who(), ": "))
-	out.Paragraph(display.Green, listIndent, quoted(c.Quote))
+	out.Paragraph(display.Green, listIndent, quoted(c.Shown()))
 	if c.SetAside != "" && c.Due != "" {
 		out.Paragraph(display.Dim, listIndent, "due "+commitments.Day(c.Due))
 	}

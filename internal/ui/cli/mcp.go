@@ -1,10 +1,8 @@
 package cli
 
 import (
-	"io"
 	"slices"
 
-	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 	"github.com/spf13/cobra"
 
 	"t2l/extract"
@@ -48,13 +46,8 @@ func serveAgent(cmd *cobra.Command, a *app, mail *mailFlags, args []string) erro
 		return err
 	}
 	defer reviews.close()
-	transport := &sdk.IOTransport{Reader: io.NopCloser(a.Stdin), Writer: unclosed{a.Stdout}}
-	if err := mcp.NewServer(reviews, currentVersion()).Run(ctx, transport); ctx.Err() == nil {
+	if err := mcp.NewServer(reviews, currentVersion()).Run(ctx, mcp.NewTransport(a.Stdin, a.Stdout)); ctx.Err() == nil {
 		return err
 	}
 	return nil
 }
-
-type unclosed struct{ io.Writer }
-
-func (unclosed) Close() error { return nil }

@@ -103,11 +103,11 @@ func printHeading(out *display.Printer, style display.Style, heading string, cou
 func printRow(out *display.Printer, row verify.Row, byID map[string]verify.Row, terms []verify.Term) {
 	switch {
 	case row.Ticked:
-		out.Hanging(display.Green, "  [x] ", quoted(row.Quote))
+		out.Hanging(display.Green, "  [x] ", quoted(row.Shown()))
 	case row.Status == candidate.Superseded:
-		out.Hanging(display.Dim, "   -  ", quoted(row.Quote))
+		out.Hanging(display.Dim, "   -  ", quoted(row.Shown()))
 	default:
-		out.Hanging(display.Plain, "  [ ] ", quoted(row.Quote))
+		out.Hanging(display.Plain, "  [ ] ", quoted(row.Shown()))
 	}
 	facts := []string{byline(row)}
 	if due := commitments.Day(row.Due); due != "" {
@@ -119,7 +119,7 @@ func printRow(out *display.Printer, row verify.Row, byID map[string]verify.Row, 
 		out.Hanging(style, strings.Repeat(" ", rowIndent)+label+": ", text)
 	}
 	for _, id := range (review.Row{Row: row}).AcceptedIDs() {
-		note(display.Dim, "accepts", quoted(byID[id].Quote))
+		note(display.Dim, "accepts", quoted(byID[id].Shown()))
 	}
 	if row.SetAside == verify.Minor {
 		note(display.Dim, "set aside", "an errand, which no letter needs")
@@ -131,7 +131,7 @@ func printRow(out *display.Printer, row verify.Row, byID map[string]verify.Row, 
 		note(display.Yellow, string(remark.Kind), quoted(remark.Quote)+" ("+remark.From+", id "+remark.ID+")")
 	}
 	if next, ok := byID[row.ReplacedBy]; ok {
-		note(display.Dim, "now", quoted(next.Quote))
+		note(display.Dim, "now", quoted(next.Shown()))
 	}
 	if row.Withdrawn != nil {
 		note(display.Dim, "withdrawn", quoted(row.Withdrawn.Quote))

@@ -105,7 +105,7 @@ func (s *session) chooseRemark(row review.Row) {
 func (s *session) chooseLabel(row review.Row) {
 	s.push(&prompt{
 		session: s, heading: "What is the heading of " + strings.ToLower(rowName(row)) + "?", field: field{row.Label},
-		text: quoted(row.Quote) + "\n\nWrite a few words, or nothing to go back to the letter's own heading.",
+		text: quoted(row.Shown()) + "\n\nWrite a few words, or nothing to go back to the letter's own heading.",
 		submit: func(label string) {
 			s.decide(review.Action{Kind: review.Label, Row: row.ID, Value: label}, func() {
 				s.back()

@@ -99,7 +99,7 @@ func (s openThread) tickState(row review.Row) string {
 func (s *session) settleDate(row review.Row) {
 	s.push(&prompt{
 		session: s, heading: "When is " + strings.ToLower(rowName(row)) + " due?", field: field{row.Due},
-		text: quoted(row.Quote) + "\n" + dotted(author(row), textIf(!row.Written.IsZero(), row.Written.Format("written Mon 2 Jan 2006"))) +
+		text: quoted(row.Shown()) + "\n" + dotted(author(row), textIf(!row.Written.IsZero(), row.Written.Format("written Mon 2 Jan 2006"))) +
 			"\n\nWrite the date as YYYY-MM-DD, or nothing to go back to the words. The letter marks a date that you settle as yours.",
 		submit: func(date string) {
 			if date == row.Due {

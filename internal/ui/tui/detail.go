@@ -138,7 +138,7 @@ func (s openThread) facts(e entry, width int) []line {
 }
 
 func cited(row review.Row) string {
-	return quoted(row.Quote) + " (" + dotted(strings.ToLower(rowName(row)), author(row), dueDay(row, "due 2 Jan")) + ")"
+	return quoted(row.Shown()) + " (" + dotted(strings.ToLower(rowName(row)), author(row), dueDay(row, "due 2 Jan")) + ")"
 }
 
 // chain shows the words that a row changed and those that changed it, under the dates that they moved through.

@@ -82,7 +82,7 @@ func (s openThread) verdict(row review.Row) span {
 func (s openThread) rowLine(row review.Row, width int) line {
 	digits := len(strconv.Itoa(len(s.view.Rows)))
 	l := line{checkbox(row), dim(pad(strconv.Itoa(row.Number), digits+1))}
-	words := plain(row.Quote)
+	words := plain(row.Shown())
 	if !row.Ticked && !row.InDoubt && !row.Unsettled {
 		words.style = display.Dim
 	}

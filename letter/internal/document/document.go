@@ -56,11 +56,12 @@ type Paragraph struct {
 	NewPage bool
 }
 
-// Table has its headings in its first row.
+// Table has its headings in its first row, unless it is Headless.
 type Table struct {
 	// Widths are percentages of the text's width.
-	Widths []int
-	Rows   [][]Cell
+	Widths   []int
+	Rows     [][]Cell
+	Headless bool
 }
 
 // Timeline is the history of a date that moved.

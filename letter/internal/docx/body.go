@@ -22,11 +22,12 @@ func (b bodyWriter) blocks(blocks []document.Block) string {
 			out.WriteString(b.paragraph(block.Paragraph))
 			continue
 		}
-		out.WriteString(b.table(block.Table))
+		// A table has no space of its own below it, and a body must end with a paragraph. A tiny one does not spill on to a page of its own.
+		height := 160
 		if i == len(blocks)-1 {
-			// A body must end with a paragraph. A tiny one does not spill on to a page of its own.
-			out.WriteString(`<w:p><w:pPr><w:spacing w:before="0" w:after="0" w:line="20" w:lineRule="exact"/></w:pPr></w:p>`)
+			height = 20
 		}
+		fmt.Fprintf(&out, `%s<w:p><w:pPr><w:spacing w:before="0" w:after="0" w:line="%d" w:lineRule="exact"/></w:pPr></w:p>`, b.table(block.Table), height)
 	}
 	return out.String()
 }
@@ -70,7 +71,7 @@ func (b bodyWriter) table(table *document.Table) string {
 	out.WriteString(`</w:tblGrid>`)
 	for i, row := range table.Rows {
 		repeat, shade := "", ""
-		if i == 0 {
+		if i == 0 && !table.Headless {
 			repeat, shade = `<w:tblHeader/>`, `<w:shd w:val="clear" w:color="auto" w:fill="F0F0F0"/>`
 		}
 		out.WriteString(`<w:tr><w:trPr><w:cantSplit/>` + repeat + `</w:trPr>`)

@@ -94,12 +94,17 @@ func htmlParagraph(p document.Paragraph) string {
 
 func htmlTable(table *document.Table) string {
 	var out strings.Builder
-	out.WriteString("<table>\n<thead><tr>")
-	for i, cell := range table.Rows[0] {
-		fmt.Fprintf(&out, `<th scope="col" style="width: %d%%">%s</th>`, table.Widths[i], htmlParagraph(cell[0]))
+	out.WriteString("<table>\n")
+	rows := table.Rows
+	if !table.Headless {
+		out.WriteString("<thead><tr>")
+		for i, cell := range rows[0] {
+			fmt.Fprintf(&out, `<th scope="col" style="width: %d%%">%s</th>`, table.Widths[i], htmlParagraph(cell[0]))
+		}
+		out.WriteString("</tr></thead>\n")
+		rows = rows[1:]
 	}
-	out.WriteString("</tr></thead>\n")
-	for _, row := range table.Rows[1:] {
+	for _, row := range rows {
 		out.WriteString("<tr>")
 		for _, cell := range row {
 			out.WriteString("<td>")

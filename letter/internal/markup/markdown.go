@@ -48,7 +48,12 @@ func markdownParagraph(p document.Paragraph) string {
 
 func markdownTable(table *document.Table) string {
 	var rows []string
-	for i, row := range table.Rows {
+	cells := table.Rows
+	if table.Headless {
+		// Markdown has no table without headings.
+		cells = append([][]document.Cell{make([]document.Cell, len(table.Widths))}, cells...)
+	}
+	for i, row := range cells {
 		line := "|"
 		for _, cell := range row {
 			for _, p := range cell {

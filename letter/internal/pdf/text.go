@@ -18,7 +18,7 @@ func (s *setter) blocks(blocks []document.Block) []strip {
 	for _, block := range blocks {
 		look, set := block.Style.Look(), s.paragraph
 		if block.Table != nil {
-			look, set = document.Look{}, s.table
+			look, set = document.Look{After: document.Body.Look().After}, s.table
 		}
 		added := set(block)
 		added[0].gap, after = max(after, look.Before), look.After
@@ -97,9 +97,13 @@ func (s *setter) shows(text string, look document.Look) bool {
 }
 
 func (s *setter) table(block document.Block) []strip {
-	heading := s.row(block.Table.Rows[0], block.Table.Widths)
+	var heading []strip
+	rows := block.Table.Rows
+	if !block.Table.Headless {
+		heading, rows = s.row(rows[0], block.Table.Widths), rows[1:]
+	}
 	strips := append([]strip(nil), heading...)
-	for _, cells := range block.Table.Rows[1:] {
+	for _, cells := range rows {
 		for _, line := range s.row(cells, block.Table.Widths) {
 			line.heading = heading
 			strips = append(strips, line)

@@ -3,7 +3,7 @@
 import { address, get, post } from "./api.js";
 import { button, h, render, whenStill } from "./dom.js";
 import { threadLink } from "./drop.js";
-import { count, day, moment, weekday, withEmails } from "./format.js";
+import { count, day, moment, weekday, withEmails, wordsOf } from "./format.js";
 import { moveFocus } from "./keys.js";
 import { showPaper } from "./papers.js";
 import { fail, speak } from "./status.js";
@@ -107,7 +107,7 @@ function item(row) {
       row.set_aside && !row.done && h("span", null, row.set_aside === "done" ? "seems done" : "errand")),
     h("div.owed-body", null,
       h("p.owed-who", null, row.label && h("b", null, `${row.label}: `), row.who),
-      h("p.quote", null, row.quote),
+      h("p.quote", null, wordsOf(row)),
       notes.map(({ label, text, caution }) => h(caution ? "p.flag" : "p.linked", null, `${label[0].toUpperCase()}${label.slice(1)}: `, withEmails(text))),
       h("p.facts", null, withEmails(row.from), row.date && `, ${day(row.date)}`, " · ", h("a", { href: threadLink(row.thread) }, row.subject || "(no subject)"),
         row.done && ` · marked done by ${row.done.by}, ${moment(row.done.at)}`)),

@@ -6,6 +6,9 @@ export const count = (n, noun) => `${n.toLocaleString("en")} ${noun}${n === 1 ? 
 
 export const quoted = (words) => `“${words}”`;
 
+// A list entry or table row is never shown without its lead-in.
+export const wordsOf = (row) => (row.lead_in ? `${row.lead_in} … ${row.quote}` : row.quote);
+
 export const capitalised = (text) => text.replace(/^[a-z](?=[a-z]* )/, (letter) => letter.toUpperCase());
 
 /** Sets the addresses in a sentence apart, so that a look-alike can be seen for what it is. */

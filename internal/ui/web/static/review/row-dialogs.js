@@ -2,7 +2,7 @@
 
 import { closeDialog, field, showDialog } from "../dialog.js";
 import { button, h } from "../dom.js";
-import { moment, nameOf } from "../format.js";
+import { moment, nameOf, wordsOf } from "../format.js";
 import { showRow } from "./position.js";
 import { addRow } from "./selection.js";
 
@@ -42,7 +42,7 @@ export function editRow(review, row) {
   showDialog({
     title: `Row ${row.number}`,
     body: [
-      h("p.quote", null, row.quote),
+      h("p.quote", null, wordsOf(row)),
       h("p.aside", null, [row.from_name, row.from].filter(Boolean).join(", "), ` · id ${row.id}`,
         row.decision && ` · decided by ${row.decision.by}, ${moment(row.decision.at)}`),
       field("Heading in the letter", h("input", { name: "label", maxlength: 80, value: row.label ?? "" })),

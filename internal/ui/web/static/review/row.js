@@ -1,7 +1,7 @@
 // One row: its words, who wrote them, why it is in doubt, and what it changed.
 
 import { button, content, h, unlessSame } from "../dom.js";
-import { capitalised, moment, quoted, shortDay, shortWeekday, weekday, withEmails } from "../format.js";
+import { capitalised, moment, quoted, shortDay, shortWeekday, weekday, withEmails, wordsOf } from "../format.js";
 import { arriveAt, showRow, showWords } from "./position.js";
 import { editRow } from "./row-dialogs.js";
 
@@ -27,7 +27,7 @@ function describe(review, row) {
       ? h("span.handle", { tabindex: -1, role: "img", ...names }, "–")
       : h("input.handle", { type: "checkbox", checked: review.isTicked(row), onchange: (event) => review.tick(row, event.target.checked), ...names })),
     h("div.row-body", null,
-      h("p.quote", { id: `${id}-quote` }, row.quote),
+      h("p.quote", { id: `${id}-quote` }, wordsOf(row)),
       h("div.row-line", null, facts(row, `${id}-facts`), h("span.row-tools", null,
         button("In mail", () => showWords(review, row.id), { class: "link for-narrow", "aria-label": `Row ${row.number} in mail` }),
         button("Edit", () => editRow(review, row), { class: "link", "aria-label": `Edit row ${row.number}` }))),
@@ -51,7 +51,7 @@ function facts(row, id) {
 }
 
 function notes(review, row) {
-  const link = (label, other) => other && h("p.linked", null, label, " ", rowLink(review, other), " ", h("q", null, other.quote));
+  const link = (label, other) => other && h("p.linked", null, label, " ", rowLink(review, other), " ", h("q", null, wordsOf(other)));
   return [
     row.label && h("p.linked", null, "Heading: ", h("b", null, row.label)),
     review.accepted(row).map((proposal) => link("Accepts", proposal)),
@@ -77,7 +77,7 @@ function chain(review, row) {
   const earlier = replaced(review, row);
   if (!earlier.length) return null;
   if (!row.due || earlier.some((old) => !old.due) || earlier.every((old) => old.due === row.due)) {
-    return earlier.map((old) => h("p.linked", null, "Replaces ", rowLink(review, old), " ", h("q", null, old.quote)));
+    return earlier.map((old) => h("p.linked", null, "Replaces ", rowLink(review, old), " ", h("q", null, wordsOf(old))));
   }
   const step = (old) => [button(h("s", null, shortDay(old.due)), () => showRow(review, old.id), { class: "link", title: old.quote }), " → "];
   return h("p.linked.chain", null, "Moved: ", earlier.map(step), h("b", null, shortDay(row.due)));

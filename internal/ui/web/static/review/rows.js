@@ -2,7 +2,7 @@
 
 import { session } from "../api.js";
 import { button, h } from "../dom.js";
-import { capitalised, count, moment, quoted, withEmails } from "../format.js";
+import { capitalised, count, moment, quoted, withEmails, wordsOf } from "../format.js";
 import { showNextQuestion, showRow } from "./position.js";
 import { editRow } from "./row-dialogs.js";
 import { leadsNowhere, rowItem } from "./row.js";
@@ -82,7 +82,7 @@ function proposal(review, { row, by, reason, correction, effect }) {
   if (correction) wish = `${effect}, for ${known ? `row ${known.number}` : "these words"}`;
   return h("div.callout.proposal", { key: `${row.id} ${correction?.kind}` },
     h("p", null, h("b", null, by), ` proposes ${wish}, by `, row.from, ":"),
-    h("p.quote", null, quoted(row.quote)),
+    h("p.quote", null, quoted(wordsOf(row))),
     (known ?? row).flags?.map((flag) => h("p.flag", null, capitalised(flag))),
     reason && h("p.aside", null, `Its reason, which nothing has checked: ${reason}`),
     h("div.buttons", null, answer("Accept", "accept"), answer("Decline", "decline"),
