@@ -68,12 +68,13 @@ func rewordings(m *thread.Message, text string) []rewording {
 	var found []rewording
 	for _, span := range layout.Sentences {
 		entry, isEntry := layout.EntryAt(span.Start)
+		under := layout.EntriesUnder(span.Start)
 		switch minute, isMinute := minutes[span]; {
 		case isMinute:
 			found = append(found, rewording{Span: span, sentence: "Please " + minute + ".", minute: true})
-		case isEntry:
+		case isEntry && entry.Bound:
 			found = append(found, rewording{Span: span, sentence: sentenceOf(entry, text)})
-		case len(layout.EntriesUnder(span.Start)) > 0:
+		case len(under) > 0 && under[0].Bound:
 			found = append(found, rewording{Span: span})
 		case wholeList.MatchString(span.Of(text)):
 			lead, entries, _ := strings.Cut(span.Of(text), "\n")

@@ -158,6 +158,9 @@ func flagEntry(r *row) {
 	if entry.Lead == (prose.Span{}) {
 		return
 	}
+	if lead := (excerpt{r.passage, entry.Lead}); !entry.Bound && (governs(lead) || cue.Negation(lead.words()) != nil) {
+		r.flag(flagQualified, "the words before it qualify it: %s", lead.cited())
+	}
 	all := r.layout.EntriesUnder(entry.Lead.Start)
 	if next, ok := (excerpt{r.passage, all[len(all)-1].Span}).nextSentence(); ok && cue.Disclaimer(next.words()) != nil {
 		r.flag(flagQualified, "the next sentence qualifies it: %s", next.cited())

@@ -126,7 +126,7 @@ func (e excerpt) withItsNumber() excerpt {
 
 // words returns every word that the excerpt touches. An entry is read with its lead.
 func (e excerpt) words() []prose.Word {
-	if entry, ok := e.entry(); ok {
+	if entry, ok := e.entry(); ok && entry.Bound {
 		return e.entryWords(entry)
 	}
 	return e.ownWords()

@@ -13,8 +13,8 @@ type Entry struct {
 	Span
 	// Lead is the sentence that introduces it. A table with headings may have none.
 	Lead Span
-	// Completes says that the entry finishes its lead's sentence, as under "We will:".
-	Completes bool
+	// Bound says that the lead tells who is to do what the entry names, and Completes that the entry finishes its sentence, as under "We will:".
+	Bound, Completes bool
 	// Cells is set for a table's row, and Headings where the table has them.
 	Cells, Headings []Span
 }
@@ -109,7 +109,7 @@ func (l *Layout) addList(text string, blocks []block) int {
 		l.Sentences = appendSentences(l.Sentences, text, span)
 		if entry := l.Sentences[first]; led && (completes || !isStatement(text, entry)) {
 			entry.End = entry.Start + len(withoutJoiner(entry.Of(text)))
-			l.Sentences[first], l.Entries = entry, append(l.Entries, Entry{Span: entry, Lead: lead, Completes: completes})
+			l.Sentences[first], l.Entries = entry, append(l.Entries, Entry{Span: entry, Lead: lead, Bound: true, Completes: completes})
 		}
 	}
 	return n
@@ -192,11 +192,8 @@ func (l *Layout) EntryAt(at int) (Entry, bool) {
 // EntriesUnder returns the entries of the lead that holds text[at].
 func (l *Layout) EntriesUnder(at int) []Entry {
 	first := sort.Search(len(l.Entries), func(i int) bool { return l.Entries[i].Start > at })
-	end := first
-	for end < len(l.Entries) && l.Entries[end].Lead.Start <= at && at < l.Entries[end].Lead.End {
-		end++
-	}
-	return l.Entries[first:end]
+	rest := l.Entries[first:]
+	return rest[:sort.Search(len(rest), func(i int) bool { return at < rest[i].Lead.Start || at >= rest[i].Lead.End })]
 }
 
 // Omission stands in a quotation between an entry and the words that introduce it.

@@ -74,6 +74,26 @@ func TestLinksAndNamesAreNotReadAsOtherWords(t *testing.T) {
 	}
 }
 
+func TestEntriesAreShownWithWhatIntroducesThem(t *testing.T) {
+	for text, want := range map[string]string{
+		"We will:\n- ship\n    - on Friday\n- pay; and\n- sign":        "We will: … ship - on Friday/We will: … pay/We will: … sign",
+		"We will do as follows:\n- ship\n- You pay half\n- TR to sign": "We will do as follows: … ship",
+		"Prices below.\nItem\tPrice\nSeals\t£4":                        "Prices below. Item | Price … Seals | £4",
+		"We will:\n- ship\n- sign\nprovided that you pay.":             "",
+		"We will:\n- repair it, or\n- refund it":                       "",
+		"We will not:\n- sue":                                          "",
+		"It works:\nWe met.  It went well.\nWe ate.  It was good.":     "",
+	} {
+		var got []string
+		for _, entry := range LayOut(text).Entries {
+			got = append(got, entry.Shown(text))
+		}
+		if strings.Join(got, "/") != want {
+			t.Errorf("%q: got %q", text, got)
+		}
+	}
+}
+
 func TestWordsSpellOutContractionsAndKeepNumbersWhole(t *testing.T) {
 	var got []string
 	for _, word := range Words("We won’t, I'll pay £1,200.50 by 3/4 — Tom's") {

@@ -98,6 +98,7 @@ func hasTerms(text string) bool {
 func (l *Layout) addTable(text string, blocks []block) int {
 	row := Entry{}
 	row.Lead, _ = l.lastLead(text)
+	row.Bound = awaitsList(row.Lead.Of(text)) || binding.In(Words(row.Lead.Of(text)))
 	n := 0
 	for ; n < len(blocks) && blocks[n].cells != nil && (n == 0 || !blocks[n].afterBlank || !isHeadings(text, blocks[n].cells)); n++ {
 		cells := blocks[n].cells

@@ -30,7 +30,7 @@ func Words(text string) []Word {
 	for i := 0; i < len(text); {
 		r, size := utf8.DecodeRuneInString(text[i:])
 		switch {
-		case isBlank(r):
+		case isBlank(r), r == '\u200e': // Windows puts that mark into the dates that it pastes.
 			i += size
 		case pattern.IsWordRune(r):
 			span := Span{Start: i, End: wordEnd(text, i)}

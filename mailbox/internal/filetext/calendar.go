@@ -11,12 +11,11 @@ import (
 	"t2l/mailbox/internal/limit"
 )
 
-// readCalendar gives each event's title, time, place and description.
-func (o *output) readCalendar(data string) (err error) {
+func parseCalendar(data string) (calendar *ical.Calendar, err error) {
 	// go-ical calls itself for each BEGIN.
 	const mostComponents = 2000
 	if len(data) > limit.AttachmentText || strings.Count(strings.ToUpper(data), "BEGIN") > mostComponents {
-		return errTooLong
+		return nil, errTooLong
 	}
 	defer func() {
 		if recover() != nil { // go-ical trusts a line to be whole
@@ -24,9 +23,40 @@ func (o *output) readCalendar(data string) (err error) {
 		}
 	}()
 	text, _ := charset.Decode(data, "utf-8")
-	calendar, err := ical.NewDecoder(strings.NewReader(strings.TrimLeft(text, "\ufeff \r\n"))).Decode()
+	calendar, err = ical.NewDecoder(strings.NewReader(strings.TrimLeft(text, "\ufeff \r\n"))).Decode()
 	if err != nil {
-		return errDamaged
+		return nil, errDamaged
+	}
+	return calendar, nil
+}
+
+// Invitation is the first event of calendar mail (RFC 5546).
+type Invitation struct {
+	// Method is in capitals, and Organiser is an address in lower case.
+	Method, Product, Organiser string
+	// Description is the organiser's text, and Comment that of whoever answers.
+	Description, Comment string
+}
+
+// ReadInvitation returns the zero Invitation for what it cannot read.
+func ReadInvitation(data string) Invitation {
+	calendar, err := parseCalendar(data)
+	if err != nil || len(calendar.Events()) == 0 {
+		return Invitation{}
+	}
+	event := calendar.Events()[0].Props
+	return Invitation{
+		Method: strings.ToUpper(textOf(calendar.Props, ical.PropMethod)), Product: textOf(calendar.Props, ical.PropProductID),
+		Organiser:   strings.TrimPrefix(strings.ToLower(textOf(event, ical.PropOrganizer)), "mailto:"),
+		Description: textOf(event, ical.PropDescription), Comment: textOf(event, ical.PropComment),
+	}
+}
+
+// readCalendar gives each event's title, time, place and description.
+func (o *output) readCalendar(data string) error {
+	calendar, err := parseCalendar(data)
+	if err != nil {
+		return err
 	}
 	var paragraphs []string
 	for _, event := range calendar.Events() {

@@ -26,6 +26,8 @@ type content struct {
 	// tnef is a winmail.dat, which holds the body if nothing else does.
 	tnef  *part
 	files int
+	// calendar is the first part of calendar mail.
+	calendar *part
 }
 
 func (d *decoder) body(h *header.Header, text string, depth int) zone.Body {
@@ -41,11 +43,15 @@ func (d *decoder) body(h *header.Header, text string, depth int) zone.Body {
 	if len(c.pieces) == 0 && c.tnef != nil {
 		d.readTNEF(&c, c.tnef)
 	}
+	echo := ""
+	if c.calendar != nil {
+		echo = d.readInvitation(&c, h)
+	}
 	if len(c.pieces) == 0 && len(c.attached) == 0 && c.files > 0 && d.unread == "" && depth == 0 {
 		d.doubt("it has attachments but no text")
 	}
 	joined := join(c.pieces)
-	return zone.Body{Plain: joined.plain, HTML: joined.html, Attached: c.attached}
+	return zone.Body{Plain: joined.plain, HTML: joined.html, Attached: c.attached, Echo: echo}
 }
 
 func (d *decoder) walk(c *content, p *part, depth int) {
@@ -86,6 +92,9 @@ func (d *decoder) walk(c *content, p *part, depth int) {
 		}
 	default:
 		c.files++
+		if c.calendar == nil && (kind == "text/calendar" || kind == "application/ics") && (p.isGesture() || name == "invite.ics") {
+			c.calendar = p
+		}
 		d.addFile(p)
 		if strings.HasSuffix(name, ".docx") && d.letter == nil {
 			d.letter = letterIn(p)
@@ -188,9 +197,9 @@ func shownOfRelated(parts []part, start string) (shown []part) {
 func (d *decoder) walkAlternatives(c *content, parts []part, depth int) {
 	var best piece
 	for i := range parts {
-		alternative := content{attached: c.attached, tnef: c.tnef, files: c.files}
+		alternative := content{attached: c.attached, tnef: c.tnef, files: c.files, calendar: c.calendar}
 		d.walk(&alternative, &parts[i], depth+1)
-		c.attached, c.tnef, c.files = alternative.attached, alternative.tnef, alternative.files
+		c.attached, c.tnef, c.files, c.calendar = alternative.attached, alternative.tnef, alternative.files, alternative.calendar
 		text := join(alternative.pieces)
 		if text.html != "" {
 			best.html = text.html

@@ -53,10 +53,12 @@ func attributionAt(lines []line, i, floor int) (opening, bool) {
 		}
 		text = strings.Replace(above.text+" "+trimStart(text), "< ", "<", 1)
 		nameAbove := ok && (best.from == "" || strings.HasPrefix(best.from, "<"))
-		if !nameAbove && !startsDate(above.text) && !hasClock(above.text) {
+		// Some languages put the name first, and the line breaks within the date.
+		nameFirst := (!ok || best.kind != attribution) && hasEmail(above.text) && lines[start].blanks > 0
+		if !nameAbove && !nameFirst && !startsDate(above.text) && !hasClock(above.text) {
 			continue
 		}
-		if wrapped, parsed := parseAttribution(text); parsed && mayBeWrapped(above.text, wrapped, best) {
+		if wrapped, parsed := parseAttribution(text); parsed && (nameFirst && hasEmail(wrapped.from) && !hasEmail(best.from) || mayBeWrapped(above.text, wrapped, best)) {
 			best, ok = wrapped, true
 			best.start = start
 		}

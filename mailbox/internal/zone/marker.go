@@ -1,6 +1,9 @@
 package zone
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 var markerWords = wordSet(markers("reply-above-this-line words"))
 
@@ -31,6 +34,7 @@ func isReplyMarker(text string) bool {
 // cutAtMarker ends the words above a reply marker. With none above, the marker only heads the help desk's own message.
 func (o *outliner) cutAtMarker(i int) {
 	if o.parts[o.partAt(&o.lines[i])].size == 0 || o.onlyBannerAbove(i) {
+		o.ticket.certain = o.ticket.certain || o.lines[i].depth == 0
 		o.lines[i].role, o.floor = heading, i+1
 		return
 	}
@@ -38,5 +42,5 @@ func (o *outliner) cutAtMarker(i int) {
 }
 
 func (o *outliner) onlyBannerAbove(i int) bool {
-	return o.floor == 0 && bannerLength(o.lines[:i]) == i
+	return o.floor == 0 && !slices.ContainsFunc(o.lines[:i], func(l line) bool { return l.role != dropped })
 }

@@ -1,6 +1,9 @@
 package zone
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // Lotus Notes heads a quoted message with a name and a time that have no labels. They stand above the
 // recipients, or before them on one line, or in a column to their left:
@@ -211,4 +214,29 @@ func bareLabelsAt(lines []line, i, floor int) (opening, bool) {
 func hasBareLabel(text, label string) bool {
 	rest, found := strings.CutPrefix(trimStart(text), label)
 	return found && (rest == "" || rest[0] == '\t' || strings.HasPrefix(rest, "  "))
+}
+
+// senderlessAt recognises what is left of such a header once the name and time are lost: "To:" or "cc:", and "Subject:".
+func senderlessAt(lines []line, i, floor int) (opening, bool) {
+	kind, _ := cutLabel(lines[i].text)
+	if i == floor || kind != toField && kind != ccField {
+		return opening{}, false
+	}
+	subject := subjectLine(lines, i)
+	if subject == none {
+		// The subject may stand apart from the recipients.
+		subject = paragraphEnd(lines[:min(len(lines), i+longestField)], i)
+		for subject < min(len(lines)-1, i+longestField) && labelIndex(lines[subject].text, "cc:") >= 0 {
+			subject = paragraphEnd(lines[:min(len(lines), i+longestField)], subject)
+		}
+		if subject == len(lines) || !strings.HasPrefix(trimStart(lines[subject].text), "Subject:") {
+			return opening{}, false
+		}
+	}
+	found := opening{start: i, end: subject + 1, kind: divider}
+	if name, date, ok := cutNotesTime(lines[i-1].text); ok && !readsAsSentence(name) {
+		found.start, found.from, found.date = i-1, name, date
+	}
+	copied := slices.ContainsFunc(lines[i:subject], func(l line) bool { return labelIndex(l.text, "cc:") >= 0 })
+	return found, copied && (found.from != "" || lines[i].blanks > 0)
 }

@@ -7,14 +7,12 @@ import (
 var (
 	sentFrom     = phraseSet(markers("sent-from openers"))
 	devices      = phrases(markers("devices"))
-	banners      = phraseSet(markers("gateway banner openers"))
-	bannerCues   = phrases(markers("gateway banner phrases"))
 	archiveNotes = phraseSet(markers("list archive notes"))
 )
 
 const longestDeviceLine = 100
 
-// markNotices marks what software added to one run of lines: sign-offs of phones, banners, legal and list footers.
+// markNotices marks what software added to one run of lines: sign-offs of phones, legal and list footers.
 func markNotices(run []line) {
 	for i := 0; i < len(run); i++ {
 		text := trimStart(run[i].text)
@@ -26,7 +24,6 @@ func markNotices(run []line) {
 			run[i].role = footer
 		}
 	}
-	setRole(run[:bannerLength(run)], dropped)
 	markLegal(run)
 }
 
@@ -68,22 +65,6 @@ func paragraphEnd(lines []line, i int) int {
 		i++
 	}
 	return i
-}
-
-// bannerLength counts the lines of the warning that a gateway puts above mail from outside.
-func bannerLength(run []line) int {
-	if !banners.starts(strings.TrimLeft(run[0].text, "*! \t")) {
-		return 0
-	}
-	end := 1
-	for end < min(len(run), 4) && run[end].blanks == 0 && (!endsSentence(run[end-1].text) && len(run[end-1].text) > narrowestWrap-10 ||
-		containsAny(strings.ToLower(run[end].text), bannerCues)) {
-		end++
-	}
-	if text := flattened(run[:end]); len(text) < longestAttribution && containsAny(text, bannerCues) {
-		return end
-	}
-	return 0
 }
 
 // flattened returns lines as one, in lower case.

@@ -15,12 +15,15 @@ type outliner struct {
 	// floor is the end of the last header. No header reaches back past it.
 	floor       int
 	markAdopted bool
+	ticket      ticket
 }
 
 func (z *zoner) outline(lines []line) page {
 	o := &z.outliner
 	*o = outliner{page: page{lines: lines, parts: append(o.parts[:0], part{parent: none})}, known: &z.knownMessages, open: append(o.open[:0], sender)}
+	o.ticket.message = z.reading
 	for i := 0; i < len(lines); {
+		o.dropBanner(i)
 		if isReplyMarker(lines[i].text) {
 			o.cutAtMarker(i)
 			i++
@@ -36,13 +39,17 @@ func (z *zoner) outline(lines []line) page {
 				continue
 			}
 		}
+		if n := o.cutAtStamp(i); n > 0 {
+			i += n
+			continue
+		}
 		o.assign(i)
 		i++
 	}
 	start := len(z.parts)
 	z.parts = append(z.parts, o.parts...)
 	clear(o.parts)
-	o.lines = nil
+	o.lines, o.ticket = nil, ticket{}
 	return page{lines: lines, parts: slices.Clip(z.parts[start:])}
 }
 
@@ -82,6 +89,9 @@ func (o *outliner) openingAt(i int) (opening, bool) {
 		return found, true
 	}
 	if found, ok := bareLabelsAt(o.lines, i, o.floor); ok {
+		return found, true
+	}
+	if found, ok := senderlessAt(o.lines, i, o.floor); ok {
 		return found, true
 	}
 	return attributionAt(o.lines, i, o.floor)

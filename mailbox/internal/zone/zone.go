@@ -19,6 +19,8 @@ import (
 type Body struct {
 	Plain, HTML string
 	Attached    []Attached
+	// Echo is an invitation's description, where the sender is not its organiser.
+	Echo string
 }
 
 // Attached is a message/rfc822 part.
@@ -70,6 +72,8 @@ type zoner struct {
 	knownMessages
 	reported map[string]bool
 	outliner outliner
+	// reading is the message that is being outlined, if it is one of the thread.
+	reading *thread.Message
 	// lines and parts are those of every page.
 	lines    []line
 	parts    []part
@@ -116,8 +120,10 @@ type message struct {
 
 // prepare outlines a message by itself, and makes its words known.
 func (z *zoner) prepare(m *message, body Body, accompanied bool) {
+	z.reading = m.Message
 	page, doc := z.read(body)
 	m.page = page
+	z.dropEcho(m, body.Echo)
 	if isForwardSubject(m.Subject) {
 		for id := range page.parts {
 			page.parts[id].forwarded = true
@@ -129,6 +135,7 @@ func (z *zoner) prepare(m *message, body Body, accompanied bool) {
 	if doc != nil {
 		z.checkUnseen(m, doc, body.Plain)
 	}
+	z.reading = nil
 	if accompanied || len(page.parts) > 1 || len(body.Attached) > 0 {
 		m.source = &source{from: m.From, when: when{m.Date, !m.Date.IsZero()}, holder: m, page: &m.page, part: sender}
 		z.add(m.source)
