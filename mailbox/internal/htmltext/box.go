@@ -46,13 +46,13 @@ func (b box) worse(other box) box {
 	}
 }
 
+func (b box) startsOutside() bool {
+	return b.left+b.indent < farthestOutdent && (!b.backwards || b.right+b.indent < farthestOutdent)
+}
+
 func (b box) isCutOff() bool {
-	start := b.left
-	if b.backwards {
-		start = max(b.left, b.right)
-	}
-	return !math.IsInf(b.height, 1) || start+b.indent < farthestOutdent ||
-		b.clipped && (b.cramped || b.width-b.indent < narrowest) || (b.clipped || b.backwards) && b.unwrapped
+	return !math.IsInf(b.height, 1) || b.startsOutside() || b.clipped && (b.cramped || b.width-b.indent < narrowest) ||
+		b.unwrapped && (b.clipped || b.backwards || b.width < pageWidth/4)
 }
 
 // roam notes a declaration that may put the element anywhere, over any words.
@@ -119,7 +119,7 @@ func isLifted(s style) bool { return s.get("position") == "absolute" || s.get("p
 func (l *look) place(n *html.Node, s style) {
 	f, outer := l.setFlow(n, s), l.box
 	if f != inBlock && n.DataAtom != atom.Table && (f != inLine || s.get("margin-left") != "") {
-		l.left, l.right = 0, 0 // Something may stand beside it.
+		l.left, l.right = min(l.left, 0), min(l.right, 0) // Something may stand beside it.
 	}
 	if f != inLine {
 		l.strut = l.lineHeight()
@@ -131,6 +131,12 @@ func (l *look) place(n *html.Node, s style) {
 		if isPlacing(d.property) && !isNeutral(d.value) || strings.HasPrefix(d.property, "overflow") && d.value == "auto" {
 			l.placeBy(d, n, s, f, outer)
 		}
+	}
+	if f != inLine && l.startsOutside() {
+		l.distrust("an indent that leaves the page")
+	}
+	if f == inLine && l.size > 2*max(l.lineHeight(), l.strut) && paints(s) {
+		l.reach = max(l.reach, l.size)
 	}
 	if !l.removed && isOutOfSight(s) {
 		l.removed = true
@@ -165,7 +171,9 @@ func (l *look) placeBy(d declaration, n *html.Node, s style, f flow, outer box) 
 			l.limit(d, f, outer)
 		}
 	case d.property == "text-indent":
-		l.indent = length
+		if ok && f != inLine {
+			l.indent = length
+		}
 		if !ok && d.value != "inherit" || length > farthestIndent {
 			l.distrustValue(d)
 		}
@@ -192,29 +200,27 @@ func (l *look) setPosition(d declaration, s style) {
 // space applies a margin, a padding or a border on some side, or on any.
 func (l *look) space(d declaration, length float64, side string, f flow, painted bool) {
 	across := side == "left" || side == "right" || strings.HasPrefix(side, "inline")
+	// A block's negative margin at the side only takes it towards the page's edge.
+	overlaps := length < 0 && (!across || f == inLine || f == inLineBlock)
 	switch {
 	case math.IsInf(length, 0), math.IsNaN(length), length > widest:
 		l.roam(d)
-	case length > farthestIndent:
+	case length > farthestIndent, length < -slack && (overlaps || strings.HasPrefix(side, "inline")):
 		l.distrustValue(d)
-	case length < 0 && (!across || f == inLine || f == inLineBlock), length < -slack && strings.HasPrefix(side, "inline"):
-		if length < -slack {
-			l.distrustValue(d)
-		}
 	}
 	if across && f != inLine {
 		l.width -= length
 	}
-	switch {
-	case side == "left":
+	switch side {
+	case "left":
 		l.left += length
-	case side == "right":
+	case "right":
 		l.right += length
 	}
 	if min(l.left, l.right) < farthestOutdent && (side == "left" || l.backwards) || l.left > widest/2 {
 		l.distrustValue(d)
 	}
-	if length < 0 && (!across || f != inBlock && f != inTable || l.doubt != "") || !across && painted && f == inLine {
+	if overlaps || length < 0 && l.doubt != "" || !across && painted && f == inLine {
 		l.reach = max(l.reach, math.Abs(length))
 	}
 }
@@ -282,39 +288,6 @@ func paints(s style) bool {
 		if hasAny(d.property, []string{"background", "border", "shadow", "outline", "filter", "content"}) && !isNeutral(d.value) && d.value != "0" && d.value != "transparent" {
 			return true
 		}
-	}
-	return false
-}
-
-// isOutOfSight knows the usual ways to hide a preview line. Their words are left out, where others are only doubted.
-func isOutOfSight(s style) bool {
-	for _, d := range s {
-		length, given := pixels(d.value, defaultSize, pageWidth)
-		switch d.property {
-		case "height", "max-height", "width", "max-width":
-			given = given && length <= 1 && hasAny(s.get("overflow")+s.get("overflow-x")+s.get("overflow-y"), []string{"hidden", "clip"})
-		case "left", "top", "right", "bottom":
-			given = (isLifted(s) || s.get("position") == "relative") && (length <= -offScreen || length >= 10*offScreen)
-		case "text-indent", "margin-left", "margin-top":
-			given = length <= -offScreen
-		default:
-			given = clipsAway(d)
-		}
-		if given {
-			return true
-		}
-	}
-	return false
-}
-
-func clipsAway(d declaration) bool {
-	switch d.property {
-	case "clip":
-		return strings.HasPrefix(d.value, "rect(") && strings.Trim(d.value, "rect(01px, )") == ""
-	case "clip-path":
-		return d.value == "inset(50%)" || d.value == "inset(100%)" || d.value == "circle(0)"
-	case "transform":
-		return hasAny(d.value, []string{"scale(0)", "scalex(0)", "scaley(0)", "scale(0,"})
 	}
 	return false
 }

@@ -32,7 +32,7 @@ func (s *sheet) styleOf(n *html.Node, outer *scope) styling {
 		}
 	}
 	all = append(all, s.parsed(attribute(n, "style"))...)
-	s.work += len(all)
+	s.work += len(all) + len(all)*len(all)/32
 	if len(all) > mostDeclarations || s.exhausted() {
 		s.distrust("too many styles")
 		all = all[max(0, len(all)-mostDeclarations):]

@@ -133,7 +133,7 @@ func (r *renderer) doubtCovered() {
 			current = c
 		}
 		if i <= current.last {
-			lines[i].Unsure, lines[i].Doubt = lines[i].Text, cmp.Or(lines[i].Doubt, current.why)
+			lines[i].Unsure, lines[i].Doubt = strings.TrimSpace(lines[i].Text), cmp.Or(lines[i].Doubt, current.why)
 		}
 	}
 }

@@ -28,13 +28,13 @@ func TestWhatIsNotKnownToBeVisibleIsDoubted(t *testing.T) {
 	for _, style := range []string{
 		"color:#fff;background:url(x)", "display:none;display:bogus", "font-size:5px", "font-size:calc(0px)", "color:#ddd", "opacity:.15",
 		"color:oklch(1 0 0)", "clip-path:inset(0 9em 0 0)", "mix-blend-mode:screen", "letter-spacing:-.5em", "unicode-bidi:bidi-override",
-		"not-yet-invented:1", "--a:var(--a);opacity:var(--a,0)",
+		"not-yet-invented:1", "position:relative;z-index:-1", "-moz-opacity:0", "vertical-align:-9999px", "--a:var(--a);opacity:var(--a,0)",
 	} {
 		wrappers = append(wrappers, `<span style="`+style+`">%</span>`)
 	}
 	for _, rule := range []string{
 		"@supports (display:block){.a{display:none}}", "@media (max-width:400px){.a{font-size:0}}", "@layer l{.a{opacity:0}}",
-		".a:not(.b){display:none}", `[class="A"]{display:none}`, ".A{color:#fff}",
+		".a:not(.b){display:none}", `[class="A"]{display:none}`, ".A{color:#fff}", "html:hover .a{display:none}",
 	} {
 		wrappers = append(wrappers, "<style>"+rule+"</style><span class=a>%</span>")
 	}
@@ -48,19 +48,21 @@ func TestWhatIsNotKnownToBeVisibleIsDoubted(t *testing.T) {
 func TestADoubtReachesAsFarAsItsCause(t *testing.T) {
 	const all = "One\nPay 50\nThree\nFour"
 	for markup, want := range map[string]string{
-		`Pay 5<span style="color:#ddd">0,00</span>0 now`:                          "50,000",
-		`We will <span style="height:0;overflow:hidden">not</span> pay it`:        "will pay",
-		`Pay 5<span style="font-size:3px">,000</span> now`:                        "5 now",
-		`We will <span style="display:none">not</span> pay it`:                    "",
-		`<span style="background:#fff;padding-top:20px">Pay 50</span>`:            "One\nPay 50\nThree",
-		`Pay 50<i style="position:absolute;inset:0;background:#fff"></i>`:         all,
-		`Pay <i style="position:absolute;left:-499px">50</i>`:                     all,
-		`Pay 50<i style="box-shadow:0 0 0 99px #fff"></i>`:                        all,
-		`Pay 50<link rel=stylesheet href="https://calder.example/a.css">`:         all,
-		`Pay 50<style>@font-face{font-family:a;src:url(data:,)}</style>`:          all,
-		`Pay 50<style>@container (width>0){p{display:none}}</style>`:              all,
-		`<div style="position:absolute;left:-9999px">A preview line</div>Pay 50`:  "Pay",
-		`<div style="display:none;position:fixed"><img src=a>Preview</div>Pay 50`: "",
+		`Pay 5<span style="color:#ddd">0,00</span>0 now`:                            "50,000",
+		`We will <span style="height:0;overflow:hidden">not</span> pay it`:          "will pay",
+		`Pay 5<span style="font-size:3px">,000</span> now`:                          "5 now",
+		`We will <span style="display:none">not</span> pay it`:                      "",
+		`<span style="background:#fff;padding-top:20px">Pay 50</span>`:              "One\nPay 50\nThree",
+		`Pay 50<i style="position:absolute;inset:0;background:#fff"></i>`:           all,
+		`Pay <i style="position:absolute;left:-499px">50</i>`:                       all,
+		`<div style="text-indent:-300px"><b style="text-indent:0">Pay 50</b></div>`: "Pay 50",
+		`<b style="font-size:40px;line-height:0;background:#fff">&nbsp;</b>Pay 50`:  all,
+		`Pay 50<i style="box-shadow:0 0 0 99px #fff"></i>`:                          all,
+		`Pay 50<link rel=stylesheet href="https://calder.example/a.css">`:           all,
+		`Pay 50<style>@font-face{font-family:a;src:url(data:,)}</style>`:            all,
+		`Pay 50<style>@container (width>0){p{display:none}}</style>`:                all,
+		`<div style="position:absolute;left:-9999px">A preview line</div>Pay 50`:    "Pay",
+		`<div style="display:none;position:fixed"><img src=a>Preview</div>Pay 50`:   "",
 	} {
 		if got := unsure(Render("<div>One</div><div>" + markup + "</div><div>Three</div><div>Four</div>")); got != want {
 			t.Errorf("%s: doubted %q, want %q", markup, got, want)

@@ -46,7 +46,7 @@ var grammar = map[string]string{
 		`-webkit-text-fill-color:$colour|line-height:$length|line-height:$share|letter-spacing:$length|word-spacing:$length|--v:$colour|--v:none|color:var(--v)|` +
 		`color:var(--w,$colour)|d\69splay:none|display:n\6f ne|white-space:nowrap|direction:rtl|$effect`,
 	"box": `display:$display|display:$display|overflow:$overflow|$size:$length|$size:$length|$side:$length|$side:$length|position:$position|float:left|float:right|` +
-		`border:$length solid $colour|table-layout:fixed|text-align:right|vertical-align:$length|box-sizing:border-box|z-index:-1`,
+		`border:$length solid $colour|table-layout:fixed|text-align:right|vertical-align:$length|box-sizing:border-box|position:relative;z-index:-1`,
 	"display":  `block|inline-block|flex|grid|contents|table|table-cell|table-column|table-row|list-item|-webkit-box|inherit`,
 	"overflow": `hidden|hidden|clip|auto|visible`,
 	"position": `relative|relative|absolute|fixed|sticky`,

@@ -33,12 +33,14 @@ func (s *sheet) appendImplied(declared []declaration, n *html.Node) []declaratio
 		switch {
 		case a.Key == "style", a.Key == "class":
 		case a.Key == "href" && tag == atom.A:
-			add("color", linkColour(n))
+			add("color", s.linkColour)
 		case a.Key == "nowrap" && tabular:
 			add("white-space", "nowrap")
 		case a.Val == "":
 		case a.Key == "color" && tag == atom.Font, a.Key == "text" && tag == atom.Body:
 			add("color", legacyColour(a.Val))
+		case a.Key == "link" && tag == atom.Body:
+			s.linkColour = legacyColour(a.Val)
 		case a.Key == "bgcolor" && (tabular || tag == atom.Body):
 			if !strings.EqualFold(a.Val, "transparent") {
 				add("background-color", legacyColour(a.Val))
@@ -62,15 +64,6 @@ func (s *sheet) appendImplied(declared []declaration, n *html.Node) []declaratio
 		}
 	}
 	return declared
-}
-
-func linkColour(n *html.Node) string {
-	for outer := range n.Ancestors() {
-		if outer.DataAtom == atom.Body && attribute(outer, "link") != "" {
-			return legacyColour(attribute(outer, "link"))
-		}
-	}
-	return "#0000ee"
 }
 
 // legacySize reads the size of a font element: 1 to 7, or a step from 3.

@@ -45,7 +45,7 @@ func isKnownAttribute(name string) bool {
 var harmlessProperties = setOf(`font-weight font-style font-stretch font-kerning font-optical-sizing font-feature-settings
 	font-variation-settings font-language-override font-width font-smoothing text-align text-align-last text-justify text-transform
 	text-rendering text-overflow text-decoration-color text-decoration-style text-decoration-skip-ink text-wrap-style
-	word-wrap word-break overflow-wrap line-break hyphens orphans widows quotes clear min-height box-sizing z-index
+	word-wrap word-break overflow-wrap line-break hyphens orphans widows quotes clear min-height box-sizing
 	border-collapse border-color border-style border-radius border-top-left-radius border-top-right-radius border-bottom-left-radius
 	border-bottom-right-radius border-top-color border-right-color border-bottom-color border-left-color border-top-style
 	border-right-style border-bottom-style empty-cells caption-side outline-color outline-style flex flex-grow flex-shrink flex-basis
@@ -53,18 +53,27 @@ var harmlessProperties = setOf(`font-weight font-style font-stretch font-kerning
 	background-origin object-fit object-position image-rendering cursor caret-color pointer-events user-select touch-action resize
 	nbsp-mode tap-highlight-color print-color-adjust user-drag user-modify text-decorations-in-effect text-stroke-color
 	page size behavior tab-stops tab-interval text-autospace text-underline punctuation-wrap text-justify-trim panose-1
+	transform-origin interpolation-mode osx-font-smoothing background-inline-policy overflow-style
 	supported-color-schemes font-color text-color align valign cellpadding cellspacing bgcolor`)
 
 var harmlessPrefixes = []string{
-	"-ms-", "-moz-", "-o-", "-khtml-", "composition-", "*", "_", "font-variant", "font-synthesis", "list-style", "page-break-", "break-", "layout-grid",
+	"composition-", "*", "_", "font-variant", "font-synthesis", "list-style", "page-break-", "break-", "layout-grid",
 	"transition", "scrollbar-", "scroll-margin",
+}
+
+// withoutVendor turns "-moz-opacity" into "opacity".
+func withoutVendor(property string) string {
+	if vendor, rest, _ := strings.Cut(property[1:], "-"); property[0] == '-' && vendor != "" {
+		return rest
+	}
+	return property
 }
 
 func isHarmless(property string) bool {
 	if strings.HasPrefix(property, "mso-") {
 		return property != "mso-hide" && property != "mso-bookmark"
 	}
-	property = strings.TrimPrefix(property, "-webkit-")
+	property = withoutVendor(property)
 	return harmlessProperties[property] || hasAnyPrefix(property, harmlessPrefixes)
 }
 

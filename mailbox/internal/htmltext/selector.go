@@ -103,6 +103,9 @@ func parseSelector(tokens []css.Token) (s selector) {
 		size := tokensInPart(tokens)
 		part := joinTokens(tokens[:size])
 		tokens = tokens[size:]
+		if s.onlyPointed && strings.ContainsAny(part[:1], " ~>+") {
+			s.onlyPointed, s.widened = false, true // The mouse may rest on an outer element all the time.
+		}
 		switch part {
 		case " ":
 			understood, s.key = endStep(), ""

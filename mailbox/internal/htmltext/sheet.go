@@ -26,8 +26,9 @@ type sheet struct {
 	rules map[string][]*rule
 	count int
 	// spellings holds how each class and id is spelt, or "" if in several ways. Case counts only on a page with a doctype.
-	spellings map[string]string
-	inline    map[string][]declaration
+	spellings  map[string]string
+	inline     map[string][]declaration
+	linkColour string
 	// doubt names something that may hide any words of the document.
 	doubt string
 	work  int
@@ -42,7 +43,7 @@ func (s *sheet) distrust(what string) { s.doubt = cmp.Or(s.doubt, what) }
 
 // readSheets also puts the classes and ids under root into lower case.
 func readSheets(root *html.Node) *sheet {
-	s := &sheet{rules: map[string][]*rule{}, spellings: map[string]string{}, inline: map[string][]declaration{}}
+	s := &sheet{rules: map[string][]*rule{}, spellings: map[string]string{}, inline: map[string][]declaration{}, linkColour: "#0000ee"}
 	var styles []*html.Node
 	for n := range root.Descendants() {
 		if n.Type != html.ElementNode {
@@ -68,16 +69,19 @@ func readSheets(root *html.Node) *sheet {
 }
 
 func (s *sheet) noteNames(n *html.Node) {
+	met := make([]string, 0, 2)
 	for i, a := range n.Attr {
 		if a.Key != "class" && a.Key != "id" {
 			continue
 		}
-		if a.Val != attribute(n, a.Key) {
-			a.Val = "" // Browsers drop a second attribute of the same name.
+		if slices.Contains(met, a.Key) {
+			n.Attr[i].Val = "" // Browsers drop a second attribute of the same name.
+			continue
 		}
+		met = append(met, a.Key)
 		for name := range strings.FieldsSeq(a.Val) {
 			lower := strings.ToLower(name)
-			if spelt, met := s.spellings[lower]; met && spelt != name {
+			if spelt, known := s.spellings[lower]; known && spelt != name {
 				name = ""
 			}
 			s.spellings[lower] = name
