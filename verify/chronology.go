@@ -95,7 +95,7 @@ func (c *checker) chronicledTerms() []*term {
 		}
 		t.sort()
 	}
-	return append(terms, c.notAgreed(terms)...)
+	return append(withoutUnsure(terms), c.notAgreed(terms)...)
 }
 
 type chronicler struct {

@@ -151,6 +151,7 @@ func (b *compiler) compile() Brief {
 func (b *compiler) termsToTell(ticked map[*row]bool) []*term {
 	var told []*term
 	for _, whole := range b.terms {
+		b.warnOfUnsure(whole)
 		t := b.visible(whole, ticked)
 		isLater := func(s step) bool { return s.kind == StepLater || s.kind == StepWithdrawal }
 		switch {
@@ -176,7 +177,6 @@ func (b *compiler) visible(whole *term, ticked map[*row]bool) *term {
 	t.steps = keep(whole.steps, func(s step) bool {
 		return b.mayShow(s.turn) || ticked[s.row] || s.row != nil && s.row == t.proposal && ticked[t.head]
 	})
-	t.steps = b.withoutUnsure(&t)
 	if t.held != nil && !b.mayShow(t.held.turn) {
 		t.held = nil
 	}

@@ -42,7 +42,7 @@ func (c *checker) notAgreed(terms []*term) []*term {
 		}
 	}
 	slices.SortStableFunc(refused, func(a, b *term) int { return a.opening().compare(b.opening()) })
-	return refused
+	return withoutUnsure(refused)
 }
 
 // standsAlone reports an objection that a reader can make sense of with nothing beside it.

@@ -15,6 +15,8 @@ type term struct {
 	// head is the row that states the term now, and proposal what it accepts, if anything.
 	head, proposal *row
 	steps          []step
+	// unsure holds the steps that were taken out because a reader may not have seen them.
+	unsure []step
 	// held is the earlier promise that the user keeps to.
 	held            *row
 	agreed, inDoubt bool
@@ -78,7 +80,7 @@ func (c *checker) buildTerms() []*term {
 		t.sort()
 	}
 	slices.SortStableFunc(terms, func(a, b *term) int { return a.opening().compare(b.opening()) })
-	return terms
+	return withoutUnsure(terms)
 }
 
 // isBetweenUs reports two sides of which, if the user is known, one is the user's.

@@ -67,16 +67,20 @@ func (r *row) flagUnsure() {
 	}
 }
 
-// withoutUnsure leaves out the steps that a reader may not have seen, unless a person ticked them or the yes to them.
-func (b *compiler) withoutUnsure(t *term) []step {
-	return keep(t.steps, func(s step) bool {
-		if !s.isUnsure() || s.row != nil && (s.row.kept || s.row == t.proposal && t.head.kept) {
-			return true
+// withoutUnsure takes from terms the steps that a reader may not have seen, unless a person ticked them or the yes to them.
+func withoutUnsure(terms []*term) []*term {
+	for _, t := range terms {
+		isUnsure := func(s step) bool {
+			return s.isUnsure() && (s.row == nil || !s.row.kept && (s.row != t.proposal || !t.head.kept))
 		}
-		warning := "The letter leaves out " + s.cited() + ", because a reader may not have seen it. Look at " + s.turn.describe() + " before you send the letter."
-		if !slices.Contains(b.warnings, warning) {
-			b.warn("%s", warning)
-		}
-		return false
-	})
+		t.unsure = append(t.unsure, keep(t.steps, isUnsure)...)
+		t.steps = slices.DeleteFunc(t.steps, isUnsure)
+	}
+	return keep(terms, func(t *term) bool { return len(t.steps) > 0 })
+}
+
+func (b *compiler) warnOfUnsure(t *term) {
+	for _, s := range t.unsure {
+		b.warn("The letter leaves out %s, because a reader may not have seen it. Look at %s before you send the letter.", s.cited(), s.turn.describe())
+	}
 }

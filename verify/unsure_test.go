@@ -36,7 +36,7 @@ func TestWordsThatMayBeHiddenReachALetterOnlyByATick(t *testing.T) {
 
 	brief, warnings, err := report.Brief(verify.Decisions{OpenPoints: true, Keep: []string{rowWith(t, report, promise).ID}})
 	testkit.Must(t, err)
-	if told := fmt.Sprint(brief.Terms(), brief.NotAgreed(), brief.OpenPoints()); strings.Contains(told, "50,000") || !strings.Contains(told, promise) {
+	if told := fmt.Sprint(brief.Terms(), brief.NotAgreed(), brief.OpenPoints(), report.Terms()); strings.Contains(told, "50,000") || !strings.Contains(told, promise) {
 		t.Errorf("the letter tells %s", told)
 	}
 	if !strings.Contains(strings.Join(warnings, "\n"), "leaves out “We do not accept") {

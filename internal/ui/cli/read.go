@@ -15,7 +15,7 @@ import (
 
 // collectorSlack is the size of a block that is held and never touched, so it takes no memory itself. The garbage
 // collector counts it as live, and so lets that much more garbage gather before it walks the index again.
-const collectorSlack = 20 << 20
+const collectorSlack = 12 << 20
 
 func newReadCommand(app *app) *cobra.Command {
 	var source sourceFlags
