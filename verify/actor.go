@@ -38,7 +38,9 @@ func (c *checker) flagActor(r *row) {
 // speaksForClient reports a writer who has spoken of their client by now, and so may call the client "he" or "she".
 func (c *checker) speaksForClient(r *row) bool {
 	return slices.ContainsFunc(c.turns[max(0, r.turn.order-farthestParent):r.turn.order+1], func(t *turn) bool {
-		return t.From == r.turn.From && slices.ContainsFunc(t.passages, func(p *passage) bool { return cue.SpeaksForClient(p.analysed().allWords) })
+		return t.From == r.turn.From && slices.ContainsFunc(t.passages, func(p *passage) bool {
+			return p.speaksForClient.get(func() bool { return cue.SpeaksForClient(p.analysed().allWords) })
+		})
 	})
 }
 

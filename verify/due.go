@@ -139,7 +139,7 @@ func (c *checker) suggestsOtherMonth(r *row, day time.Time) bool {
 	var months []time.Month
 	for _, t := range c.turns[max(0, r.turn.order-turnsForMonth) : r.turn.order+1] {
 		for _, p := range t.passages {
-			months = append(months, dates.MonthsIn(p.text)...)
+			months = append(months, p.months.get(func() []time.Month { return dates.MonthsIn(p.text) })...)
 			for _, named := range c.gistOf(excerpt{p, prose.Span{End: len(p.text)}}).days {
 				if (named.Form == dates.Calendar || named.Form == dates.Numeric) && named.Day.Day() == day.Day() && !named.Day.Before(day) {
 					return named.Day.After(day)

@@ -74,11 +74,13 @@ func (s *remark) isMarked() bool {
 
 // bearsOn reports whether the sentence seems to change the promise.
 func (s *remark) bearsOn(p promise) bool {
+	return s.unsettles(p) && (s.turn == p.turn || s.quote() != p.quote())
+}
+
+func (s *remark) unsettles(p promise) bool {
 	switch {
 	case s.turn == p.turn:
 		return s.corrects(p)
-	case s.quote() == p.quote():
-		return false
 	case s.sweepsAway(p):
 		return true
 	case s.restates(p):
@@ -125,7 +127,7 @@ func (s *remark) alters(p promise) bool {
 	switch {
 	case !s.changes || s.asks.get(func() bool { return cue.Question(s.words()) != nil }) && !s.givesOtherTerms(p.gist):
 		return false
-	case cue.Echo(cue.Sums(s.figures), p.figures), named && s.namesNoThing():
+	case cue.Echo(s.figures, p.figures) && cue.Echo(cue.Sums(s.figures), p.figures), named && s.namesNoThing():
 		return true
 	case s.changesWeakly.get(func() bool { return cue.IsWeakChange(s.words()) }) && !s.givesOtherTerms(p.gist):
 		return p.hasTerms() && s.topic.Touches(p.topic) && len(s.topic.Things) <= 2

@@ -113,10 +113,11 @@ func (e excerpt) isUnderQuotation() bool {
 // rowsAbove returns the rows in the quoted text directly above an inline answer.
 func (c *checker) rowsAbove(e excerpt) []*row {
 	above := prose.Normalise(e.turn.Own[e.order].Answers)
+	isDistinct := len(strings.Fields(above)) >= fewestToMove
 	for _, t := range slices.Backward(c.turns[max(0, e.turn.order-farthestParent):e.turn.order]) {
 		rows := keep(c.rowsIn(t), func(r *row) bool {
-			quote := prose.Normalise(r.quote())
-			return strings.Contains(above, quote) || len(strings.Fields(above)) >= fewestToMove && strings.Contains(quote, above)
+			quote := r.memo.normal.get(func() string { return prose.Normalise(r.quote()) })
+			return strings.Contains(above, quote) || isDistinct && strings.Contains(quote, above)
 		})
 		if rows != nil {
 			return slices.Compact(append(rows, c.behindTag(rows[len(rows)-1])...))
@@ -147,9 +148,13 @@ func (c *checker) numbered(t *turn, numbers []int) []*row {
 }
 
 func (c *checker) hasItem(t *turn, number int) bool {
-	return len(t.Letter) > 0 || slices.ContainsFunc(t.passages, func(p *passage) bool {
-		return slices.ContainsFunc(p.analysed().sentences, func(s prose.Span) bool { return prose.ListNumber(p.text, s.Start) == number })
-	})
+	return len(t.Letter) > 0 || t.itemNumbers.get(func() map[int]bool {
+		numbers := map[int]bool{}
+		for sentence := range t.sentences() {
+			numbers[sentence.listNumber()] = true
+		}
+		return numbers
+	})[number]
 }
 
 // letterRows returns the rows that our letter quotes in some of its numbered items.

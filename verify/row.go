@@ -113,6 +113,7 @@ type row struct {
 	// memo holds what the words alone say.
 	memo struct {
 		listed, assents, asks, offersToAct, hasTerms lazy[bool]
+		normal                                       lazy[string]
 		number                                       lazy[int]
 		gist                                         lazy[gist]
 	}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"sort"
 	"strings"
+	"time"
 
 	"t2l/internal/lang/prose"
 	"t2l/internal/party"
@@ -31,11 +32,13 @@ type turn struct {
 	// overLimit marks a message with too many claims to check.
 	overLimit bool
 
-	addressees, outsiders lazy[[]string]
-	readers               lazy[map[string]bool]
-	parent                lazy[*turn]
-	itemsSetApart         lazy[[]excerpt]
-	copies                lazy[[]otherCopy]
+	addressees, outsiders    lazy[[]string]
+	readers                  lazy[map[string]bool]
+	parent                   lazy[*turn]
+	offersChoice             lazy[bool]
+	itemNumbers              lazy[map[int]bool]
+	questions, itemsSetApart lazy[[]excerpt]
+	copies                   lazy[[]otherCopy]
 }
 
 func (t *turn) sentences() iter.Seq[excerpt] {
@@ -89,6 +92,9 @@ type passage struct {
 	text  string
 	// unsure is where its words may not have been visible, in order.
 	unsure []prose.Span
+
+	months          lazy[[]time.Month]
+	speaksForClient lazy[bool]
 
 	index       *prose.Index
 	split       bool

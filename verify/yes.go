@@ -141,26 +141,21 @@ func (c *checker) evidentProposals(y yes) []*row {
 
 // asksSomethingElse reports another question in the offer's message, which a bare yes might answer.
 func (c *checker) asksSomethingElse(offer *row) bool {
-	for sentence := range offer.turn.sentences() {
-		words := sentence.words()
-		if cue.Question(words) != nil && !sentence.overlaps(offer.excerpt) && !cue.IsTag(words, c.names) && cue.Enquiry(words) == nil {
-			return true
-		}
-	}
-	return false
+	questions := offer.turn.questions.get(func() []excerpt {
+		return keep(slices.Collect(offer.turn.sentences()), func(sentence excerpt) bool {
+			words := sentence.words()
+			return cue.Question(words) != nil && !cue.IsTag(words, c.names) && cue.Enquiry(words) == nil
+		})
+	})
+	return slices.ContainsFunc(questions, func(question excerpt) bool { return !question.overlaps(offer.excerpt) })
 }
 
 // isOneOfAChoice reports an offer that its message sets against another.
 func (c *checker) isOneOfAChoice(offer *row) bool {
-	if len(keep(c.rowsIn(offer.turn), c.isOffer)) < 2 {
-		return false
-	}
-	for sentence := range offer.turn.sentences() {
-		if cue.OffersChoice(sentence.words()) {
-			return true
-		}
-	}
-	return false
+	offersChoice := offer.turn.offersChoice.get(func() bool {
+		return slices.ContainsFunc(slices.Collect(offer.turn.sentences()), func(sentence excerpt) bool { return cue.OffersChoice(sentence.words()) })
+	})
+	return offersChoice && len(keep(c.rowsIn(offer.turn), c.isOffer)) > 1
 }
 
 // answersLetter reports a yes to the letter that the user sent, and to no new proposal.

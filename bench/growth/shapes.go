@@ -21,6 +21,7 @@ var shapes = []shape{
 	{"paragraph", 10000, longParagraph},
 	{"promises", 2000, manyPromises},
 	{"answers", 2000, manyAnswers},
+	{"inline", 2000, inlineAnswers},
 	{"recipients", 2000, manyRecipients},
 	{"parties", 2000, manyParties},
 	{"quoting", 1000, deepQuoting},
@@ -66,7 +67,12 @@ func longParagraph(m *mail, n int) {
 }
 
 func manyPromises(m *mail, n int) {
-	m.send(tomas, nora, join(n, "\n\n", promise))
+	m.send(tomas, nora, join(n, "\n\n", func(i int) string {
+		if i%4 == 3 {
+			return fmt.Sprintf("We will pay £%d for the %s by the %dth.", 1000+i, thing(i), 4+i%17)
+		}
+		return promise(i)
+	}))
 }
 
 // manyAnswers has n sentences in two messages: requests, and a yes or a no to each.
@@ -78,6 +84,13 @@ func manyAnswers(m *mail, n int) {
 		}
 		return "Yes, " + strings.Replace(promise(i), "We", "we", 1)
 	}))
+}
+
+// inlineAnswers is a numbered list of requests, and a reply with a yes under each.
+func inlineAnswers(m *mail, n int) {
+	entry := func(i int) string { return fmt.Sprint(i+1, ". ", request(i)) }
+	m.send(nora, tomas, join(n/2, "\n", entry))
+	m.send(tomas, nora, "On 2 March 2026, Nora Pellam wrote:\n"+join(n/2, "\n\n", func(i int) string { return "> " + entry(i) + "\n\n" + yes(i) }))
 }
 
 func manyRecipients(m *mail, n int) {
@@ -111,7 +124,7 @@ const dealLength = 8
 func dealing(turn int) (from, to, text string) {
 	i := turn / dealLength * 3
 	text = [dealLength]string{
-		request(i), "Yes, that works for the " + thing(i) + ".", remark(i), promise(i + 1), remark(i + 1),
+		request(i), yes(i), remark(i), promise(i + 1), remark(i + 1),
 		fmt.Sprintf("Sorry, we will now deliver the %s on %s instead.", thing(i+1), day(i+8)), request(i + 2), refusal(i + 2),
 	}[turn%dealLength]
 	if turn%2 == 0 {
@@ -122,6 +135,7 @@ func dealing(turn int) (from, to, text string) {
 
 func promise(i int) string { return fmt.Sprintf("We will deliver the %s by %s.", thing(i), day(i)) }
 func request(i int) string { return fmt.Sprintf("Could you deliver the %s by %s?", thing(i), day(i)) }
+func yes(i int) string     { return fmt.Sprintf("Yes, that works for the %s.", thing(i)) }
 func refusal(i int) string { return fmt.Sprintf("We do not agree to deliver the %s.", thing(i)) }
 func remark(i int) string  { return fmt.Sprintf("The yard at %s was busy again last week.", name(i)) }
 

@@ -28,6 +28,8 @@ type Pipeline struct {
 	ReadOnly bool
 	// BuiltInOnly passes over a model's stored answer, which otherwise stands in for the built-in engine.
 	BuiltInOnly bool
+	// Recent, unless it is nil, spares the checks from running twice on the same thing.
+	Recent *Recent
 }
 
 // Hooks let a surface watch and ration the calls to a model. Either may be nil.
@@ -59,6 +61,9 @@ func New(s settings.Settings, hooks Hooks) (*Pipeline, error) {
 
 // Findings are what an engine claimed about a thread, and what the checks made of it.
 type Findings struct {
+	// applied is nil unless a Recent holds the findings.
+	applied *latest[verify.Decisions, *verify.Report]
+
 	Thread *thread.Thread
 	Result extract.Result
 	Report *verify.Report
@@ -126,12 +131,14 @@ func (p *Pipeline) WithoutModel() *Pipeline {
 // Verify checks candidates that came from elsewhere, or were stored.
 func (p *Pipeline) Verify(t *thread.Thread, result extract.Result) *Findings {
 	options := verify.Options{Me: p.Settings.Me, Unjudged: result.Unjudged}
-	return &Findings{Thread: t, Result: result, Report: verify.Check(t, result.Candidates, options)}
+	return p.Recent.verify(checkInput{t, result, p.Settings.Me}, func() *Findings {
+		return &Findings{Thread: t, Result: result, Report: verify.Check(t, result.Candidates, options)}
+	})
 }
 
 // Decided returns the findings as they stand after a person's decisions.
 func (f *Findings) Decided(d verify.Decisions) (*Findings, error) {
-	report, err := f.Report.Apply(d)
+	report, err := f.apply(d)
 	if err != nil {
 		return nil, err
 	}

@@ -37,6 +37,7 @@ type Reviews struct {
 	db       *store.DB
 	pipeline *pipeline.Pipeline
 	sources  *threadFinder
+	recent   pipeline.Recent
 }
 
 // New returns the reviews of the sources' threads. It reads no message. With a nil store they can only be read.
@@ -119,7 +120,7 @@ func (r *Reviews) finder(p *pipeline.Pipeline) *pipeline.Pipeline {
 		return p
 	}
 	free := p.WithoutModel()
-	free.State = r.db
+	free.State, free.Recent = r.db, &r.recent
 	return free
 }
 

@@ -109,8 +109,21 @@ func bulletLength(line string) int {
 
 // IsListItem reports whether a bullet or number stands before text[at] on its line.
 func IsListItem(text string, at int) bool {
-	start := strings.LastIndexByte(text[:at], '\n') + 1
-	return bulletLength(strings.TrimLeftFunc(text[start:min(at+1, len(text))], isBlank)) > 0
+	start := lineStart(text, at)
+	return start >= 0 && bulletLength(strings.TrimLeftFunc(text[start:min(at+1, len(text))], isBlank)) > 0
+}
+
+// longestEntry bounds the search for a line's ends, in bytes. Words further than this from a bullet are no part of its entry.
+const longestEntry = 4000
+
+// lineStart returns where the line of text[at] starts, or -1 if that is too far back.
+func lineStart(text string, at int) int {
+	from := max(0, at-longestEntry)
+	i := strings.LastIndexByte(text[from:at], '\n')
+	if i < 0 && from > 0 {
+		return -1
+	}
+	return from + i + 1
 }
 
 // InList reports whether text[at] is anywhere within an entry of a list.
@@ -135,9 +148,9 @@ func LabelNumber(label string) int {
 // listMarker looks back over the lines that an entry was wrapped onto.
 func listMarker(text string, at int) string {
 	const mostLines = 6
-	start := strings.LastIndexByte(text[:at], '\n') + 1
-	for range mostLines {
-		line, _, _ := strings.Cut(text[start:], "\n")
+	start := lineStart(text, at)
+	for lines := 0; lines < mostLines && start >= 0; lines++ {
+		line, _, _ := strings.Cut(text[start:min(start+longestEntry, len(text))], "\n")
 		line = strings.TrimLeftFunc(line, isBlank)
 		if length := bulletLength(line); length > 0 {
 			return line[:length]
@@ -146,7 +159,7 @@ func listMarker(text string, at int) string {
 			break
 		}
 		end := start - 1
-		start = strings.LastIndexByte(text[:end], '\n') + 1
+		start = lineStart(text, end)
 		firstWord, _, _ := strings.Cut(line, " ")
 		if end == start || end-start+1+len(firstWord) <= narrowestWrap {
 			break

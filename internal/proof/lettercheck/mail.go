@@ -21,6 +21,7 @@ type mail struct {
 	// names holds the ways to name a person by their personKeys, and partyNames those of all a party's people.
 	names, partyNames map[string][]string
 	people            []thread.Address
+	others            map[writerIn][]string
 	// wordyNames holds the names that could be taken for an obligation, as Will's could.
 	wordyNames []string
 }
@@ -42,7 +43,7 @@ type passage struct {
 func newMail(threads []*thread.Thread) *mail {
 	m := &mail{
 		ids: map[string]bool{}, byID: map[string][]*passage{}, byWriter: map[string][]*passage{},
-		names: map[string][]string{}, partyNames: map[string][]string{},
+		names: map[string][]string{}, partyNames: map[string][]string{}, others: map[writerIn][]string{},
 	}
 	seen := map[thread.Address]bool{}
 	for _, original := range threads {
@@ -124,6 +125,26 @@ func (m *mail) namesOf(who string) []string { return slices.Clip(m.names[keyOf(w
 func shownNames(person thread.Address) []string {
 	names := []string{evidence.PersonalName(person.Name), evidence.Printable(person.String())}
 	return slices.DeleteFunc(names, func(name string) bool { return name == "" })
+}
+
+// othersThan returns the names of the people and firms outside a writer's party.
+func (m *mail) othersThan(writer thread.Address, t *thread.Thread) []string {
+	key := writerIn{writer, t}
+	if _, known := m.others[key]; !known {
+		var names []string
+		for _, person := range m.people {
+			if !party.Same(person, writer) {
+				names = append(append(names, firmOf(person, t)...), shownNames(person)...)
+			}
+		}
+		m.others[key] = slices.Clip(names)
+	}
+	return m.others[key]
+}
+
+type writerIn struct {
+	writer thread.Address
+	thread *thread.Thread
 }
 
 // firmOf returns the name of a person's organisation, if they write for one.

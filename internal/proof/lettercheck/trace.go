@@ -143,11 +143,7 @@ func (c *checker) traceRestatement(n int, clause string) error {
 	if p := c.proposalOf(n); p >= 0 && c.found[p] != nil {
 		s.Request = &grounding.Source{Text: c.found[p].text(), Written: c.found[p].message.Date}
 	}
-	for _, person := range c.people {
-		if !party.Same(person, e.message.From) {
-			s.Reader = slices.Concat(s.Reader, firmOf(person, e.thread), shownNames(person))
-		}
-	}
+	s.Reader = c.othersThan(e.message.From, e.thread)
 	voice := grounding.Addressee
 	switch author := e.message.From; {
 	case c.isAlso(author, q.From, c.record.Sender):
