@@ -42,6 +42,9 @@ func TestAMessageOverTheLimitIsUnjudgedAndNotEmpty(t *testing.T) {
 }
 
 func TestALetterTakesRowsUpToTheLimit(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it checks 5,000 rows three times")
+	}
 	first, claims := lots(1, limit)
 	second, more := lots(2, 1)
 	report := check(mail(first, second), append(claims, more...)...)
