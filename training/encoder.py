@@ -17,6 +17,7 @@ from torch import Tensor
 from torch.nn import functional
 
 RATE, FRESH_RATE, LAYER_DECAY = 1.3e-4, 1e-3, 0.85
+WARM_UP = 0.15  # of a round
 BATCH_PIECES, BATCHES_PER_STEP = 420, 2
 HIDDEN_PIECES = 0.04  # the share that is masked, so that no one word is relied on
 # How much of each family of threads the early and the later rounds take. The rest are fuller of riddles than mail is.
@@ -131,9 +132,9 @@ def train_round(
         for sentence, own in zip(batch, loss.detach().split([len(s.clauses) for s in batch]), strict=True):
             errors[sentence.key] = 1 - float((-own.max()).exp())
         if number % BATCHES_PER_STEP == 0:
-            progress = (done + number / len(groups)) / rounds
+            at = done + number / len(groups)
             for group in optimiser.param_groups:
-                group["lr"] = group["peak"] * min(40 * progress, 1, 1.6 * (1 - progress))
+                group["lr"] = group["peak"] * min(at / WARM_UP, 1, (rounds - at) / (rounds - EARLY_ROUNDS))
             torch.nn.utils.clip_grad_norm_(model.parameters(), 2)
             optimiser.step()
             optimiser.zero_grad()
@@ -162,7 +163,7 @@ def main() -> None:
     cli = argparse.ArgumentParser(description=__doc__)
     for name in ("dump", "checkpoint", "folder"):
         cli.add_argument(name, type=Path)
-    cli.add_argument("--rounds", type=int, default=6)
+    cli.add_argument("--rounds", type=int, default=5)
     cli.add_argument("--stop-after", type=int, help="pause after this round")
     cli.add_argument("--threads", type=int, default=1)
     args = cli.parse_args()
