@@ -73,7 +73,7 @@ func (c *checker) proofOfChange(r *row, words excerpt, next *row) proof {
 	switch {
 	case !c.reaches(words.turn, r.turn), v.isSeparateFrom(old) && next != nil, r.done != nil && words.turn.order > r.done.turn.order:
 		return disproven
-	case c.objectsToOthers(words), c.isAboutItsLike(v, old), c.isAboutAnotherEntry(v, r):
+	case c.objectsToOthers(words), c.isAboutItsLike(v, old), c.isAboutAnotherEntry(v, r), c.isAboutItsTwin(v, r):
 		return disproven
 	case next == nil && (cue.Restriction(words.words()) != nil || !v.day.IsZero() && !v.cites(old.gist)):
 		return unproven // "We cannot deliver before noon" withdraws nothing.
@@ -108,6 +108,28 @@ func (c *checker) isAboutItsLike(v revision, old promise) bool {
 		theirs := c.topic(other.excerpt)
 		return other.binds() && sameParty(other.turn, old.turn) && v.topic.Shared(theirs) > v.topic.Shared(old.topic) && !v.topic.Contrasts(theirs)
 	})
+}
+
+// isAboutItsTwin reports "The seals are late, we will deliver them on the 30th" where valves and seals were each to be delivered.
+func (c *checker) isAboutItsTwin(v revision, r *row) bool {
+	own, verb := c.promiseOf(r), cue.Verb(r.words())
+	if verb == "" || len(own.topic.Things) == 0 || v.around.cites(own.gist) || cue.TakesAll(v.words()) {
+		return false
+	}
+	return slices.ContainsFunc(c.latestRowsBefore(v.turn), func(other *row) bool {
+		return other.hasClaimedChange() && sameParty(other.turn, r.turn) && cue.Verb(other.words()) == verb &&
+			v.singlesOut(c.topic(other.excerpt), own.topic)
+	})
+}
+
+// singlesOut reports that the words, or those near them, name what sets one topic apart from another, and not the reverse.
+func (v revision) singlesOut(one, other cue.Topic) bool {
+	isNamed := func(things, less []string) bool {
+		return slices.ContainsFunc(things, func(thing string) bool {
+			return slices.Contains(v.around.topic.Things, thing) && !slices.Contains(less, thing)
+		})
+	}
+	return isNamed(one.Things, other.Things) && !isNamed(other.Things, one.Things)
 }
 
 // citesAnother reports words that give the day or sum of another promise of the same party, and no terms of their own.

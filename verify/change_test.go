@@ -242,3 +242,13 @@ func TestOneChangeTakesNoLikePromiseWithIt(t *testing.T) {
 		t.Error("the real change was lost")
 	}
 }
+
+func TestAChangeThatSaysThemMeansWhatWasJustNamed(t *testing.T) {
+	const valves = "We will deliver the valves on 10 April."
+	report := checkScript(says(ines, "{a superseded by=c|"+valves+"} {b superseded by=c|We will deliver the seals on 24 April.}"),
+		says(ines, "The seals are delayed. {c firm|We will now deliver them on 30 April instead.}"))
+	wantTicked(t, rowWith(t, report, valves))
+	if rowWith(t, report, "24 April").ReplacedBy == "" {
+		t.Error("the real change was lost")
+	}
+}

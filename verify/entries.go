@@ -173,15 +173,8 @@ func (c *checker) isAboutAnotherEntry(v revision, r *row) bool {
 	if !ok || v.around.cites(c.gistOf(r.excerpt)) || cue.TakesAll(v.words()) {
 		return false
 	}
-	own := c.topic(r.excerpt).Things
-	isNamed := func(things, less []string) bool {
-		return slices.ContainsFunc(things, func(thing string) bool {
-			return slices.Contains(v.around.topic.Things, thing) && !slices.Contains(less, thing)
-		})
-	}
 	entries := r.layout.EntriesUnder(entry.Lead.Start)
 	return slices.ContainsFunc(entries[:min(len(entries), mostRecalled)], func(other prose.Entry) bool {
-		theirs := c.topic(excerpt{r.passage, other.Span}).Things
-		return isNamed(theirs, own) && !isNamed(own, theirs)
+		return v.singlesOut(c.topic(excerpt{r.passage, other.Span}), c.topic(r.excerpt))
 	})
 }

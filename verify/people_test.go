@@ -79,9 +79,6 @@ func TestReplyToIsFollowedOnlyWhereItIsSafe(t *testing.T) {
 		"a CRM's subdomain":     {"From: Bo Lind <send-1@mailer.mill.example>\nReply-To: bo@mill.example\n" + ships},
 		"a help desk":           {"From: Mill <ticket-7@mill.example>\nReply-To: Bo Lind <bo@mill.example>\n" + ships},
 		"no-reply for a person": {"From: Bo Lind <no-reply@mill.example>\nReply-To: bo@mill.example\n" + ships},
-		"a CRM's own domain":    {annAsks, "From: Bo Lind <u7@sendwell.example>\nReply-To: bo@mill.example\n" + ships},
-		"and its name":          {annAsks, "From: Bo Lind via Sendwell <notify@sendwell.example>\nReply-To: bo@mill.example\n" + ships},
-		"the firm's page there": {annAsks, "From: Bo Lind <help@mill.deskly.example>\nReply-To: bo@mill.example\n" + ships},
 		"a hosted desk":         {annAsks, "From: Support <u7@deskly.example>\nReply-To: bo@mill.example\n" + ships},
 		"the sender":            {"Reply-To: bo@mill.example\n" + boShips},
 		"a stranger":            {"Reply-To: Bo Lind <accounts@payfast.example>\n" + boShips},
@@ -99,6 +96,13 @@ func TestReplyToIsFollowedOnlyWhereItIsSafe(t *testing.T) {
 			t.Errorf("%s: warned %q", replyTo, warnings)
 		}
 	}
+	wantLastRow(t, "bo@mill.example", "relayed", map[string][]string{
+		"a CRM's own domain":    {annAsks, "From: Bo Lind <u7@sendwell.example>\nReply-To: bo@mill.example\n" + ships},
+		"and its name":          {annAsks, "From: Bo Lind via Sendwell <notify@sendwell.example>\nReply-To: bo@mill.example\n" + ships},
+		"the firm's page there": {annAsks, "From: Bo Lind <help@mill.deskly.example>\nReply-To: bo@mill.example\n" + ships},
+		"made invalid":          {annAsks, "From: Bo Lind <bo@mill.example.INVALID>\nList-Id: <l.lists.example>\n" + ships},
+		"a list unknown to us":  {annAsks, "From: Bo Lind via L <l@lists.example>\nList-Id: <l.lists.example>\nX-Original-From: bo@mill.example\n" + ships},
+	})
 	wantLastRow(t, "", "look-alike", map[string][]string{
 		"an imitation": {annAsks, "From: Bo Lind <bo@rnill.example>\nReply-To: bo@mill.example\n" + ships},
 		"web mail":     {annAsks, "From: Bo Lind <bo77@gmail.com>\nReply-To: bo@mill.example\n" + ships},
@@ -120,11 +124,10 @@ func TestAListsPostIsItsAuthors(t *testing.T) {
 		"LISTSERV":        "From: Bo Lind <000003f1-dmarc-request@groups.example>\nReply-To: Bo Lind <bo@mill.example>\n" + elsewhere,
 		"within the host": "From: \"Bo Lind via groups.example\" <bo=mill.example@groups.example>\n" + elsewhere,
 		"escaped":         "From: Bo Lind <bo=40mill.example@dmarc.groups.example>\n" + elsewhere,
-		"made invalid":    "From: Bo Lind <bo@mill.example.INVALID>\n" + elsewhere,
 		"not rewritten":   fromBo + "Reply-To: buying@firm.example\nX-Original-Sender: bo@mill.example\n" + onList,
 		"a mere claim":    fromBo + "X-Original-From: ann@firm.example\n" + onList,
 	} {
-		posts[name] = []string{annAsks, head + "\n" + shipment}
+		posts[name] = []string{"Cc: trade@groups.example\n" + annAsks, head + "\n" + shipment}
 	}
 	wantLastRow(t, "bo@mill.example", "", posts)
 	const asAnn = "X-Original-From: Ann Reed <ann@firm.example>\n"

@@ -46,12 +46,12 @@ func (c *checker) dealings() dealings {
 	return d
 }
 
-// mayRelay reports whether a list or mailing service can be believed about who wrote through it. No outside party
-// is believed about another, and words of the user's side need a list that the user's side has written to.
+// mayRelay reports whether a list or mailing service can be believed about who wrote through it. Anybody can claim
+// to be one, so it must belong to the writer or the user, or be a list that the user's side has written to.
 func (c *checker) mayRelay(relay, author thread.Address, d dealings) bool {
 	key := party.Key(relay)
 	return party.Same(relay, author) || c.isOnMySide(relay) ||
-		!d.wrote[key] && !c.isLookAlike(relay) && (d.writtenTo[key] || !c.isOnMySide(author))
+		!d.wrote[key] && !c.isLookAlike(relay) && d.writtenTo[key]
 }
 
 func (c *checker) isOnMySide(person thread.Address) bool {

@@ -27,6 +27,9 @@ type sample struct {
 // linkWeights leans the links towards everyday mail, in which a later promise seldom changes an earlier one.
 var linkWeights = map[string]float32{"deals": 1.5, "supply": 0.7, "services": 0.7}
 
+// contextWeights keeps the desk threads, which are packed with promises, from making real mail look so.
+var contextWeights = map[string]float32{"desk": 0.6}
+
 // realTermWeight makes up for how few of the promises in real mail are terms, which are what a letter must not miss.
 const realTermWeight = 3
 
@@ -142,7 +145,7 @@ func trainContext(threads []classified) nn.Ensemble {
 				continue
 			}
 			right := target(t.Thread, unit.Clause)
-			weight := float32(1)
+			weight := cmp.Or(contextWeights[t.Family()], 1)
 			if t.Real && right.Judged[model.Minor] && !right.True[model.Minor] && right.Allowed[model.Firm] {
 				weight = realTermWeight
 			}
