@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"t2l/internal/lang/cue"
+	"t2l/internal/lang/dates"
 	"t2l/internal/lang/english"
 	"t2l/internal/lang/prose"
 	"t2l/internal/proof/evidence"
@@ -81,24 +82,32 @@ func (o *outline) arrangeChaser(terms []verify.Term) {
 }
 
 // hasDeadline reports a day that the words fix outright for an act, and that nothing since has put in doubt.
-// The user's own complaint does not put it in doubt.
+// The user's own complaint does not put it in doubt, and nor does a change that the user refused.
 func (o *outline) hasDeadline(it *item) bool {
-	plain := *it
-	plain.Disputed = it.Disputed && slices.ContainsFunc(it.Steps, func(s verify.Step) bool {
-		return s.Kind == verify.StepLater || s.Kind == verify.StepObjection && s.Author.Party != o.brief.Sender().Party
-	})
-	// A promise whose change the user refused keeps its day, whatever that change was.
-	plain.InDoubt = it.InDoubt && !it.Held
-	if it.DueSettled {
-		return !plain.InDoubt
+	source := slices.IndexFunc(it.Steps, func(s verify.Step) bool { return s.Due == it.Due })
+	if it.Due == "" || source < 0 || it.InDoubt && !it.Held {
+		return false
 	}
-	day := o.headingDay(&plain)
-	limit, _, _ := strings.Cut(day, " ")
-	return day != "" && !isOpenEnded(limit) && (!undatedTopics[strings.ToLower(it.topic())] || it.promisesAnAct())
+	for _, s := range it.steps[source:] {
+		isTheirs := s.Author.Party != o.brief.Sender().Party
+		if it.Disputed && !it.Held && (s.Kind == verify.StepLater || s.Kind == verify.StepObjection && isTheirs) {
+			return false
+		}
+		words := prose.Words(s.Text)
+		if !s.standsBeside() && s.Due == it.Due && !it.DueSettled && (!isOutright(s, words) || isOpenEnded(wordBeforeDay(s.Step, words))) {
+			return false
+		}
+	}
+	return !undatedTopics[strings.ToLower(it.topic())] || it.promisesAnAct()
 }
 
-// promisesAnAct reports one deed that is to be done. A price is none, and nor is a lasting duty,
-// a promise not to act, or one that waits on a condition.
+// isOutright is false of a promise not to act, and of one that waits on a condition. A change may rule the old day out.
+func isOutright(s *step, words []prose.Word) bool {
+	rulesOut := slices.ContainsFunc(dates.FindIn(words, dates.Setting{Written: s.Written}), func(m dates.Mention) bool { return m.Aside })
+	return !isConditional(words) && (!isNegative(words) || rulesOut && s.Due != "")
+}
+
+// promisesAnAct reports one deed that is to be done. A price is none, and nor is a lasting duty.
 func (it *item) promisesAnAct() bool {
 	acts := false
 	for _, s := range it.steps {
@@ -106,7 +115,7 @@ func (it *item) promisesAnAct() bool {
 			continue
 		}
 		words := prose.Words(s.Text)
-		if isConditional(words) || cue.IsLasting(words) || isNegative(words) && s.Kind != verify.StepChange {
+		if !isOutright(s, words) || cue.IsLasting(words) {
 			return false
 		}
 		acts = acts || action.In(standingTerm.Without(words))

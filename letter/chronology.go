@@ -28,7 +28,7 @@ func Chronicle(chronology verify.Chronology, options Options) (*Letter, error) {
 	}
 	c.doc.Evidence, c.doc.Timelines = c.evidence(), c.timelines()
 	c.preface()
-	c.table()
+	c.eventTable()
 	return &Letter{document: c.doc}, nil
 }
 
@@ -69,26 +69,24 @@ func (c *chronicler) preface() {
 	}
 	slices.Sort(marks)
 	marks = slices.DeleteFunc(slices.Compact(marks), func(mark string) bool { return mark == evidence.SenderInDoubt })
-	if len(marks) > 0 {
-		c.prose(document.Marking, "Holds rows marked "+series(marks)+". Take those out before you pass it on.")
-	}
+	c.prose(document.Marking, labelled("Confidential. Some rows are marked: ", strings.Join(marks, "; ")))
 	c.frame(document.Title, c.doc.Title)
 	prepared := "Prepared on " + c.Date.Format(c.day) + " from the emails of " + name(c.Chronology.Sender) + labelled(", ", organisation(c.Chronology.Sender)) + "."
 	c.prose(document.Address, prepared+labelled(" Reference: ", c.Reference))
-	key := "The words are quoted exactly, and each time is the writer’s own. "
+	key := "Words are quoted exactly, and times are as each email gives them. "
 	if slices.Contains(marks, evidence.Private) {
 		key += "A private email is one that the other side was not sent. "
 	}
 	c.courtesy(document.Body, key+evidence.Reservation)
 }
 
-func (c *chronicler) table() {
+func (c *chronicler) eventTable() {
 	c.place = "the table’s headings"
 	var headings []document.Cell
 	for _, text := range [...]string{"No.", "Date", "Who", "What happened", "Words", "Source"} {
 		headings = append(headings, document.Cell{c.paragraph(document.TableHeading, evidence.Prose, 0, text)})
 	}
-	table := &document.Table{Widths: []int{4, 13, 15, 18, 31, 19}, Rows: [][]document.Cell{headings}}
+	table := &document.Table{Widths: []int{4, 13, 14, 19, 27, 23}, Rows: [][]document.Cell{headings}}
 	for i, e := range c.Events {
 		c.place = fmt.Sprint("row ", i+1)
 		table.Rows = append(table.Rows, c.row(i, e))
@@ -160,7 +158,7 @@ func (c *chronicler) particulars(e verify.Event) string {
 	due := dueDate(e.Due, c.day)
 	switch {
 	case e.WasDue != "" && e.What == evidence.Moved:
-		return rows + "\nfrom " + dueDate(e.WasDue, c.day) + " to " + due
+		return rows + "\nfrom " + dueDate(e.WasDue, c.day) + "\nto " + due
 	case e.WasDue != "":
 		return rows + "\nmoving the date from " + dueDate(e.WasDue, c.day) + " to " + due
 	case e.DueSettled:

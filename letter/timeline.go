@@ -22,7 +22,11 @@ func (c *chronicler) timelines() []document.Timeline {
 		it := newItem(history.Term)
 		timeline := document.Timeline{Title: cmp.Or(oneLine(it.Label), it.topic(), quoted(it.opening().Quotation)) + ": how the date moved"}
 		first := ""
-		for _, i := range history.Events {
+		for n, i := range history.Events {
+			// An objection can run to several sentences.
+			if e, before := c.Events[i], c.Events[history.Events[max(0, n-1)]]; n > 0 && e.What == evidence.Objected && before.What == e.What && before.Email == e.Email {
+				continue
+			}
 			first = cmp.Or(first, c.Events[i].Due)
 			if stop, ok := c.stop(i, first, history.Term); ok {
 				timeline.Stops = append(timeline.Stops, stop)

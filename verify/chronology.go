@@ -7,7 +7,10 @@ import (
 	"slices"
 	"time"
 
+	"t2l/candidate"
+	"t2l/internal/lang/cue"
 	"t2l/internal/lang/subject"
+	"t2l/internal/party"
 	"t2l/internal/proof/evidence"
 )
 
@@ -17,7 +20,7 @@ type Chronology struct {
 	Sender Person
 	Party  Party
 	Events []Event
-	// Histories holds, for each term, what was refused and what was withdrawn, the events that bear on it.
+	// Histories holds, for each term, refusal or offer, the events that bear on it.
 	Histories []History
 	// Marks holds, by a message's id, any of "Private", "Sender in doubt" and markings such as "Without prejudice".
 	Marks map[string][]string
@@ -52,11 +55,11 @@ type Event struct {
 
 // Chronicle tells the terms of some reports event by event, with the decisions that each has had.
 // The party is named as in Decisions, and by default is the first.
-func Chronicle(party string, reports ...*Report) (Chronology, error) {
+func Chronicle(partyName string, reports ...*Report) (Chronology, error) {
 	k := &chronicler{Chronology: Chronology{Marks: map[string][]string{}}, eventOf: map[excerpt]int{}, emails: map[string]int{}}
 	var parts []*checker
 	for _, r := range reports {
-		c, err := r.decide(Decisions{Party: party}.Over(r.applied))
+		c, err := r.decide(Decisions{Party: partyName}.Over(r.applied))
 		if err != nil {
 			return Chronology{}, err
 		}
@@ -77,7 +80,7 @@ func Chronicle(party string, reports ...*Report) (Chronology, error) {
 	return k.Chronology, nil
 }
 
-// chronicledTerms adds to a letter's terms what is done, and what was promised and withdrawn. Errands stay out.
+// chronicledTerms adds to a letter's terms what is done, withdrawn, refused or only offered. Errands stay out.
 func (c *checker) chronicledTerms() []*term {
 	terms := keep(c.terms, func(t *term) bool { return t.head.setAside != Minor && (t.head.setAside == "" || !c.isErrand(t.head)) })
 	for _, r := range c.rows {
@@ -95,7 +98,29 @@ func (c *checker) chronicledTerms() []*term {
 		}
 		t.sort()
 	}
-	return append(withoutUnsure(terms), c.notAgreed(terms)...)
+	terms = append(terms, c.notAgreed(terms)...)
+	return withoutUnsure(append(terms, c.openOffers(terms)...))
+}
+
+// openOffers returns each proposal of a sum or a day, or what may be no more than one, that none of the terms holds.
+func (c *checker) openOffers(terms []*term) (offers []*term) {
+	told := map[*row]bool{}
+	for _, t := range terms {
+		for _, s := range t.steps {
+			told[s.row] = true
+		}
+	}
+	for _, r := range c.rows {
+		isOffer := r.status == candidate.Proposed || r.status == candidate.Firm && r.flags != nil && r.hasOnlyFlags(flagEngineDoubt, flagOffer)
+		isOpen := !told[r] && r.acceptedBy == nil && !r.dropped && !r.planted && c.isTrusted(r.turn)
+		if isOffer && isOpen && (cue.HasMoney(c.figures(r.excerpt)) || !r.due.IsZero()) && !c.isErrand(r) {
+			t := &term{id: r.id, head: r}
+			t.addRow(r, StepProposal)
+			t.addObjections(r.objections)
+			offers = append(offers, t)
+		}
+	}
+	return offers
 }
 
 type chronicler struct {
@@ -161,6 +186,9 @@ func (k *chronicler) addMessage(c *checker, t *turn, said []excerpt) {
 	event, author := Event{Email: k.emails[t.ID], Subject: t.carrier.Subject}, c.person(t.From)
 	for _, person := range t.carrier.To {
 		event.To = append(event.To, c.person(person))
+	}
+	if k.Party.Key != "" && party.Key(t.From) == k.Party.Key {
+		author.Party = k.Party.Name // A short thread may not give it.
 	}
 	if !c.isGenuine(t) {
 		author = Person{Email: t.From.String()} // Its name is borrowed.

@@ -82,10 +82,14 @@ func (j *job) compose(ctx context.Context, request compose.Request) (reply.Reply
 	if err != nil {
 		return reply.Reply{}, err
 	}
+	return replyOf(draft)
+}
+
+func replyOf(draft *compose.Draft) (reply.Reply, error) {
 	attachment, err := draft.Attachment()
-	if err != nil && path.Ext(request.File) == ".pdf" {
+	if err != nil && path.Ext(draft.Request.File) == ".pdf" {
 		// The PDF fonts lack some scripts, and a .docx holds any.
-		draft.Request.File = strings.TrimSuffix(request.File, ".pdf") + ".docx"
+		draft.Request.File = strings.TrimSuffix(draft.Request.File, ".pdf") + ".docx"
 		attachment, err = draft.Attachment()
 	}
 	return draft.Reply(attachment), err

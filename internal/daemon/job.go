@@ -84,6 +84,9 @@ func (j *job) logFailure(err error) {
 }
 
 func (j *job) run(ctx context.Context) error {
+	if j.task.Chase != "" {
+		return j.chase(ctx)
+	}
 	if err := j.gather(ctx); err != nil {
 		return err
 	}
@@ -110,6 +113,9 @@ func (j *job) run(ctx context.Context) error {
 		p.outcome, p.reason = store.Pending, err.Error()
 	}
 	if err := errors.Join(err, j.save(ctx, p)); err != nil {
+		return err
+	}
+	if err := j.queueConcerned(ctx); err != nil {
 		return err
 	}
 	j.count(func(t *Tally) { t.Threads++ })

@@ -26,6 +26,8 @@ type scanner struct {
 	// started is when the account was first watched, and looked is when a scan last ended.
 	started, looked time.Time
 	decided         int64
+	// chased is the day on which it last looked for what is overdue.
+	chased string
 	// marks holds how far each folder has been read.
 	marks map[string]remote.Mark
 }
@@ -60,7 +62,7 @@ func (s *scanner) scan(ctx context.Context) error {
 		}
 		return err
 	}
-	if err := errors.Join(s.queueBacklog(ctx, l), s.queueDecided(ctx)); err != nil {
+	if err := errors.Join(s.queueBacklog(ctx, l), s.queueDecided(ctx), s.queueOverdue(ctx)); err != nil {
 		return err
 	}
 	if began.Sub(s.looked) > time.Minute || w.once {

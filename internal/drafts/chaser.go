@@ -41,8 +41,8 @@ func MissedDay(c letter.Chased) string {
 	return fmt.Sprint(first.Row, "@", c.Due)
 }
 
-// Chases reports whether a party has a chaser that is in Drafts as far as the ledger knows. It does not ask the server.
-func (l *Ledger) Chases(ctx context.Context, partyKey string) (bool, error) {
+// HasChased reports whether a party has a chaser that may still be in Drafts. It does not ask the server.
+func (l *Ledger) HasChased(ctx context.Context, partyKey string) (bool, error) {
 	entries, err := l.entriesOf(ctx, ChasersTo(partyKey))
 	return len(entries.In(Placed, Taken)) > 0, err
 }

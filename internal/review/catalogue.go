@@ -153,7 +153,7 @@ func (s *threadFinder) entries(ctx context.Context) (map[string]*Entry, error) {
 		offer(newEntry(summarise(t), FromDrop))
 	}
 	if s.Queue {
-		queued, err := s.db.Threads(ctx, "")
+		queued, err := s.db.Threads(ctx, s.Account)
 		if err != nil {
 			return nil, err
 		}

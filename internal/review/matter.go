@@ -23,12 +23,12 @@ func (r *Reviews) Together(ctx context.Context, answers map[string]bool, threads
 	return r.follower(r.pipeline).follow(ctx, answers, named...)
 }
 
-// Matter returns one view of all the open threads with a party, which is nil if there is none,
-// and a view of each that is without prejudice. name is as for With.
-func (r *Reviews) Matter(ctx context.Context, name string) (open *View, reserved []*View, err error) {
-	threads, _, err := r.With(ctx, name)
-	if err != nil {
-		return nil, nil, err
+// Matter returns one view of all the open ones among the threads that With found, which is nil
+// if there is none, and a view of each that is without prejudice.
+func (r *Reviews) Matter(ctx context.Context, threads []*thread.Thread) (open *View, reserved []*View, err error) {
+	// A stored thread knows whose mailbox it came from.
+	if m, err := r.sources.mail(ctx, threads[0].ID); err == nil && len(m.me) > 0 && !hasCorrespondent(m.thread, r.pipeline.Settings.Me) {
+		r = &Reviews{db: r.db, pipeline: withMe(r.pipeline, m.me), sources: r.sources}
 	}
 	named, err := r.examineAll(ctx, threads)
 	if err != nil {
@@ -101,6 +101,8 @@ func (r *Reviews) With(ctx context.Context, name string) (threads []*thread.Thre
 		key = keys[0]
 	case len(keys) == 0:
 		return nil, "", fmt.Errorf("a party called %q was %w in this mail; name it by part of an address, or of a person's name", name, ErrNotFound)
+	case name == "":
+		return nil, "", fmt.Errorf("this mail has several parties; name one of: %s", strings.Join(keys[:min(len(keys), mostFollowed)], ", "))
 	default:
 		return nil, "", fmt.Errorf("%q fits several parties; name one of: %s", name, strings.Join(keys[:min(len(keys), mostFollowed)], ", "))
 	}

@@ -109,7 +109,7 @@ func (r *Reviews) follower(p *pipeline.Pipeline) *follower {
 
 func (s *threadFinder) near(ctx context.Context, n neighbour) (near []neighbour, err error) {
 	if s.Queue {
-		near, err = storedNear(ctx, s.db, "", n)
+		near, err = storedNear(ctx, s.db, s.Account, n)
 	}
 	if s.Archive != nil {
 		near = append(near, s.shelf().near(n)...)

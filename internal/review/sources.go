@@ -29,8 +29,9 @@ type Sources struct {
 	Wider func() Archive
 	// Remote says that reading a thread downloads it, so that fewer are read to find those that bear on each other.
 	Remote bool
-	// Queue adds the threads that the daemon has stored.
-	Queue bool
+	// Queue adds the threads that the daemon has stored: for one Account, or if that is empty for all.
+	Queue   bool
+	Account string
 	// AskModel has the pipeline's own engine examine each thread that is opened, even if that is a model.
 	AskModel bool
 }
@@ -105,7 +106,7 @@ func (s *threadFinder) mail(ctx context.Context, id string) (mail, error) {
 		m.thread = t
 	}
 	if s.Queue {
-		switch queued, err := s.db.Thread(ctx, "", id); {
+		switch queued, err := s.db.Thread(ctx, s.Account, id); {
 		case errors.Is(err, store.ErrNotFound):
 		case err != nil:
 			return mail{}, err

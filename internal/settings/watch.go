@@ -31,6 +31,8 @@ type Watch struct {
 	// Form is "letter" or "memo", and Format the attachment's extension.
 	Form   string `toml:"form"`
 	Format string `toml:"format"`
+	// Chase leaves a chaser when something that an outside party owes falls overdue.
+	Chase *bool `toml:"chase"`
 
 	Poll Duration `toml:"poll"`
 	// JobTime bounds the work on one thread, apart from waiting for the mail server.
@@ -77,6 +79,7 @@ func (w Watch) over(below Watch) (Watch, error) {
 		Only:  w.Only.or(below.Only), Ignore: w.Ignore.or(below.Ignore), Folders: w.Folders.or(below.Folders),
 		Form:          strings.ToLower(cmp.Or(w.Form, below.Form, "letter")),
 		Format:        strings.ToLower(strings.TrimPrefix(cmp.Or(w.Format, below.Format, "docx"), ".")),
+		Chase:         cmp.Or(w.Chase, below.Chase, new(false)),
 		Poll:          cmp.Or(w.Poll, below.Poll, Duration{10 * time.Second}),
 		JobTime:       cmp.Or(w.JobTime, below.JobTime),
 		CacheMB:       cmp.Or(w.CacheMB, below.CacheMB, new(1000)),

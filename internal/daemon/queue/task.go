@@ -26,6 +26,8 @@ type Task struct {
 	Subject   string     `json:"subject,omitempty"`
 	// Request is "letter" or "memo" where the user asked for one.
 	Request string `json:"request,omitempty"`
+	// Chase is the key of a party whose chaser is meant, in place of a thread's draft.
+	Chase string `json:"chase,omitempty"`
 	// Backlog gives way to new mail.
 	Backlog bool `json:"backlog,omitempty"`
 }

@@ -13,6 +13,7 @@ import (
 	"t2l/candidate"
 	"t2l/internal/lang/english"
 	"t2l/internal/lang/prose"
+	"t2l/internal/party"
 	"t2l/internal/proof/evidence"
 	"t2l/internal/proof/grounding"
 	"t2l/internal/proof/lettertext"
@@ -172,11 +173,16 @@ func (c *checker) isNamed(person thread.Address, called string) bool {
 	return slices.ContainsFunc(names, func(name string) bool { return prose.Normalise(name) == prose.Normalise(called) })
 }
 
-// writesFor allows the name that any of the threads gives the person's firm.
+// writesFor allows any name that the threads give the person's firm. If they give only its domain,
+// the name may come from mail that is not cited, and need only fit that.
 func (c *checker) writesFor(person thread.Address, firm string) bool {
-	return slices.ContainsFunc(c.threads, func(t *thread.Thread) bool {
-		return slices.ContainsFunc(firmOf(person, t), func(name string) bool { return prose.Normalise(name) == prose.Normalise(firm) })
-	})
+	var names []string
+	for _, t := range c.threads {
+		names = append(names, prose.Normalise(party.Name(person, t)))
+	}
+	first, _, _ := strings.Cut(strings.ToLower(firm), " ")
+	unnamed := !slices.ContainsFunc(names, func(name string) bool { return name != party.Key(person) })
+	return slices.Contains(names, prose.Normalise(firm)) || unnamed && party.NamedBy(person, first) && !asserts(firm)
 }
 
 // traceEvent tests what a row makes of quotation n: its verb, the rows that it points to, and its dates.
@@ -185,10 +191,12 @@ func (c *checker) traceEvent(n int, what map[string]string, printed []int) error
 	// The words can stand in several histories.
 	var earlier, proposals []int
 	byPerson, isDue := false, what["due"] == ""
+	claimsNothing := verb == evidence.Stated || verb == evidence.Wrote || verb == evidence.Replied
 	for i, q := range c.record.Quotations {
 		if c.record.Printing(i) == n {
 			earlier, proposals = append(earlier, c.earlier(i)...), append(proposals, c.proposalOf(i))
 			byPerson, isDue = byPerson || q.ByPerson, isDue || isAnyOf(what["due"], c.dueDays(i))
+			claimsNothing = claimsNothing || c.kindOf(i) == verify.StepProposal && (verb == evidence.Proposed || verb == evidence.Asked)
 		}
 	}
 	related := earlier
@@ -203,15 +211,16 @@ func (c *checker) traceEvent(n int, what map[string]string, printed []int) error
 	}
 	isSaid := func(r *reading) bool {
 		return slices.ContainsFunc(c.chronicle(r).events[e.message.ID], func(event verify.Event) bool {
-			return event.What == verb && strings.Contains(prose.Normalise(e.text()), prose.Normalise(event.Text))
+			return event.What == verb && strings.Contains(prose.Normalise(e.shown()), prose.Normalise(event.Text))
 		})
 	}
-	switch claimsNothing := verb == evidence.Stated || verb == evidence.Wrote || verb == evidence.Replied; {
+	isSaidAcross := func(p premise) bool { return len(c.threads) > 1 && isSaid(c.readAll(p)) }
+	switch {
 	case !isDue:
 		return fmt.Errorf("the words do not give the date %s", what["due"])
 	case what["was"] != "" && !slices.ContainsFunc(earlier, func(i int) bool { return c.states(i) && isAnyOf(what["was"], c.dueDays(i)) }):
 		return fmt.Errorf("no earlier words give the date %s", what["was"])
-	case !claimsNothing && !byPerson && !c.anyReading(e.thread, isSaid):
+	case !claimsNothing && !byPerson && !c.anyReading(e.thread, isSaid) && !slices.ContainsFunc(premises, isSaidAcross):
 		return fmt.Errorf("the checks do not find “%s” of these words", verb)
 	}
 	return nil
@@ -239,7 +248,7 @@ func (c *checker) marksOn(t *thread.Thread, messageID string) []string {
 // claimEnding adds to a claim the withdrawal or the report of it done that follows in its history.
 func (c *checker) claimEnding(n int, claim *candidate.Candidate) {
 	for _, i := range c.sameItem(n)[len(c.earlier(n))+1:] {
-		if c.states(i) || c.found[i] == nil {
+		if c.states(i) || c.found[i] == nil || c.found[i].thread != c.found[n].thread {
 			return
 		}
 		words := &candidate.Words{MessageID: c.found[i].message.ID, Quote: c.found[i].text()}

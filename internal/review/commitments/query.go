@@ -36,6 +36,8 @@ type Query struct {
 	Party string
 	// Each of Words must be in the quote, the proposal, the subject or a name, whatever its case, accents and ending.
 	Words string
+	// Account, if set, keeps the stored rows of one account.
+	Account string
 	// Limit, unless it is 0, is the most rows that are returned.
 	Limit int
 }

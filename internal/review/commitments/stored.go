@@ -54,6 +54,9 @@ func (q Query) condition(postgres bool) (where string, args []any, searches bool
 	if q.Side != "" {
 		add("side IN (?, 'shared')", string(q.Side))
 	}
+	if q.Account != "" {
+		add("account = ?", q.Account)
+	}
 	if q.Overdue {
 		add("due < ? AND NOT done", q.today())
 	}

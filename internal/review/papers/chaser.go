@@ -10,7 +10,6 @@ import (
 
 	"t2l/internal/party"
 	"t2l/internal/pipeline/compose"
-	"t2l/internal/proof/evidence"
 	"t2l/internal/review"
 	"t2l/internal/review/commitments"
 	"t2l/mailbox/thread"
@@ -19,7 +18,7 @@ import (
 
 // Matter is the mail with one party.
 type Matter struct {
-	// Party is as the user named it, and may be empty.
+	// Party is its key.
 	Party string
 	// Open joins the open threads, and is nil if there are none. Reserved holds each that is without prejudice.
 	Open     *review.View
@@ -28,20 +27,12 @@ type Matter struct {
 
 // Find opens the threads with a party.
 func Find(ctx context.Context, reviews *review.Reviews, party string) (Matter, error) {
-	m := Matter{Party: party}
-	count := 0
-	_, err := reviews.Each(ctx, review.Scope{Strict: true}, func(_ review.Entry, v *review.View) {
-		count++
-		if evidence.IsWithoutPrejudice(v.Findings.Report.Reservation()) {
-			m.Reserved = append(m.Reserved, v)
-		} else {
-			m.Open = v
-		}
-	})
-	if err == nil && count > 1 {
-		err = errors.New("found several threads; choose one with --thread")
+	threads, key, err := reviews.With(ctx, party)
+	if err != nil {
+		return Matter{}, err
 	}
-	return m, err
+	open, reserved, err := reviews.Matter(ctx, threads)
+	return Matter{key, open, reserved}, err
 }
 
 type nothingOwed struct{}
@@ -79,8 +70,13 @@ func (m Matter) Chaser(request compose.Request) (draft *compose.Draft, warnings 
 	}
 	tracked := m.Open.Tracked()
 	tracked.Rows, tracked.Terms = decided.Report.Rows(), decided.Report.Terms()
-	ids, doubts := owedBy(brief.Party(), tracked, request.Keep)
+	ids, doubts := owedBy(m.Party, tracked, request.Keep)
 	warnings = slices.Concat(warnings, concerning(ids, heldBack), doubts)
+	for _, q := range decided.Report.Questions() {
+		if slices.Contains(ids, q.Row) && q.Code != "reserved" {
+			warnings = append(warnings, "The review has a question about row "+q.Row+". "+q.Text)
+		}
+	}
 	draft, err = compose.Chaser(p, recalled.Findings, brief, ids, request)
 	switch {
 	case err != nil:
@@ -102,17 +98,27 @@ func concerning(ids, warnings []string) []string {
 // owedBy returns the ids of the open terms that the list shows the party to owe, or that the user says it does.
 func owedBy(key string, tracked commitments.Thread, kept []string) (ids, warnings []string) {
 	for i, c := range tracked.Commitments()[:len(tracked.Terms)] {
-		// Within one organisation there is no key, and each colleague is a side.
-		theirs := c.Side == commitments.Theirs && c.OwedBy != nil && (key == "" || party.Key(thread.Address{Email: c.OwedBy.Address}) == key)
+		theirs := c.Side == commitments.Theirs && c.OwedBy != nil && party.Key(thread.Address{Email: c.OwedBy.Address}) == key
+		done := doneWords(c, tracked.Terms[i])
 		switch isKept := slices.ContainsFunc(c.RowIDs, func(id string) bool { return slices.Contains(kept, id) }); {
 		case c.Done != nil || c.SetAside != "" || !theirs && c.Side != commitments.Shared:
-		case isKept || theirs && c.SeemsDone == nil:
+		case isKept || theirs && done == "":
 			ids = append(ids, tracked.Terms[i].ID)
 		case theirs:
-			warnings = append(warnings, fmt.Sprintf("Row %s (“%s”) is left out, because it seems done: “%s” Tick it yourself to put it in.", c.ID, c.Quote, c.SeemsDone.Quote))
-		case c.Due != "" && c.SeemsDone == nil:
+			warnings = append(warnings, fmt.Sprintf("Row %s (“%s”) is left out, because it seems done: “%s” Tick it yourself to put it in.", c.ID, c.Quote, done))
+		case c.Due != "" && done == "":
 			warnings = append(warnings, fmt.Sprintf("Row %s (“%s”) is left out, because its words do not show who has to act. Tick it yourself to put it in.", c.ID, c.Quote))
 		}
 	}
 	return ids, warnings
+}
+
+// doneWords returns what shows a term carried out, or "". An objection keeps such a term from being set aside.
+func doneWords(c commitments.Commitment, term verify.Term) string {
+	if at := slices.IndexFunc(term.Steps, func(s verify.Step) bool { return s.Kind == verify.StepDone }); at >= 0 {
+		return term.Steps[at].Text
+	} else if c.SeemsDone != nil {
+		return c.SeemsDone.Quote
+	}
+	return ""
 }

@@ -13,6 +13,7 @@ import (
 	"t2l/internal/pipeline/compose"
 	"t2l/internal/review"
 	"t2l/internal/review/commitments"
+	"t2l/internal/ui/display"
 	"t2l/letter"
 	"t2l/verify"
 )
@@ -42,7 +43,12 @@ func (m Matter) Chronology(request compose.Request) (c *Chronology, warnings []s
 		if err != nil {
 			return nil, warnings, err
 		}
-		reports, warnings = append(reports, report), slices.Concat(warnings, report.Warnings(), report.Problems())
+		// The table shows a marking for itself.
+		isOfMarking := func(warning string) bool { return strings.Contains(warning, "marked “"+report.Reservation()+"”") }
+		reports, warnings = append(reports, report), slices.Concat(warnings, slices.DeleteFunc(report.Warnings(), isOfMarking), report.Problems())
+		if n := len(report.Questions()); n > 0 {
+			warnings = append(warnings, fmt.Sprintf("The review of “%s” has %s, whose answers could add or change rows.", v.Subject, display.Count(n, "question")))
+		}
 	}
 	events, err := verify.Chronicle(m.Party, reports...)
 	if err != nil {

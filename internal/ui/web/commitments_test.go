@@ -48,3 +48,17 @@ func TestTheListInABrowser(t *testing.T) {
 	b.click("nav a", "Commitments")
 	b.see(".empty", "Nothing is open")
 }
+
+func TestTheChaserAndTheChronologyInABrowser(t *testing.T) {
+	b := openTab(t, startBrowser(t), servePumps(t, rt.Claims()).url)
+	b.click("nav a", "Commitments")
+	b.click(".owed button", "Chase")
+	b.see("dialog .paper", "past the date first given")
+	b.click("dialog button", "Close")
+	b.click(".owed button", "Chronology")
+	b.see("dialog .timeline .now", "after the first date")
+	b.click("dialog button", "CSV")
+	if file := string(b.downloaded("chronology-calder.csv")); !strings.Contains(file, rt.Moved) {
+		t.Error(file)
+	}
+}
