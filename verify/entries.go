@@ -51,7 +51,7 @@ func (p *passage) entryWords(entry prose.Entry) []prose.Word {
 
 // shown returns the words as a letter quotes them.
 func (e excerpt) shown() string {
-	if entry, ok := e.entry(); ok {
+	if entry, ok := e.analysed().layout.EntryAt(e.Start); ok && entry.Contains(e.Span) {
 		return entry.Shown(e.text)
 	}
 	return e.withItsNumber().quote()

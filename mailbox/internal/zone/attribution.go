@@ -54,11 +54,11 @@ func attributionAt(lines []line, i, floor int) (opening, bool) {
 		text = strings.Replace(above.text+" "+trimStart(text), "< ", "<", 1)
 		nameAbove := ok && (best.from == "" || strings.HasPrefix(best.from, "<"))
 		// Some languages put the name first, and the line breaks within the date.
-		nameFirst := (!ok || best.kind != attribution) && hasEmail(above.text) && lines[start].blanks > 0
+		nameFirst := (!ok || best.kind != attribution) && (hasEmail(above.text) || !ok && countDigits(lines[i].text) > 0) && (start == floor || lines[start].blanks > 0 || endsSentence(lines[start-1].text))
 		if !nameAbove && !nameFirst && !startsDate(above.text) && !hasClock(above.text) {
 			continue
 		}
-		if wrapped, parsed := parseAttribution(text); parsed && (nameFirst && hasEmail(wrapped.from) && !hasEmail(best.from) || mayBeWrapped(above.text, wrapped, best)) {
+		if wrapped, parsed := parseAttribution(text); parsed && (nameFirst && (hasEmail(wrapped.from) || wrapped.kind == attribution) && !hasEmail(best.from) || mayBeWrapped(above.text, wrapped, best)) {
 			best, ok = wrapped, true
 			best.start = start
 		}

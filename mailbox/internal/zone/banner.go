@@ -15,7 +15,7 @@ var (
 )
 
 // bannerTag is a label in brackets or stars, or before a colon or dash.
-var bannerTag = regexp.MustCompile(`^(?:[\[(<{*#!=~_-]+ ?([\pL :!-]{3,50}?) ?[\])>}*#!=~_-]+(?:[ :–-]+|$)|\[([\pL :!-]{3,50})\]|([\pL -]{3,30}?)(?::| [-–]|!) +)`)
+var bannerTag = regexp.MustCompile(`^(?:\[([\pL :!-]{3,50})\][ :–-]*|[\[(<{*#!=~_-]+ ?([\pL :!-]{3,50}?) ?[\])>}*#!=~_-]+(?:[ :–-]+|$)|([\pL -]{3,30}?)(?::| [-–]|!) +)`)
 
 const (
 	// longestBanner is in lines.
@@ -54,6 +54,9 @@ func bannerLength(lines []line) int {
 			n, rest, begun = n+more, after, true
 		} else {
 			break
+		}
+		if closing := firstWord(rest); isRule(closing) {
+			rest = trimStart(rest[len(closing):])
 		}
 		if strings.Trim(rest, bannerTrim) == "" {
 			n++
@@ -100,7 +103,7 @@ func tagLength(text string) int {
 	}
 	// "External:" may head the writer's own line about the outside of a house.
 	isPlain := match[3] != "" && match[3] != strings.ToUpper(match[3]) && !strings.Contains(label, " ")
-	if isPlain || label != "ext" && !containsAny(label, bannerOrigins) {
+	if isPlain || label != "ext" && !containsAny(label, bannerOrigins) && (text[0] != '[' || !bannerOpeners.starts(label)) {
 		return 0
 	}
 	return len(text) - len(trimStart(text[len(match[0]):]))

@@ -34,10 +34,10 @@ type ticket struct {
 	comment int32
 }
 
-// cutAtStamp starts the comment that line i heads, and returns how many lines the heading has.
+// cutAtStamp starts the comment that line i heads, and returns how many whole lines the heading has.
 func (o *outliner) cutAtStamp(i int) int {
 	t, l := &o.ticket, &o.lines[i]
-	if t.message == nil || l.depth > 0 || len(l.text) > longestStamp || o.open[0] != sender && o.open[0] != t.comment || endsSentence(l.text) && !strings.HasSuffix(l.text, "m.") {
+	if t.message == nil || l.depth > 0 || o.open[0] != sender && o.open[0] != t.comment {
 		return 0
 	}
 	found, ok := o.stampAt(i)
@@ -46,6 +46,9 @@ func (o *outliner) cutAtStamp(i int) int {
 	}
 	if i > o.floor && isRule(o.lines[i-1].text) {
 		o.lines[i-1].role = heading
+	}
+	if found.kept != "" {
+		l.text, found.end = found.kept, i
 	}
 	setRole(o.lines[i:found.end], heading)
 	o.floor, o.open = found.end, append(o.open[:0], sender)
@@ -73,17 +76,29 @@ func (o *outliner) isPartOfHeader(start, end int) bool {
 
 func (o *outliner) stampAt(i int) (opening, bool) {
 	t, text := &o.ticket, trimStart(o.lines[i].text)
+	// The comment may follow on the stamp's own line.
+	if end := strings.Index(text[:min(len(text), longestStamp)], ": "); end > 0 && hasClock(text[:end]) {
+		if found, ok := t.parseStamp(text[:end]); ok {
+			found.end, found.kept = i+1, trimStart(text[end+1:])
+			return found, true
+		}
+	}
+	if len(text) > longestStamp || startsLower(text) && !hasEmail(text) || endsSentence(text) && !strings.HasSuffix(text, "m.") {
+		return opening{}, false
+	}
 	if title := strings.Trim(text, "-=_*#:[] "); i > 0 && (historyHeadings.get(title) || (t.certain || t.message.Automatic) && echoHeadings.get(title)) {
 		return opening{end: i + 1, kind: divider}, true
 	}
+	timed := hasClock(text)
 	// The time may stand below the name.
-	if next := i + 1; next < len(o.lines) && len(o.lines[next].text) < longestStamp/2 && len(text) < longestStamp/2 && hasClock(o.lines[next].text) && !hasClock(text) {
+	if next := i + 1; !timed && next < len(o.lines) && len(o.lines[next].text) < longestStamp/2 && len(text) < longestStamp/2 && hasClock(o.lines[next].text) {
 		if found, ok := t.parseStamp(text + " , " + o.lines[next].text); ok {
 			found.end = next + 1
 			return found, true
 		}
 	}
-	if !hasClock(text) && !stampVerbs.get(bare(text[strings.LastIndexByte(text, ' ')+1:])) && !stampVerbs.get(firstWord(text)) {
+	dated := i > 0 && o.lines[i].blanks > 0 && strings.Contains(text, "20")
+	if !timed && !dated && !stampVerbs.get(bare(text[strings.LastIndexByte(text, ' ')+1:])) && !stampVerbs.get(firstWord(text)) {
 		return opening{}, false
 	}
 	found, ok := t.parseStamp(text)
@@ -101,13 +116,14 @@ func (t *ticket) parseStamp(text string) (found opening, ok bool) {
 		bracketed = bracketed || field[0] == '('
 		switch {
 		case word == "" || stampFillers.get(word):
-		case stampVerbs.get(word):
+		// A person may write "On 3 March, Nora wrote:" and go on in their own words.
+		case stampVerbs.get(word), cues.get(word) == verb && (t.certain || t.message.Automatic || hasClock(text) || strings.Contains(text, " you ")):
 			hasVerb = true
 		case isDatePiece(strings.TrimLeft(field, "[")) || cues.get(word) == clockWord && date != nil || isDayOrMonth(word) && (name != nil || countDigits(text[:min(len(text), 12)]) > 0):
 			date = append(date, strings.Trim(field, "()[]:"))
 		case bracketed:
 			aside = append(aside, word)
-		case startsLower(word) && !hasEmail(field) && (name == nil || !nameParticles.get(word)), cues.get(word) == verb:
+		case startsLower(word) && word != "you" && !hasEmail(field) && (name == nil || !nameParticles.get(word)):
 			return found, false
 		default:
 			name = append(name, strings.Trim(field, ",:*"))
@@ -117,16 +133,21 @@ func (t *ticket) parseStamp(text string) (found opening, ok bool) {
 	if name == nil {
 		name = aside
 	}
-	if !hasVerb && strings.HasSuffix(text, ":") && !t.certain {
-		return found, false
-	}
+	m := t.message
 	found.from, found.date = strings.Join(name, " "), strings.Join(date, " ")
-	written := parseWhen(found.date, t.message.Date)
-	isPast := !written.IsZero() && written.Sub(t.message.Date) < clockSkew
-	if name == nil || len(name) > longestName/2+1 || readsAsSentence(found.from) || !hasVerb && !hasClock(found.date) || !isPast && (!written.IsZero() || !hasVerb && !t.certain) {
-		return found, false
+	if strings.EqualFold(found.from, "you") && len(m.To) == 1 {
+		found.from = m.To[0].String()
 	}
-	return found, t.certain && (date != nil || len(name) > 1) || isAmong(found.from, slices.Concat(t.message.To, t.message.Cc, []thread.Address{t.message.From}))
+	written := parseWhen(found.date, m.Date)
+	age := m.Date.Sub(written.Time)
+	isPast := !written.IsZero() && (age > 24*time.Hour || age > -clockSkew && (hasVerb || hasClock(found.date)))
+	switch {
+	case name == nil || len(name) > longestName/2+1 || readsAsSentence(found.from):
+		return found, false
+	case isPast && t.certain && hasClock(found.date):
+		return found, true
+	}
+	return found, (isPast || written.IsZero() && hasVerb) && isAmong(found.from, slices.Concat(m.To, m.Cc, []thread.Address{m.From}))
 }
 
 // clockSkew allows for a stamp in another zone.
@@ -138,7 +159,11 @@ func isDayOrMonth(word string) bool {
 
 func isAmong(who string, people []thread.Address) bool {
 	alleged := parseAddress(who)
-	return slices.ContainsFunc(people, func(person thread.Address) bool { return sameAuthor(alleged, person) >= possible })
+	return slices.ContainsFunc(people, func(person thread.Address) bool {
+		names, known := nameWords(alleged.Name), namesOf(person)
+		isOther := func(name string) bool { return !slices.Contains(known, name) }
+		return alleged.Email != "" && alleged.Email == person.Email || len(names) > 0 && !slices.ContainsFunc(names, isOther)
+	})
 }
 
 // isNews reports the comment that the message was sent to announce: no reader's, and as new as the message.

@@ -5,6 +5,7 @@ import "testing"
 func TestAGatewaysWordsGoAndTheWritersStay(t *testing.T) {
 	for _, banner := range []string{
 		"[EXTERNAL EMAIL] ", "[External]", "[EXT] ", "**EXTERNAL** ", "*** External Sender ***\n", "EXTERNAL: ", "(External Email) ", "[EXTERN] ",
+		"[EXTERNAL EMAIL - USE CAUTION] ", "[CAUTION] ", "*** This email came from outside the company. *** ",
 		"[CAUTION: External sender] ", "⚠️ External email - use caution\n\n",
 		"CAUTION: This email originated from outside the organisation. Do not click links or open attachments. ",
 		"[EXTERNAL EMAIL] DO NOT CLICK links or attachments unless you recognize the sender and know the content is safe.\n",
@@ -40,13 +41,14 @@ func TestAHelpDesksHistoryIsNotTheAgents(t *testing.T) {
 		{"Tomas replied\nMar 3, 10:14am", "Nora Pellam sent a message\nMar 1, 9:00am"},
 		{"Response (Tomas Reddick) (03/03/2025 10:14 AM)", "Customer By Email (Nora Pellam) (03/01/2025 09:00 AM)"},
 		{"", "Posted by Nora Pellam on Sat, 1 Mar 2025 09:00"},
-		{"", "Your original request:"},
+		{"", "Your original request:"}, {"", "Nora Pellam | 1 March 2025"}, {"", "[2025-03-01 09:00] Nora Pellam:"},
+		{"", "--- On 1 March 2025 09:00, Nora Pellam wrote ---"}, {"", "On 1 March 2025 you wrote:"}, {"", "Nora Pellam (1 Mar 2025 09:00): It leaks."},
 	} {
 		wantOwn(t, last(saved(Body{Plain: stamps[0] + "\n\n" + promise + "\n\n" + stamps[1] + "\n\n" + theirs})), promise)
 	}
 	oldestFirst := "Nora Pellam, Mar 1, 2025, 09:00\n" + theirs + "\n\nTomas Reddick, Mar 3, 2025, 10:14\n" + promise
 	wantOwn(t, last(saved(Body{Plain: oldestFirst})), promise)
-	for _, own := range []string{"Nora Pellam, 12 March 2025, 10:00\n" + promise, "Site Meeting, 1 March 2025, 10:00\n" + promise} {
+	for _, own := range []string{"Nora Pellam, 12 March 2025, 10:00\n" + promise, "Meeting Nora Pellam, 1 March 2025, 10:00\n" + promise} {
 		wantOwn(t, last(saved(Body{Plain: own})), own)
 	}
 }
@@ -70,6 +72,7 @@ func TestHeadersThatWereWrappedOrLackTheirSender(t *testing.T) {
 		"Nora Pellam <nora@quillfern.example> ezt írta (időpont: 2025. márc.\n3., H, 9:14):\n\n",
 		"Nora Pellam <nora@quillfern.example>, 3 Mar 2025 Pzt, 09:14\ntarihinde şunu yazdı:\n\n",
 		"Nora Pellam <nora@quillfern.example> skrev følgende den 3. mars\n2025 kl. 09:14:\n\n",
+		"Nora Pellam <nora@quillfern.example> a écrit le lun. 3 mars 2025 à\n09:14 :\n\n",
 		"Le lun. 3 mars 2025 à 09:14, Nora Pellam <nora@quillfern.example> a\nécrit :\n\n",
 		"ma 3. maalisk. 2025 klo 9.14 Nora Pellam (nora@quillfern.example)\nkirjoitti:\n\n",
 		"пн, 3 мар. 2025 г. в 09:14, Nora Pellam <\nnora@quillfern.example>:\n\n",
