@@ -38,13 +38,22 @@ func (t *turn) placeUnsure() {
 	}
 }
 
-// unsureWords returns the first words of the excerpt that a reader may not have seen.
+// unsureWords returns the first words of the excerpt that a reader may not have seen. An entry is shown with its lead-in and headings.
 func (e excerpt) unsureWords() (excerpt, bool) {
-	i := sort.Search(len(e.unsure), func(i int) bool { return e.unsure[i].End > e.Start })
-	if i == len(e.unsure) || e.unsure[i].Start >= e.End {
+	if e.unsure == nil {
 		return excerpt{}, false
 	}
-	return excerpt{e.passage, prose.Span{Start: max(e.Start, e.unsure[i].Start), End: min(e.End, e.unsure[i].End)}}, true
+	shown := []prose.Span{e.Span}
+	if entry, ok := e.entry(); ok {
+		shown = append(append(shown, entry.Lead), entry.Headings...)
+	}
+	for _, span := range shown {
+		i := sort.Search(len(e.unsure), func(i int) bool { return e.unsure[i].End > span.Start })
+		if i < len(e.unsure) && e.unsure[i].Start < span.End {
+			return excerpt{e.passage, prose.Span{Start: max(span.Start, e.unsure[i].Start), End: min(span.End, e.unsure[i].End)}}, true
+		}
+	}
+	return excerpt{}, false
 }
 
 // isUnsure also reports words that direction marks reorder, or that another copy of the message tells against.

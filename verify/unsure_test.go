@@ -23,6 +23,10 @@ func TestWordsThatMayBeHiddenUntickTheirRowAlone(t *testing.T) {
 	wantTicked(t, rowWith(t, report, "pumps"))
 	wantFlag(t, rowWith(t, report, "seals"), "may not have seen “£50,000”")
 
+	const entry = "deliver the pumps by 10 March"
+	listed := check(mail(unsureOf(says(ines, "For £50,000 we will:\n- "+entry+"\n- fit the seals by 12 March"), "£50,000")), firm(1, entry))
+	wantFlag(t, rowWith(t, listed, entry), "may not have seen “£50,000”")
+
 	lost := check(mail(unsureOf(m, "words that are nowhere")), firm(1, clear))
 	wantFlag(t, rowWith(t, lost, "pumps"), "may not have seen")
 }
