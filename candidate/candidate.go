@@ -31,6 +31,8 @@ type Candidate struct {
 	MessageID string `json:"message_id"`
 	Status    Status `json:"status"`
 	Quote     string `json:"quote"`
+	// Attachment names the file that holds the words, if the message's own text does not. Such a claim has no links.
+	Attachment string `json:"attachment,omitempty"`
 	// Due is the engine's reading of the date, as YYYY-MM-DD. It can cast doubt on a date, never set one.
 	Due string `json:"due,omitempty"`
 

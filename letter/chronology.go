@@ -48,7 +48,7 @@ func (c *chronicler) evidence() evidence.Record {
 		it.number = strconv.Itoa(i + 1)
 		for j, s := range it.steps {
 			event := history.Events[j]
-			record.Quotations = append(record.Quotations, s.stored(c.printedBy[event]))
+			record.Quotations = append(record.Quotations, s.stored(&record, c.printedBy[event]))
 			c.printedBy[event] = cmp.Or(c.printedBy[event], len(record.Quotations))
 		}
 	}
@@ -134,6 +134,9 @@ func who(e verify.Event) string {
 	quoter := ""
 	if e.QuotedBy != nil {
 		quoter = "as quoted by " + name(*e.QuotedBy)
+	}
+	if e.Attachment.Name != "" {
+		quoter = evidence.InFile(e.Attachment.Name, e.Page)
 	}
 	return lines(cmp.Or(name(e.Author), evidence.Unsigned), organisation(e.Author), quoter)
 }

@@ -76,16 +76,16 @@ func (it *item) isUnderProtest(yes verify.Step) bool {
 	})
 }
 
-// sameEmail is false of quoted history, which bears its quoter's id.
+// sameEmail is false of quoted history, which bears its quoter's id, and of an attachment.
 func sameEmail(a, b verify.Quotation) bool {
-	return a.MessageID == b.MessageID && a.QuotedBy == nil && b.QuotedBy == nil
+	return a.MessageID == b.MessageID && a.QuotedBy == nil && b.QuotedBy == nil && a.Attachment.Name+b.Attachment.Name == ""
 }
 
 // words identifies a quotation.
-type words struct{ messageID, author, text string }
+type words struct{ messageID, file, author, text string }
 
 func wordsOf(s verify.Step) words {
-	return words{s.MessageID, cmp.Or(s.Author.Email, s.Author.Name), s.Text}
+	return words{s.MessageID, s.Attachment.Name, cmp.Or(s.Author.Email, s.Author.Name), s.Text}
 }
 
 func sharedOpening(t verify.Term) words { return wordsOf(t.Steps[openingOf(t.Steps)]) }
@@ -160,7 +160,9 @@ func printEachOnce(items []*item) {
 		}
 		if s.printedAt == nil && s.standsBeside() {
 			// An exception may be part of the yes that another item prints.
-			holds := func(other *step) bool { return other.Author == s.Author && strings.Contains(other.Text, s.Text) }
+			holds := func(other *step) bool {
+				return other.Author == s.Author && other.Attachment == s.Attachment && strings.Contains(other.Text, s.Text)
+			}
 			if at := slices.IndexFunc(byMessage[s.MessageID], holds); at >= 0 {
 				s.printedAt = byMessage[s.MessageID][at]
 			}

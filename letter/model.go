@@ -64,7 +64,7 @@ func (o *outline) restatable() []*step {
 		_, ticked := o.rows[last.Row]
 		isPlain := last.Kind == verify.StepStatement || last.Kind == verify.StepChange ||
 			it.isPlainlyAgreed() && it.yesVerb(len(it.steps)-1) != "answered"
-		if ticked && isPlain && !strings.Contains(it.opening().Text+last.Text, prose.Omission) && last.printedAt == nil && !it.Held && !it.Disputed {
+		if ticked && isPlain && !strings.Contains(it.opening().Text+last.Text, prose.Omission) && last.printedAt == nil && !it.quotesAFile() && !it.Held && !it.Disputed {
 			steps = append(steps, last)
 		}
 	}

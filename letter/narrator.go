@@ -20,6 +20,8 @@ type narrator struct {
 	run int
 	// added says that the last quotation was introduced with "added".
 	added bool
+	// named holds the files that the last item with any referred to.
+	named []verify.Document
 }
 
 // tell returns an item's paragraph, without its heading.
@@ -41,7 +43,7 @@ func (n *narrator) tell(it *item) string {
 		}
 		sentences, n.last = append(sentences, sentence), s
 	}
-	return strings.Join(append(sentences, n.remarks(it)...), " ")
+	return strings.Join(slices.Concat(sentences, n.nameDocuments(it), n.remarks(it)), " ")
 }
 
 // verb says what the writer of a step did, and no more than that.
@@ -95,6 +97,9 @@ func (it *item) yesVerb(i int) string {
 // attribution returns "You wrote on 2 October", or what reads better after the quotation before it.
 func (n *narrator) attribution(s *step, verb string) string {
 	who, last := n.subject(s.Author), n.last
+	if s.Attachment.Name != "" {
+		return n.fileSays(s)
+	}
 	if s.QuotedBy != nil {
 		return "According to " + n.possessive(*s.QuotedBy) + " quotation, " + who + " " + verb + n.on(s.Written)
 	}
@@ -146,7 +151,7 @@ func (n *narrator) on(day time.Time) string {
 func (n *narrator) reference(s *step, verb string) string {
 	see := " (see " + s.printedAt.item.place() + ")."
 	switch {
-	case s.QuotedBy != nil:
+	case s.QuotedBy != nil, s.Attachment.Name != "":
 		return n.attribution(s, verb) + see
 	case verb == "accepted" && s.printedAt.Kind == verify.StepAcceptance:
 		return n.opener(s.Author) + " accepted this too" + see

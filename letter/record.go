@@ -26,16 +26,20 @@ func (c *composer) record() evidence.Record {
 		c.numbers[s] = i + 1
 	}
 	for _, s := range steps {
-		record.Quotations = append(record.Quotations, s.stored(c.numbers[s.printedAt]))
+		record.Quotations = append(record.Quotations, s.stored(&record, c.numbers[s.printedAt]))
+		for _, d := range s.item.Documents {
+			recordDocument(&record, d)
+		}
 	}
 	return record
 }
 
 // stored describes the step for the evidence. If another prints its words, printedAt is that one's place there.
-func (s *step) stored(printedAt int) evidence.Quotation {
+func (s *step) stored(record *evidence.Record, printedAt int) evidence.Quotation {
 	stored := evidence.Quotation{
 		Item: s.item.number, Part: evidence.Part(s.Kind), MessageID: s.MessageID, From: cmp.Or(s.Author.Email, s.Author.Name),
 		Due: s.Due, Settled: s.DueSettled, ByPerson: s.ByPerson, Restated: s.restated != "", PrintedAt: printedAt,
+		Document: recordDocument(record, s.Attachment), Page: s.Page,
 	}
 	if s.QuotedBy != nil {
 		stored.QuotedBy = cmp.Or(s.QuotedBy.Email, s.QuotedBy.Name)

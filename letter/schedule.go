@@ -52,6 +52,9 @@ func (c *composer) source(q *step) string {
 	} else if when != "" {
 		when += " at " + q.Written.Format(c.clock)
 	}
+	if q.Attachment.Name != "" {
+		quoter = evidence.InFile(q.Attachment.Name, q.Page)
+	}
 	if name(q.Author) == q.Author.Email {
 		return lines(q.Author.Email, when, quoter)
 	}

@@ -51,6 +51,9 @@ type Quotation struct {
 	DueSettled bool
 	// QuotedBy is set where the original is absent and the words rest on this person's quotation.
 	QuotedBy *Person
+	// Attachment is set where the words stand in a file, which Author only sent. Page is then such as "page 2", or empty.
+	Attachment Document
+	Page       string
 }
 
 // TableRow is a row of a table in the mail. Headings is empty, or has one for each cell.

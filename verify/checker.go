@@ -128,7 +128,7 @@ func (c *checker) addTurn(m, carrier *thread.Message) {
 	c.takeSides(t)
 	t.foreign = !m.Hearsay() && lang.IsForeign(m.OwnText())
 	for i, own := range m.Own {
-		t.passages = append(t.passages, &passage{turn: t, order: i, text: own.Text})
+		t.passages = append(t.passages, &passage{turn: t, order: i, text: own.Text, answers: own.Answers})
 	}
 	t.placeUnsure()
 	c.turns, c.byParty[t.party] = append(c.turns, t), append(c.byParty[t.party], t)

@@ -73,7 +73,7 @@ func (c *checker) whyNothing() error {
 	code, aside := "no-rows", ""
 	if slices.ContainsFunc(c.rows, func(r *row) bool { return r.turn.Hearsay() && r.status == candidate.Firm && len(r.flags) == 0 }) {
 		code = "only-history"
-	} else if len(c.rows) > 0 {
+	} else if len(c.shownRows()) > 0 {
 		code = "nothing-ticked"
 	}
 	if slices.ContainsFunc(c.rows, func(r *row) bool { return r.setAside != "" }) {
@@ -134,7 +134,9 @@ func (b *compiler) compile() Brief {
 	}
 	told := b.termsToTell(shown)
 	for _, t := range told {
-		brief.terms = append(brief.terms, b.publicTerm(t))
+		public := b.publicTerm(t)
+		public.Documents = b.documentsOf(t)
+		brief.terms = append(brief.terms, public)
 	}
 	for _, t := range b.notAgreed(told) {
 		if shown := b.visible(t, nil); slices.ContainsFunc(shown.steps, func(s step) bool { return s.kind == StepObjection }) {

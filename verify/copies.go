@@ -24,7 +24,7 @@ func (e excerpt) differenceInCopies() string {
 	for _, other := range e.turn.copies.get(e.turn.readCopies) {
 		for _, sentence := range e.touched() {
 			// A copy is read apart from its thread, so an answer typed into a quotation may show there as quoted.
-			if key := wording(sentence); !other.own[key] && (!other.quoted[key] || e.turn.Own[e.order].Answers == "") {
+			if key := wording(sentence); !other.own[key] && (!other.quoted[key] || e.answers == "") {
 				if other.added == "" {
 					return "lacks these words"
 				}

@@ -114,7 +114,7 @@ func (c *checker) checkIDs() error {
 	slices.Sort(named)
 	for _, id := range named {
 		if c.byID[id] == nil {
-			return fail("unknown-row", "no row has the id %q; the ids in this thread are: %s", id, listSome(idsOf(c.rows)))
+			return fail("unknown-row", "no row has the id %q; the ids in this thread are: %s", id, listSome(idsOf(c.shownRows())))
 		}
 	}
 	return nil
@@ -214,6 +214,7 @@ func (c *checker) tick() error {
 		}
 		r.ticked, r.kept, r.setAside = true, true, ""
 	}
+	c.admitAttachedRows()
 	if ticked := c.ticked(); c.decisions.NothingAgreed && len(ticked) > 0 {
 		return refuse("still-ticked", "cannot declare that nothing was agreed while rows are ticked: %s", listSome(idsOf(ticked))).about(ticked...)
 	}

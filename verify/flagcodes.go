@@ -36,6 +36,7 @@ const (
 	flagChanged        flagCode = "changed-later"
 	flagRepeatsChanged flagCode = "repeats-changed"
 	flagUnreadLater    flagCode = "unread-later"
+	flagAttachment     flagCode = "attachment"
 	flagOverlap        flagCode = "overlap"
 	flagEngineDoubt    flagCode = "engine-doubt"
 )

@@ -52,6 +52,7 @@ func Join(named, others []*Report, answers map[string]bool) *Report {
 	r := &Report{thread: m.joinThreads(open[0].thread), options: Options{Me: open[0].options.Me}, matter: m}
 	for _, part := range m.told {
 		r.options.Unjudged = append(r.options.Unjudged, part.options.Unjudged...)
+		r.options.Warnings = append(r.options.Warnings, part.options.Warnings...)
 	}
 	c := r.run(Decisions{})
 	c.terms = c.buildTerms()
@@ -192,6 +193,7 @@ func (m *matter) run(r *Report, d Decisions) *checker {
 		}
 	}
 	c.dropDeadAcceptances()
+	c.judgeAttachedRows()
 	c.tickClean()
 	// "It will be Friday now" looks like an errand only while what it replaces is out of sight.
 	for _, next := range c.rows {

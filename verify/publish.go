@@ -97,6 +97,9 @@ func (c *checker) quotation(e excerpt, r *row) Quotation {
 	if r != nil {
 		q.Due, q.DueSettled = isoDay(r.due), r.dueSettled
 	}
+	if e.page != nil {
+		q.Attachment, q.Page, q.Table = c.document(attachedFile{e.page.File, e.turn}), e.page.Label, nil
+	}
 	if e.turn.Hearsay() {
 		q.QuotedBy = new(c.person(e.turn.QuotedBy))
 	}

@@ -107,12 +107,12 @@ func (t *turn) isFromPartyOf(person thread.Address) bool { return party.Key(pers
 
 // isUnderQuotation reports words in the first paragraph of an inline answer.
 func (e excerpt) isUnderQuotation() bool {
-	return e.turn.Own[e.order].Answers != "" && !strings.Contains(e.text[:e.Start], "\n\n")
+	return e.answers != "" && !strings.Contains(e.text[:e.Start], "\n\n")
 }
 
 // rowsAbove returns the rows in the quoted text directly above an inline answer.
 func (c *checker) rowsAbove(e excerpt) []*row {
-	above := prose.Normalise(e.turn.Own[e.order].Answers)
+	above := prose.Normalise(e.answers)
 	isDistinct := len(strings.Fields(above)) >= fewestToMove
 	for _, t := range slices.Backward(c.turns[max(0, e.turn.order-farthestParent):e.turn.order]) {
 		rows := keep(c.rowsIn(t), func(r *row) bool {

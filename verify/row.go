@@ -38,6 +38,9 @@ type Row struct {
 	Done *candidate.Words `json:"done_words,omitempty"`
 	// QuotedBy is the address of the person on whose quotation the words rest.
 	QuotedBy string `json:"quoted_by,omitempty"`
+	// Attachment is the name of the file that holds the words, and Page such as "page 2" or "sheet Prices".
+	Attachment string `json:"attachment,omitempty"`
+	Page       string `json:"page,omitempty"`
 	// Accepts and ReplacedBy are ids of rows.
 	Accepts    string           `json:"accepts,omitempty"`
 	ReplacedBy string           `json:"replaced_by,omitempty"`
@@ -52,6 +55,7 @@ type Row struct {
 }
 
 // Place says where a quote stands: in bytes Start to End of Turns()[Turn].Own[Passage].Text.
+// For words in an attachment, Passage counts on past Own, through the message's AttachedPages.
 type Place struct{ Turn, Passage, Start, End int }
 
 // Reject is a candidate that did not become a row.
@@ -155,7 +159,10 @@ func (r *row) public() Row {
 		ID: r.id, Status: r.status, Ticked: r.ticked, Quote: r.quote(),
 		MessageID: r.turn.ID, From: r.turn.From.String(), FromName: r.turn.From.Name, Written: r.turn.Date,
 		Due: isoDay(r.due), SetAside: r.setAside, Done: r.done.asWords(), Withdrawn: r.withdrawal.asWords(), QuotedBy: r.turn.QuotedBy.String(),
-		Unsettled: r.isUnsettled(), Place: Place{r.turn.order, r.order, r.Start, r.End},
+		Unsettled: r.isUnsettled(), Place: r.place(),
+	}
+	if r.page != nil {
+		public.Attachment, public.Page = r.page.File.Name, r.page.Label
 	}
 	if entry, ok := r.entry(); ok {
 		public.LeadIn = entry.Introduction(r.text)

@@ -51,7 +51,7 @@ func (c *checker) findRows(claims, added []candidate.Candidate) {
 
 // standsUnder reports an inline answer to some words.
 func (e excerpt) standsUnder(quote string) bool {
-	return quote != "" && e.isUnderQuotation() && strings.Contains(prose.Normalise(e.turn.Own[e.order].Answers), prose.Normalise(quote))
+	return quote != "" && e.isUnderQuotation() && strings.Contains(prose.Normalise(e.answers), prose.Normalise(quote))
 }
 
 // byDoubt orders the statuses, so that where claims disagree the more doubtful wins.

@@ -30,6 +30,8 @@ type Term struct {
 	SetAside string
 	// Answer is Confirmed or Disputed where the other side has answered the item in a letter.
 	Answer string
+	// Documents are the attachments that its words refer to. Only a Brief has them.
+	Documents []Document
 }
 
 // The reasons for setting a row aside.
@@ -80,7 +82,7 @@ func cloneTerms(terms []Term) []Term {
 		for j := range steps {
 			steps[j].Quotation = *steps[j].clone()
 		}
-		terms[i].Steps = steps
+		terms[i].Steps, terms[i].Documents = steps, slices.Clone(terms[i].Documents)
 	}
 	return terms
 }

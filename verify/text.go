@@ -34,6 +34,7 @@ type turn struct {
 
 	addressees, outsiders    lazy[[]string]
 	readers                  lazy[map[string]bool]
+	pages                    lazy[[]*passage]
 	parent                   lazy[*turn]
 	offersChoice             lazy[bool]
 	itemNumbers              lazy[map[int]bool]
@@ -92,6 +93,9 @@ type passage struct {
 	text  string
 	// unsure is where its words may not have been visible, in order.
 	unsure []prose.Span
+	// answers is the quoted text above it. page is set where it is a page of an attachment.
+	answers string
+	page    *thread.AttachedPage
 
 	months          lazy[[]time.Month]
 	speaksForClient lazy[bool]

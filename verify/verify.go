@@ -15,6 +15,8 @@ type Options struct {
 	Me []string
 	// Unjudged holds the ids of messages that the engine could not judge.
 	Unjudged []string
+	// Warnings are the caller's own, to be given with the report's.
+	Warnings []string
 }
 
 // Report is the outcome of the checks. It never changes, and is safe for concurrent use.
@@ -51,7 +53,7 @@ func (r *Report) run(d Decisions) *checker {
 		return r.matter.run(r, d)
 	}
 	c := newChecker(r.thread, r.options, d)
-	c.findRows(c.withinLimit(r.candidates), d.Add)
+	c.findRows(c.findAttachedRows(c.withinLimit(r.candidates), d.Add))
 	c.findObjections()
 	c.linkAcceptances()
 	c.findFulfilments()
@@ -61,6 +63,7 @@ func (r *Report) run(d Decisions) *checker {
 	c.raiseFlags()
 	c.collapseRepeats()
 	c.noteConfirmations()
+	c.judgeAttachedRows()
 	c.tickClean()
 	return c
 }
@@ -74,7 +77,7 @@ func (c *checker) tickClean() {
 
 func (r *Report) with(c *checker) *Report {
 	result := &Report{thread: r.thread, candidates: r.candidates, options: r.options, applied: c.decisions, rejected: c.rejected, matter: r.matter}
-	for _, row := range c.rows {
+	for _, row := range c.shownRows() {
 		result.rows = append(result.rows, row.public())
 	}
 	for _, t := range c.terms {
@@ -85,7 +88,7 @@ func (r *Report) with(c *checker) *Report {
 	result.reservation = c.reservation()
 	questions, warnings := c.crossQuestions()
 	result.questions, result.contested = append(result.questions, questions...), c.isContested()
-	result.warnings = append(c.warnings(result.reservation), warnings...)
+	result.warnings = slices.Concat(c.warnings(result.reservation), warnings, r.options.Warnings)
 	return result
 }
 

@@ -101,6 +101,8 @@ func whyLeftOut(row verify.Row, isAccepted bool, dropped []string) string {
 		return "It was withdrawn: “" + row.Withdrawn.Quote + "”"
 	case row.Status == candidate.Superseded:
 		return "It seems to have been changed, but nothing that replaces it was found."
+	case row.Attachment != "":
+		return "It stands in the attached file " + row.Attachment + "."
 	case row.Status == candidate.Hedged:
 		return "It is hedged."
 	case row.Status == candidate.Proposed:

@@ -28,6 +28,8 @@ type Pipeline struct {
 	ReadOnly bool
 	// BuiltInOnly passes over a model's stored answer, which otherwise stands in for the built-in engine.
 	BuiltInOnly bool
+	// SkipAttachments opens none, and so leaves out their rows, which are never ticked unasked.
+	SkipAttachments bool
 	// Recent, unless it is nil, spares the checks from running twice on the same thing.
 	Recent *Recent
 }
@@ -131,8 +133,10 @@ func (p *Pipeline) WithoutModel() *Pipeline {
 // Verify checks candidates that came from elsewhere, or were stored.
 func (p *Pipeline) Verify(t *thread.Thread, result extract.Result) *Findings {
 	options := verify.Options{Me: p.Settings.Me, Unjudged: result.Unjudged}
-	return p.Recent.verify(checkInput{t, result, p.Settings.Me}, func() *Findings {
-		return &Findings{Thread: t, Result: result, Report: verify.Check(t, result.Candidates, options)}
+	return p.Recent.verify(checkInput{t, result, p.Settings.Me, p.SkipAttachments}, func() *Findings {
+		attached, unread := p.attached(t)
+		options.Warnings = unread
+		return &Findings{Thread: t, Result: result, Report: verify.Check(t, slices.Concat(result.Candidates, attached), options)}
 	})
 }
 

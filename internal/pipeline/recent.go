@@ -18,9 +18,10 @@ type Recent struct {
 }
 
 type checkInput struct {
-	thread *thread.Thread
-	result extract.Result
-	me     []string
+	thread          *thread.Thread
+	result          extract.Result
+	me              []string
+	skipAttachments bool
 }
 
 // How many threads are remembered, and how many sets of decisions for each.

@@ -39,7 +39,7 @@ func RowFor(found *pipeline.Findings, d verify.Decisions, messageID, quote strin
 	})
 	for _, old := range known {
 		// A longer row must not bring back words that are superseded or unticked.
-		claimed := Words{MessageID: cmp.Or(messageID, old.MessageID), From: old.From, Quote: claim.Quote}
+		claimed := Words{MessageID: cmp.Or(messageID, old.MessageID), From: old.From, Quote: claim.Quote, Attachment: old.Attachment}
 		if at < 0 && claimed.overlaps(old) || at >= 0 && ShareWords(old.Place, rows[at].Place) {
 			return old, nil, nil
 		}

@@ -89,7 +89,7 @@ func (r *Reviews) List(ctx context.Context, q Query) (Listing, error) {
 func (r *Reviews) Survey(ctx context.Context, limit int) error {
 	unopened, err := r.List(ctx, Query{State: Unopened, Limit: limit})
 	if err == nil {
-		_, err = r.each(ctx, unopened.Entries, Scope{}, func(Entry, *View) {})
+		_, err = r.listing().each(ctx, unopened.Entries, Scope{}, func(Entry, *View) {})
 	}
 	return err
 }

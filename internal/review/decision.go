@@ -105,10 +105,12 @@ type Words struct {
 	Quote     string           `json:"quote"`
 	Status    candidate.Status `json:"status"`
 	Flags     []string         `json:"flags,omitempty"`
+	// Attachment names the file that holds the words, if one does.
+	Attachment string `json:"attachment,omitempty"`
 }
 
 func wordsOf(row verify.Row) *Words {
-	return &Words{ID: row.ID, MessageID: row.MessageID, From: row.From, Quote: row.Quote, Status: row.Status, Flags: row.Flags}
+	return &Words{ID: row.ID, MessageID: row.MessageID, From: row.From, Quote: row.Quote, Status: row.Status, Flags: row.Flags, Attachment: row.Attachment}
 }
 
 // fewestToRecognise keeps one "Agreed." from being taken for another.
@@ -121,7 +123,7 @@ func (w *Words) in(rows []verify.Row) (verify.Row, bool) {
 	if i < 0 && len(strings.Fields(w.Quote)) >= fewestToRecognise {
 		quote := prose.Normalise(w.Quote)
 		i = slices.IndexFunc(rows, func(row verify.Row) bool {
-			return (row.From == w.From || row.FromName == w.From) && prose.Normalise(row.Quote) == quote
+			return (row.From == w.From || row.FromName == w.From) && row.Attachment == w.Attachment && prose.Normalise(row.Quote) == quote
 		})
 	}
 	if i < 0 {
@@ -132,7 +134,7 @@ func (w *Words) in(rows []verify.Row) (verify.Row, bool) {
 
 // overlaps reports whether a row holds these words or a part of them, as when another engine cuts them differently.
 func (w *Words) overlaps(row verify.Row) bool {
-	if row.MessageID != w.MessageID || row.From != w.From {
+	if row.MessageID != w.MessageID || row.From != w.From || row.Attachment != w.Attachment {
 		return false
 	}
 	then, now := prose.Normalise(w.Quote), prose.Normalise(row.Quote)
@@ -140,7 +142,7 @@ func (w *Words) overlaps(row verify.Row) bool {
 }
 
 func (w *Words) candidate() candidate.Candidate {
-	return candidate.Candidate{ID: "kept-" + w.ID, MessageID: w.MessageID, Status: w.Status, Quote: w.Quote}
+	return candidate.Candidate{ID: "kept-" + w.ID, MessageID: w.MessageID, Status: w.Status, Quote: w.Quote, Attachment: w.Attachment}
 }
 
 // topic names what a decision settles. Of two decisions on one topic, the later holds.

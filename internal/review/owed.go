@@ -126,7 +126,7 @@ func (r *Reviews) Commitments(ctx context.Context, q commitments.Query, scope Sc
 		return commitments.Listing{}, Gaps{}, err
 	}
 	local := slices.DeleteFunc(entries, func(e Entry) bool { return e.Origin == FromQueue })
-	gaps, err := r.each(ctx, slices.DeleteFunc(slices.Clone(local), func(e Entry) bool { return e.isSeen }), scope, func(_ Entry, v *View) {
+	gaps, err := r.listing().each(ctx, slices.DeleteFunc(slices.Clone(local), func(e Entry) bool { return e.isSeen }), scope, func(_ Entry, v *View) {
 		all = append(all, v.Own().Commitments()...)
 	})
 	for _, entry := range local {
@@ -157,7 +157,7 @@ func (r *Reviews) storedCommitments(ctx context.Context, q commitments.Query, en
 // Call it after saving a thread. It costs one look-up if nothing has changed.
 func Relist(ctx context.Context, db *store.DB) error {
 	return cmp.Or(fileOldClues(ctx, db), commitments.Refresh(ctx, db, func(ctx context.Context, q store.Querier, e *store.Examined) (commitments.Thread, error) {
-		p := withMe(&pipeline.Pipeline{Engine: extract.NewBuiltin()}, e.Me)
+		p := withMe(&pipeline.Pipeline{Engine: extract.NewBuiltin(), SkipAttachments: true}, e.Me)
 		found, err := mail{thread: e.Thread, result: e.Result}.examine(ctx, p)
 		if err != nil {
 			return commitments.Thread{}, err

@@ -124,6 +124,13 @@ func (r *Reviews) finder(p *pipeline.Pipeline) *pipeline.Pipeline {
 	return free
 }
 
+// listing returns the same reviews for a list. They open no attachment, unless a person has ticked words in it.
+func (r *Reviews) listing() *Reviews {
+	other, p := *r, *r.pipeline
+	p.SkipAttachments, other.pipeline = true, &p
+	return &other
+}
+
 func withMe(p *pipeline.Pipeline, me []string) *pipeline.Pipeline {
 	other := *p
 	other.Settings.Me = me

@@ -1,5 +1,7 @@
 package thread
 
+import "strings"
+
 // Attachment is a file that a message carries. Its sender need not be its author.
 type Attachment struct {
 	// Name is the sender's name for it, without any folder.
@@ -43,3 +45,23 @@ func (o Opened) Digest() (hash string, size int64) { return o.Hash, o.Size }
 
 // Text implements Content.
 func (o Opened) Text() Text { return o.Words }
+
+// AttachedPage is a page, and the file that it is in.
+type AttachedPage struct {
+	Page
+	File Attachment
+}
+
+// Place returns such as "quote.pdf, page 2".
+func (p AttachedPage) Place() string { return strings.TrimSuffix(p.File.Name+", "+p.Label, ", ") }
+
+// AttachedPages opens the message's attachments, and returns all their pages in order.
+func (m *Message) AttachedPages() []AttachedPage {
+	var pages []AttachedPage
+	for _, file := range m.Attachments {
+		for _, page := range file.Text().Pages {
+			pages = append(pages, AttachedPage{page, file})
+		}
+	}
+	return pages
+}

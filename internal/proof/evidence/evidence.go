@@ -48,6 +48,7 @@ type Record struct {
 	// Through is the time of the last message that the letter took account of.
 	Through    time.Time   `xml:"through,attr"`
 	Quotations []Quotation `xml:"quotation"`
+	Documents  []Document  `xml:"document"`
 	// Unlinked holds the ids of the words that the sender took to bear on no item.
 	Unlinked []string `xml:"unlinked"`
 	// Lines has an entry for each paragraph that holds text, table cells included, in order.
@@ -75,6 +76,9 @@ type Quotation struct {
 	// From is an address, or a name where quoted history gives no address.
 	From     string `xml:"from,attr"`
 	QuotedBy string `xml:"quoted-by,attr,omitempty"`
+	// Document is set where the words stand in an attachment: its place in Documents, counted from 1.
+	Document int    `xml:"document,attr,omitempty"`
+	Page     string `xml:"page,attr,omitempty"`
 	// Due is YYYY-MM-DD. Settled says that a person chose it.
 	Due     string `xml:"due,attr,omitempty"`
 	Settled bool   `xml:"settled,attr,omitempty"`
@@ -164,7 +168,7 @@ func Unmarshal(data []byte) (Record, error) {
 	case s.Format > Version:
 		return Record{}, fmt.Errorf("its evidence is in format %d, and this t2l reads up to %d; install a newer t2l", s.Format, Version)
 	case err != nil || s.Format < 1 || slices.ContainsFunc(s.Lines, s.dangles) || slices.ContainsFunc(s.Quotations, s.misleads),
-		s.hasShortRow(), s.Format == 1 && (s.Kind != "" || slices.ContainsFunc(s.Lines, Line.needsVersion2)):
+		s.hasShortRow(), s.Format == 1 && (s.Kind != "" || s.Documents != nil || slices.ContainsFunc(s.Lines, Line.needsVersion2)):
 		return Record{}, errors.New("its evidence is damaged; ask the sender for another copy")
 	}
 	s.Version = s.Format
@@ -216,9 +220,9 @@ func (r Record) Printing(n int) int {
 	return n
 }
 
-// misleads reports a reference that leads to no printed quotation.
+// misleads reports a reference that leads to no printed quotation, or to no document.
 func (r Record) misleads(q Quotation) bool {
-	return q.PrintedAt < 0 || q.PrintedAt > len(r.Quotations) || q.PrintedAt > 0 && r.Quotations[q.PrintedAt-1].PrintedAt != 0
+	return q.Document < 0 || q.Document > len(r.Documents) || q.PrintedAt < 0 || q.PrintedAt > len(r.Quotations) || q.PrintedAt > 0 && r.Quotations[q.PrintedAt-1].PrintedAt != 0
 }
 
 // Digest identifies a paragraph's text, whatever its spacing and its style of quote marks and dashes.

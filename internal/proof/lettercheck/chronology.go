@@ -112,7 +112,9 @@ func (c *checker) traceRow(row tableRow, printed []int) error {
 	case n < 0:
 		return cmp.Or(traceFile(row, m), c.traceOrigin(row, source, t, m))
 	}
-	return cmp.Or(c.traceOrigin(row, source, t, m), c.traceEvent(n, what, printed))
+	who, err := c.found[n].withoutFile(row.who.Text)
+	row.who.Text = who
+	return cmp.Or(err, c.traceOrigin(row, source, t, m), c.traceEvent(n, what, printed))
 }
 
 // message returns the message with an id, and its thread, or nil.

@@ -72,6 +72,9 @@ func (c *checker) traceItem(l lettertext.Line, agreed bool) error {
 // traceLead tests who is said to have written quotation n, when, and to what effect.
 func (c *checker) traceLead(n int, step lettertext.Step) error {
 	q, e, text := c.record.Quotations[n], c.found[n], step.Lead
+	if e.file != nil {
+		return c.traceFileLead(n, text)
+	}
 	if q.Restated {
 		attribution, clause, _ := strings.Cut(text, " that ")
 		if err := c.traceRestatement(n, clause); err != nil {
@@ -95,7 +98,7 @@ func (c *checker) traceLead(n int, step lettertext.Step) error {
 		return errors.New("the words are known only from a quotation, and the letter does not say whose")
 	case lead["day"] != "" && !isAnyOf(lead["day"], writtenDays(q, e)):
 		return fmt.Errorf("the words were not written on %s", lead["day"])
-	case inSameEmail && before != e.message:
+	case inSameEmail && (before != e.message || c.found[n-1].file != nil):
 		return errors.New("the words are not from the same email as those before them")
 	case lead["sameday"] != "" && (before == nil || before.Date.Format(time.DateOnly) != e.message.Date.Format(time.DateOnly)):
 		return errors.New("the words were not written on the same day as those before them")
@@ -135,6 +138,10 @@ func (c *checker) isAlso(person thread.Address, stored, address string) bool {
 
 // traceRemarks tests what follows the quotations of the item that starts at quotation first.
 func (c *checker) traceRemarks(first int, text string) (held bool, err error) {
+	text, err = c.traceFileRemarks(text)
+	if err != nil {
+		return false, err
+	}
 	remarks := parse(remarksPattern, text)
 	if remarks == nil {
 		return false, fmt.Errorf("%q is not a remark that a letter makes", text)

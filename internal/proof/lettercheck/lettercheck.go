@@ -33,10 +33,12 @@ type Finding struct {
 // Result is the outcome of a check. The letter passes if it has no Problems.
 type Result struct {
 	// Standing counts the Quotations that stand in the mail.
-	Quotations int       `json:"quotations"`
-	Standing   int       `json:"standing"`
-	Problems   []Finding `json:"problems"`
-	Notes      []Finding `json:"notes"`
+	Quotations int `json:"quotations"`
+	Standing   int `json:"standing"`
+	// Documents counts the attachments whose name and hash are the mail's.
+	Documents int       `json:"documents,omitempty"`
+	Problems  []Finding `json:"problems"`
+	Notes     []Finding `json:"notes"`
 }
 
 // Read opens a .docx letter.
@@ -51,6 +53,9 @@ func Read(data []byte) (*Letter, error) {
 	}
 	for _, source := range text.Record.Sources {
 		l.quoted[keyOf(source.From)], l.cited[source.MessageID] = true, true
+	}
+	for _, d := range text.Record.Documents {
+		l.quoted[keyOf(d.From)], l.cited[d.MessageID] = true, true
 	}
 	return l, nil
 }
@@ -87,6 +92,7 @@ func inspect(ctx context.Context, letter *lettertext.Letter, threads []*thread.T
 	c.reportMargins()
 	c.reportVoices()
 	c.lines = lettertext.Unfolded(c.lines)
+	c.locateDocuments()
 	c.locateQuotations()
 	c.groupItems()
 	if c.record.Kind == evidence.Chronology {
@@ -109,6 +115,8 @@ type checker struct {
 	lines []lettertext.Line
 	// found has an entry for each of the record's quotations, which is nil if it is not in the mail.
 	found []*excerpt
+	// documents is the same for the record's documents.
+	documents []*document
 	// items holds the quotations of each item, and itemOf each quotation's index in items.
 	items  [][]int
 	itemOf []int

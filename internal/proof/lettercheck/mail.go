@@ -33,6 +33,9 @@ type passage struct {
 	// turn is the message's index in the thread's Turns.
 	turn int
 	text string
+	// file and page are set where it is a page of an attachment.
+	file *document
+	page string
 	// The rest are made by prepare.
 	index  prose.Index
 	layout prose.Layout

@@ -80,6 +80,9 @@ func (c *checker) locateQuotations() {
 }
 
 func (c *checker) locate(place string, q evidence.Quotation, words string) *excerpt {
+	if q.Document > 0 {
+		return c.locateInDocument(place, q, words)
+	}
 	places := c.search(q, words)
 	admitted := slices.DeleteFunc(slices.Clone(places), func(e *excerpt) bool {
 		return e.message.Hearsay() && !is(e.message.QuotedBy, q.QuotedBy)

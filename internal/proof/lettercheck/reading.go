@@ -131,6 +131,10 @@ func (c *checker) claims(t *thread.Thread, p premise) []candidate.Candidate {
 			continue
 		}
 		claim := candidate.Candidate{ID: id(n), MessageID: e.message.ID, Status: candidate.Firm, Quote: e.text()}
+		if e.file != nil {
+			claims = append(claims, candidate.Candidate{MessageID: e.message.ID, Attachment: e.file.Name, Status: candidate.Firm, Quote: e.text()})
+			continue
+		}
 		if kind == verify.StepProposal || kind == verify.StepRequest {
 			claim.Status = candidate.Proposed
 		}

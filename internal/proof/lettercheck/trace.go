@@ -111,6 +111,10 @@ func (c *checker) traceQuote(i int, above evidence.Claim) error {
 
 func (c *checker) traceAttribution(n int, text string) error {
 	q, e := c.record.Quotations[n], c.found[n]
+	text, err := e.withoutFile(text)
+	if err != nil {
+		return err
+	}
 	author := slices.Concat(c.namesOf(q.From), c.namesOf(e.message.From.Email))
 	source := grounding.Source{
 		Days:  writtenDays(q, e),

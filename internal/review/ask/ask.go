@@ -49,7 +49,7 @@ type Row struct {
 	Linked bool `json:"linked,omitempty"`
 }
 
-// Passage is a sentence of a sender's own words that is no row. Nothing has checked whether it was changed later.
+// Passage is a sentence of a sender's own words, or of an attachment, that is no row. Nothing has checked whether it was changed later.
 type Passage struct {
 	Quote     string    `json:"quote"`
 	MessageID string    `json:"message_id"`
@@ -58,6 +58,10 @@ type Passage struct {
 	Written   time.Time `json:"date,omitzero"`
 	Thread    string    `json:"thread"`
 	Subject   string    `json:"subject"`
+	// Attachment and Page are as in a row. Heading is the first row of the table that the words are a row of.
+	Attachment string `json:"attachment,omitempty"`
+	Page       string `json:"page,omitempty"`
+	Heading    string `json:"heading,omitempty"`
 }
 
 // Keywords answers from the question's words alone.

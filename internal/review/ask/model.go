@@ -58,6 +58,10 @@ type consultation struct {
 // Improve lets a model look through the rows and answer. If it fails, or its answer cites no row or says
 // what its rows do not, the keyword answer is returned with a warning. The error is only ever ctx's.
 func Improve(ctx context.Context, model *llm.Client, q Question, mail []commitments.Thread, keywords Answer) (Answer, error) {
+	// No model sees an attachment, so none can better an answer from one.
+	if len(keywords.Rows) > 0 && keywords.Rows[0].Attachment != "" || len(keywords.Passages) > 0 && keywords.Passages[0].Attachment != "" {
+		return keywords, nil
+	}
 	c := &consultation{question: q, mail: mail, room: model.ContextTokens() * bytesForAToken}
 	c.search(q)
 	answer, err := c.consult(ctx, model)
@@ -148,7 +152,7 @@ func (c *consultation) showThreads(of []hit) {
 func (c *consultation) showStory(h hit) {
 	for _, row := range h.thread.story(h.row) {
 		h.row = row.Row
-		if c.number(row.Thread, row.ID) > 0 {
+		if row.Attachment != "" || c.number(row.Thread, row.ID) > 0 {
 			continue
 		}
 		line := c.describe(row)

@@ -146,6 +146,9 @@ func (q Question) Concerns(t *thread.Thread) bool {
 			all.WriteString(" " + person.Name + " " + person.Email)
 		}
 		all.WriteString(" " + m.OwnText() + " " + m.Footer)
+		for _, page := range m.AttachedPages() {
+			all.WriteString(" " + page.File.Name + " " + page.Text)
+		}
 	}
 	text := commitments.Fold(all.String())
 	held := func(t term) bool { return t.mayBeIn(text) }

@@ -76,6 +76,9 @@ func best(hits []hit) []hit {
 func (h hit) stands() bool { return h.passage == nil && h.thread.latest(h.row).Ticked }
 
 func (h hit) displaces(worse hit) bool {
+	if h.isOnlyAttached() && worse.isOnlyAttached() {
+		return worse.score < rivalThread*h.score
+	}
 	if h.passage != nil || worse.passage != nil {
 		return h.passage == nil
 	}
@@ -166,7 +169,7 @@ func (in inquiry) coverage(q quotation) float64 {
 		if t.isSum && cue.HasSum(cue.Figures(q.words, nil)) {
 			spoken = max(spoken, inStory)
 		}
-		level := max(spoken, inSubject*presence(t, in.subject), inParagraph*presence(t, q.near), inThread*presence(t, in.anywhere))
+		level := max(spoken, inSubject*presence(t, in.subject), inParagraph*max(presence(t, q.near), presence(t, q.section)), inThread*presence(t, in.anywhere))
 		weight := either(t.isCommon(), 0.5, 1)
 		met, all = met+weight*level, all+weight
 		direct = direct || spoken > 0
@@ -239,6 +242,9 @@ func isCalendarWord(word prose.Word) bool { return calendar[word.Text] }
 
 // byStatus prefers what stands to what was only hoped for, asked for or remarked.
 func (in inquiry) byStatus(q quotation) float64 {
+	if q.isOnlyAttached() {
+		return 0.85
+	}
 	if q.passage != nil {
 		return 0.65
 	}

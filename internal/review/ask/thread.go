@@ -29,6 +29,8 @@ type readThread struct {
 	subject, anywhere prose.Set
 	// spelt is all the mail's text, folded, in which a name is looked for as it is spelt.
 	spelt strings.Builder
+	// files holds the hashes of the attachments that have been read, since replies often attach them again.
+	files prose.Set
 }
 
 // quotation is a row or a passage.
@@ -36,14 +38,17 @@ type quotation struct {
 	thread  *readThread
 	row     verify.Row
 	passage *Passage
+	start   int
 	author  thread.Address
 	words   []prose.Word
 	// own holds the stems of its words, linked those of the rows in its story, and near those of its paragraph.
 	own, linked, near prose.Set
+	// section holds those of the heading above it in an attachment.
+	section prose.Set
 }
 
 func read(t commitments.Thread) *readThread {
-	r := &readThread{Thread: t, turns: t.Mail.Turns(), subject: stemsOf(t.Mail.Subject), anywhere: stemsOf(t.Mail.Subject)}
+	r := &readThread{Thread: t, turns: t.Mail.Turns(), files: prose.Set{}, subject: stemsOf(t.Mail.Subject), anywhere: stemsOf(t.Mail.Subject)}
 	r.indexRows()
 	met := map[thread.Address]bool{}
 	lookAlikes, borrowed := party.LookAlikes(t.Mail, t.Me), party.Borrowed(t.Mail, t.Me)
@@ -60,8 +65,9 @@ func read(t commitments.Thread) *readThread {
 			continue
 		}
 		for i := range m.Own {
-			r.readPassage(verify.Place{Turn: turn, Passage: i}, quotable)
+			r.readPassage(verify.Place{Turn: turn, Passage: i}, m.Own[i], quotable)
 		}
+		r.readAttachments(turn, lookAlikes[party.Key(m.From)] == "")
 	}
 	return r
 }
@@ -84,9 +90,8 @@ func (r *readThread) indexRows() {
 }
 
 // readPassage takes the rows in a run of own words and, if it is quotable, its other sentences.
-func (r *readThread) readPassage(at verify.Place, quotable bool) {
+func (r *readThread) readPassage(at verify.Place, own thread.Passage, quotable bool) {
 	m := r.turns[at.Turn]
-	own := m.Own[at.Passage]
 	addStems(r.anywhere, prose.Words(own.Text))
 	paragraphs := newParagraphs(own)
 	taken := make([]bool, len(own.Text))
@@ -105,8 +110,11 @@ func (r *readThread) readPassage(at verify.Place, quotable bool) {
 			continue
 		}
 		if around := paragraphs.around(span); !around.isPlanted() {
-			passage := &Passage{prose.Collapse(span.Of(own.Text)), m.ID, m.From.String(), m.From.Name, m.Date, r.Mail.ID, r.Mail.Subject}
-			r.quotations = append(r.quotations, quotation{thread: r, passage: passage, author: m.From, words: words, own: stemsOf(passage.Quote), near: around.stems()})
+			passage := &Passage{
+				Quote: prose.Collapse(span.Of(own.Text)), MessageID: m.ID, From: m.From.String(), FromName: m.From.Name,
+				Written: m.Date, Thread: r.Mail.ID, Subject: r.Mail.Subject,
+			}
+			r.quotations = append(r.quotations, quotation{thread: r, passage: passage, start: span.Start, author: m.From, words: words, own: stemsOf(passage.Quote), near: around.stems()})
 		}
 	}
 }
@@ -115,7 +123,7 @@ func (r *readThread) readPassage(at verify.Place, quotable bool) {
 const shortestPassage = 5
 
 func (r *readThread) addRow(row verify.Row, near prose.Set) {
-	q := quotation{thread: r, row: row, author: r.turns[row.Place.Turn].From, own: stemsOf(row.Shown()), linked: prose.Set{}, near: near}
+	q := quotation{thread: r, row: row, start: row.Place.Start, author: r.turns[row.Place.Turn].From, own: stemsOf(row.Shown()), linked: prose.Set{}, near: near}
 	for _, other := range r.story(row) {
 		words := prose.Words(other.Shown())
 		q.words = append(q.words, words...)

@@ -110,7 +110,7 @@ func (c *Chronology) csv() []byte {
 		}
 		records = append(records, []string{
 			strconv.Itoa(i + 1), day, clock, e.Author.Name, e.Author.Email, e.Author.Party, quoter, strings.ToLower(e.What), strings.Join(about, " "), e.WasDue, e.Due, e.Text,
-			e.File, e.Hash, strings.Join(c.Marks[e.MessageID], ", "), strconv.Itoa(e.Email), strings.Join(to, " "), e.Subject, e.MessageID,
+			cmp.Or(e.File, e.Attachment.Name), cmp.Or(e.Hash, e.Attachment.SHA256), strings.Join(c.Marks[e.MessageID], ", "), strconv.Itoa(e.Email), strings.Join(to, " "), e.Subject, e.MessageID,
 		})
 	}
 	return asCSV(records)

@@ -4,6 +4,7 @@ package lettertest
 import (
 	"archive/zip"
 	"bytes"
+	"crypto/sha256"
 	"encoding/json"
 	"fmt"
 	"io/fs"
@@ -83,6 +84,16 @@ const PumpsReported = `{"items":[{"item":1,"clause":"Calder Pumps Ltd will now s
 	`{"item":2,"clause":"you will not raise the price before June"},` +
 	`{"item":3,"clause":"Calder Pumps Ltd will send the drawings by Friday 6 March 2026"},` +
 	`{"item":4,"clause":"we will pay the £1,200 deposit on 10 March."}]}`
+
+// Attach gives the last message a file with these pages.
+func (c *Case) Attach(name string, pages ...string) {
+	file := thread.Opened{Hash: fmt.Sprintf("%x", sha256.Sum256([]byte(name+strings.Join(pages, ""))))}
+	for i, text := range pages {
+		file.Words.Pages = append(file.Words.Pages, thread.Page{Label: fmt.Sprint("page ", i+1), Text: text})
+	}
+	last := &c.Thread.Messages[len(c.Thread.Messages)-1]
+	last.Attachments = append(last.Attachments, thread.Attachment{Name: name, Content: file})
+}
 
 // Hearsay returns a thread in which Ian's promises are known only from Zoë's quotation of them.
 func Hearsay() *Case {

@@ -29,7 +29,14 @@ func printAnswer(out *display.Printer, answer ask.Answer, model string) {
 			out.Blank()
 		}
 		out.Paragraph(display.Plain, 0, quoted(passage.Quote))
-		out.Paragraph(display.Yellow, 2, "not a commitment: only a remark, and not checked for later changes")
+		if passage.Heading != "" {
+			out.Hanging(display.Dim, "  under: ", quoted(passage.Heading))
+		}
+		if passage.Attachment != "" {
+			out.Paragraph(display.Yellow, 2, "in the attached file "+strings.TrimSuffix(passage.Attachment+", "+passage.Page, ", ")+", and not checked for later changes")
+		} else {
+			out.Paragraph(display.Yellow, 2, "not a commitment: only a remark, and not checked for later changes")
+		}
 		out.Paragraph(display.Dim, 2, byline(verify.Row{From: passage.From, FromName: passage.FromName, Written: passage.Written}))
 		out.Paragraph(display.Dim, 2, "in: "+subjectLine(passage.Subject))
 	}
@@ -74,6 +81,9 @@ func printAnswerRow(out *display.Printer, row ask.Row) {
 	}
 	if row.QuotedBy != "" {
 		note("source", "only as quoted by "+row.QuotedBy)
+	}
+	if row.Linked && row.Attachment != "" {
+		note("source", "the attached file "+row.Attachment)
 	}
 	if row.Linked {
 		out.Paragraph(display.Dim, indent, byline(row.Row))

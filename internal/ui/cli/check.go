@@ -133,6 +133,9 @@ func printCheck(out *display.Printer, result lettercheck.Result) {
 	list(display.Red, "Problems", result.Problems)
 	list(display.Yellow, "Notes", result.Notes)
 	tally := fmt.Sprintf("Quotations that stand in the mail: %d of %d.", result.Standing, result.Quotations)
+	if result.Documents > 0 {
+		tally += fmt.Sprintf(" Attachments whose name and hash match: %d.", result.Documents)
+	}
 	if len(result.Problems) == 0 {
 		out.Paragraph(display.Green, 0, "The letter passes. "+tally)
 	} else {

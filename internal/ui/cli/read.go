@@ -100,6 +100,9 @@ func printOwnWords(out *display.Printer, t *thread.Thread) {
 		} else if message.Unread == "" {
 			out.Paragraph(display.Dim, 2, "(no words of their own)")
 		}
+		for _, file := range message.Attachments {
+			out.Paragraph(display.Dim, 2, "Attached: "+file.Name)
+		}
 	}
 }
 

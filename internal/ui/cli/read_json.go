@@ -59,6 +59,9 @@ func (j *readJSON) message(m *thread.Message) {
 	if m.Unread != "" {
 		j.text(`,"unread":`, m.Unread)
 	}
+	if len(m.Attachments) > 0 {
+		j.list(`,"attachments":`, len(m.Attachments), func(i int) { j.text("", m.Attachments[i].Name) })
+	}
 	if len(m.History) > 0 {
 		j.list(`,"history":`, len(m.History), func(i int) { j.quoted(&m.History[i]) })
 	}

@@ -40,6 +40,7 @@ func turnText(m *thread.Message, marks []mark, width int) []line {
 		own := slices.DeleteFunc(slices.Clone(marks), func(m mark) bool { return m.Passage != i })
 		lines = append(lines, wrap(width-2, marked(reflowed(passage.Text), own, base)...)...)
 	}
+	lines = append(lines, attachedText(m, marks, width-2)...)
 	if m.Unread != "" {
 		lines = append(lines, wrap(width-2, span{"Not read: " + m.Unread, display.Yellow})...)
 	}
@@ -48,6 +49,22 @@ func turnText(m *thread.Message, marks []mark, width int) []line {
 	}
 	for i := range lines {
 		lines[i] = append(line{dim("│ ")}, lines[i]...)
+	}
+	return lines
+}
+
+// attachedText names each file, and shows of their pages only the paragraphs that are marked.
+func attachedText(m *thread.Message, marks []mark, width int) (lines []line) {
+	for _, file := range m.Attachments {
+		lines = append(lines, wrap(width, dim("Attached: "+file.Name))...)
+	}
+	for _, at := range marks {
+		if at.Passage >= len(m.Own) && at.End > 0 {
+			page := m.AttachedPages()[at.Passage-len(m.Own)]
+			start := strings.LastIndex(page.Text[:at.Start], "\n") + 1
+			after, _, _ := strings.Cut(page.Text[at.End:], "\n")
+			lines = append(lines, wrap(width, dim(page.Place()+": "+page.Text[start:at.Start]), span{page.Text[at.Start:at.End], at.style}, dim(after))...)
+		}
 	}
 	return lines
 }

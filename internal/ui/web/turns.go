@@ -22,11 +22,20 @@ type turn struct {
 	Unread    string    `json:"unread,omitempty"`
 	Passages  []passage `json:"passages,omitempty"`
 	Footer    string    `json:"footer,omitempty"`
+	Files     []file    `json:"files,omitempty"`
+}
+
+// file is an attachment. Each of its pages is a passage.
+type file struct {
+	Name     string    `json:"name"`
+	Unread   string    `json:"unread,omitempty"`
+	Passages []passage `json:"passages,omitempty"`
 }
 
 type passage struct {
 	Answers string `json:"answers,omitempty"`
 	Spans   []span `json:"spans"`
+	Page    string `json:"page,omitempty"`
 }
 
 // span is a run of text, and the row that quotes it, if one does.
@@ -51,7 +60,16 @@ func turnsOf(v *review.View) []turn {
 			t.Written = m.Date.Format(time.RFC3339)
 		}
 		for j, own := range m.Own {
-			t.Passages = append(t.Passages, passage{own.Answers, spansOf(reflow(own.Text), quoted[[2]int{i, j}])})
+			t.Passages = append(t.Passages, passage{Answers: own.Answers, Spans: spansOf(reflow(own.Text), quoted[[2]int{i, j}])})
+		}
+		next := len(m.Own)
+		for _, attached := range m.Attachments {
+			f := file{Name: attached.Name, Unread: attached.Text().Unread}
+			for _, page := range attached.Text().Pages {
+				f.Passages = append(f.Passages, passage{Page: page.Label, Spans: spansOf(page.Text, quoted[[2]int{i, next}])})
+				next++
+			}
+			t.Files = append(t.Files, f)
 		}
 		turns = append(turns, t)
 	}

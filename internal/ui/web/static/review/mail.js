@@ -28,16 +28,26 @@ function message(review, turn) {
       h("p.recipients", null, facts.filter(Boolean).join(" · ")),
       passages.length > 0 && button("Add a row", () => chooseSentence(review, turn), { class: "link", "aria-label": `Add a row from ${nameOf(from)}, ${dayAndClock(turn.written)}` })),
     turn.unread && h("p.callout.warning", null, `Not read: ${turn.unread}`),
-    passages.map((passage) => [
-      passage.answers && h("blockquote.answered", null, passage.answers),
-      h("p.words", { "data-message": turn.id }, passage.spans?.map((span) => (span.row ? mark(review, span) : span.text))),
-    ]),
+    passages.map((passage) => words(review, turn, passage)),
     !passages.length && !turn.unread && h("p.aside", null, "No words of the sender's own."),
-    turn.footer && h("details.footer", null, h("summary", null, "Signature and footer"), h("p", null, turn.footer)));
+    turn.footer && h("details.footer", null, h("summary", null, "Signature and footer"), h("p", null, turn.footer)),
+    turn.files?.map((file) => h("details.file", { open: rowSpans(file).length > 0 },
+      h("summary", null, "Attached: ", h("bdi", null, file.name), file.unread && ` · ${file.passages ? "read in part" : "not read"}: ${file.unread}`),
+      file.passages?.map((passage) => words(review, turn, passage)))));
 }
 
-function markings(review, { passages = [] }) {
-  const rows = passages.flatMap((passage) => passage.spans ?? []).filter((span) => span.row).map((span) => review.row(span.row));
+function words(review, turn, passage) {
+  return [
+    passage.page && h("p.aside", null, passage.page),
+    passage.answers && h("blockquote.answered", null, passage.answers),
+    h("p.words", { "data-message": turn.id }, passage.spans?.map((span) => (span.row ? mark(review, span) : span.text))),
+  ];
+}
+
+const rowSpans = ({ passages = [] }) => passages.flatMap((passage) => passage.spans ?? []).filter((span) => span.row);
+
+function markings(review, turn) {
+  const rows = [turn, ...(turn.files ?? [])].flatMap(rowSpans).map((span) => review.row(span.row));
   return rows.flatMap((row) => [row.number, look(review, row)]);
 }
 

@@ -17,7 +17,7 @@ function looseSentences({ passages = [] }) {
 
 /** Every later row, and every other sentence of a later message, each with the action that names it. */
 function replacements({ screen }, row) {
-  const holdsRow = (turn) => turn.passages?.some((passage) => passage.spans?.some((span) => span.row === row.id));
+  const holdsRow = (turn) => [turn, ...(turn.files ?? [])].some(({ passages }) => passages?.some((passage) => passage.spans?.some((span) => span.row === row.id)));
   const words = screen.turns.slice(screen.turns.findIndex(holdsRow) + 1).flatMap((turn) =>
     looseSentences(turn).map((quote) => ({ text: `${nameOf(turn.from)}: ${quote.slice(0, 90)}`, action: { message_id: turn.id, quote } })));
   return [
