@@ -50,7 +50,7 @@ func TestTheListInABrowser(t *testing.T) {
 }
 
 func TestTheChaserAndTheChronologyInABrowser(t *testing.T) {
-	b := openTab(t, startBrowser(t), servePumps(t, rt.Claims()).url)
+	b := openTab(t, browsertest.Start(t), servePumps(t, rt.Claims()).url)
 	b.click("nav a", "Commitments")
 	b.click(".owed button", "Chase")
 	b.see("dialog .paper", "past the date first given")
