@@ -33,6 +33,7 @@ func compose(o *outline) document.Document {
 	for _, s := range c.sections {
 		c.section(s)
 	}
+	c.noted()
 	c.ending()
 	if c.Schedule {
 		c.schedule()
@@ -170,6 +171,10 @@ func (c *composer) opening() {
 	if c.Memo {
 		purpose, style = "This memorandum records the position after the emails", document.MemoOpening
 	}
+	if c.isOnlyNoted() {
+		c.prose(style, c.ownRecord())
+		return
+	}
 	c.courtesy(style, cmp.Or(c.Wording.Opening, purpose+labelled(" of ", c.period())+"."))
 	if c.brief.NothingAgreed() {
 		understanding := nothingAgreed
@@ -216,6 +221,9 @@ func (o *outline) invitation(reader string) string {
 	by := ""
 	if !o.ReplyBy.IsZero() {
 		by = " by " + o.shortDay(o.ReplyBy, o.Date.Year())
+	}
+	if len(o.brief.Noted()) > 0 {
+		return "Please confirm" + by + " that this is right, or tell " + reader + " what is wrong or missing."
 	}
 	return "If anything here is wrong or missing, please tell " + reader + by + "."
 }

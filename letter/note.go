@@ -26,6 +26,9 @@ func coveringNote(o *outline) string {
 	if len(o.items) == 0 {
 		opening = "I attach a " + kind + " about our emails. " + nothingAgreed
 	}
+	if len(o.brief.Noted()) > 0 {
+		opening = "I attach a " + kind + " for you to confirm."
+	}
 	invitation := o.invitation("me")
 	if o.chases {
 		opening, invitation = "I attach a letter about what is outstanding by my records:", o.Wording.Invitation
@@ -44,6 +47,7 @@ func coveringNote(o *outline) string {
 			paragraphs = append(paragraphs, oneLine(strings.TrimPrefix(it.number+". ", ". ")+it.heading+" "+n.tell(it))+it.plainTable())
 		}
 	}
+	paragraphs = append(paragraphs, o.notedParagraphs()...)
 	if o.Ask {
 		paragraphs = append(paragraphs, o.question())
 	}

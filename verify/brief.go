@@ -23,6 +23,7 @@ type Brief struct {
 	references       []string
 	greetings        map[string]string
 	signsAs          string
+	noted            []Noted
 	unlinked         []string
 }
 

@@ -98,6 +98,7 @@ func (b *compiler) warn(format string, args ...any) {
 }
 
 func (b *compiler) compile() Brief {
+	b.nameFromNotes()
 	brief := Brief{
 		valid: true, subject: b.subject(), reservation: b.reservation(), nothingAgreed: b.decisions.NothingAgreed,
 		sender: b.person(b.from), party: b.side.key, parentID: b.parent.ID, references: slices.Clone(b.parent.References),
@@ -123,7 +124,9 @@ func (b *compiler) compile() Brief {
 	}
 	shown := map[*row]bool{}
 	for _, r := range b.ticked() {
-		if !b.holdBack(r) {
+		if b.isRecord(r) {
+			b.addRecord(&brief, r)
+		} else if !b.holdBack(r) {
 			brief.items, shown[r] = append(brief.items, b.item(r)), true
 		}
 	}
@@ -131,6 +134,9 @@ func (b *compiler) compile() Brief {
 		if r.replacedBy != nil && r.replacedBy.dropped && !r.dropped && !b.isHeldByPerson(r) {
 			b.warn("Row %s (%s) is left out with the row that replaced it. Hold them to it, or undo the link, to put it in.", r.id, r.cited())
 		}
+	}
+	if brief.noted != nil && brief.first.IsZero() {
+		brief.subject = "Our " + brief.noted[0].Occasion // The note's own subject is private.
 	}
 	told := b.termsToTell(shown)
 	for _, t := range told {

@@ -65,7 +65,7 @@ func (s *sequel) likenessTo(p *standing) likeness {
 	day, order := s.citesDayOf(p), s.marks.SameReference(p.marks)
 	// The same sum comes round each month.
 	sum := cue.Echo(cue.Sums(s.recalled.figures), cue.Sums(p.past.figures)) && (timely || order)
-	named := s.matter.Is(p.matter) || sum && s.matter.Is(p.around) || s.matter.Heads == nil && order && (day || sum)
+	named := s.matter.Is(p.matter) || sum && s.matter.Is(p.around) || order && (s.bare && sum || s.matter.Heads == nil && day)
 	near := s.around.Shared(p.around) > 0 || s.matter.Heads == nil
 	apart := s.marks.GoBeyond(p.marks) || s.topic.Contrasts(p.topic) || s.effect == changes && cue.Adds(s.words()) && cue.Replacement(s.words()) == nil
 	l := likeness{fit: s.matter.Shared(p.matter)}
@@ -102,7 +102,8 @@ func (s *sequel) suits(p *standing) bool {
 	words, own := s.words(), p.isOwedBy(s.turn.party)
 	switch {
 	case s.effect == objects:
-		return p.turn.party != s.turn.party || p.accepts != nil
+		otherKind := cue.HasMoney(s.figures) && !cue.HasSum(p.past.figures) || !s.day.IsZero() && p.day.IsZero() && len(p.days) == 0
+		return !otherKind && (p.turn.party != s.turn.party || p.accepts != nil)
 	case p.done != nil && p.done.turn.Date.Before(s.turn.Date):
 		return false
 	case s.effect == fulfils:

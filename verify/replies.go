@@ -164,6 +164,9 @@ func (c *checker) letterRows(letter *turn, wanted func(number int) bool) []*row 
 		if !wanted(item.Number) {
 			continue
 		}
+		if noted := c.byID[item.Row]; noted != nil {
+			rows = append(rows, noted)
+		}
 		for _, place := range c.sheafOf(item.MessageID).search(quoteForms(item.Quote)) {
 			rows = append(rows, keep(c.rowsIn(place.turn), func(r *row) bool { return r.overlaps(place) })...)
 		}

@@ -30,6 +30,8 @@ type sequel struct {
 	recalled gist
 	// outspoken says that the words themselves tell of their effect, and do not only apologise or demur.
 	outspoken bool
+	// bare says that the sentence itself names no thing.
+	bare bool
 }
 
 // leadUp is how many sentences before a sequel can give its subject and the old terms.
@@ -61,8 +63,8 @@ func (c *checker) readSequel(sentence excerpt) *sequel {
 		return nil
 	}
 	s.gist, s.matter, s.marks = c.termsIn(sentence), c.matterOf(sentence), c.marksAt(sentence)
-	s.recalled, s.around = s.gist, s.matter
-	refers := s.matter.Heads == nil || cue.HasPronoun(sentence.words()) && len(s.matter.Heads) == 1
+	s.recalled, s.around, s.bare = s.gist, s.matter, s.matter.Heads == nil
+	refers := s.bare || cue.HasPronoun(sentence.words()) && len(s.matter.Heads) == 1
 	for _, earlier := range before {
 		matter, words := c.matterOf(earlier), earlier.words()
 		s.around = s.around.With(matter)
@@ -100,6 +102,7 @@ func (c *checker) effectOf(sentence excerpt, before []excerpt) (_ effect, outspo
 		return cue.Change(said) != nil || cue.Replacement(said) != nil ||
 			cue.MovesFrom(said) && c.gistOf(e).hasTerms() || cue.Negation(said) != nil && len(c.gistOf(e).days) > 0
 	}
+	leadsToChange := func(e excerpt) bool { return tellsOfChange(e) || cue.Recalls(e.words()) && c.gistOf(e).hasTerms() }
 	switch {
 	case cue.Reaffirms(words):
 		return 0, false
@@ -109,10 +112,10 @@ func (c *checker) effectOf(sentence excerpt, before []excerpt) (_ effect, outspo
 		return fulfils, !cue.IsOnlyAPart(words, nil)
 	case tellsOfChange(sentence):
 		return changes, true
-	case !announcesChange(sentence) && !slices.ContainsFunc(before, tellsOfChange) || !c.gistOf(sentence).hasTerms():
+	case !announcesChange(sentence) && !slices.ContainsFunc(before, leadsToChange) || !c.gistOf(sentence).hasTerms():
 		return 0, false
 	}
-	return changes, slices.ContainsFunc(before, tellsOfChange)
+	return changes, slices.ContainsFunc(before, leadsToChange)
 }
 
 // termsIn is gistOf with a day for each date that could be one. "From 13 March to 27 March" fixes no day of an act, but cites the first.

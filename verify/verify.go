@@ -73,6 +73,7 @@ func (c *checker) tickClean() {
 		row.ticked, row.setAside = row.status == candidate.Firm && len(row.flags) == 0 && c.isTrusted(row.turn), ""
 	}
 	c.setAside()
+	c.tickSentNotes()
 }
 
 func (r *Report) with(c *checker) *Report {

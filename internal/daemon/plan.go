@@ -163,6 +163,8 @@ func (f *facts) decideLetter(p *plan, brief verify.Brief) {
 		p.write = true
 	case brief.Reservation() != "":
 		f.refuse(p, fmt.Sprintf("the thread is marked “%s”, so it gets a draft only if you ask for one", brief.Reservation()))
+	case len(brief.Noted()) > 0:
+		p.skip("it rests on a note of your own, so it gets a draft only if you ask for one")
 	case f.decided.Report.Contested():
 		f.refuse(p, "one thread with this party may change a promise in another, so there is no draft until the review has an answer, or you ask for one")
 	case replaces:

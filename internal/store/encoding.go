@@ -64,6 +64,7 @@ type letterItem struct {
 	Number    int    `json:"number"`
 	MessageID string `json:"message_id"`
 	Quote     string `json:"quote"`
+	Row       string `json:"row,omitempty"`
 }
 
 type address struct {

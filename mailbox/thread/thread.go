@@ -88,6 +88,8 @@ type Message struct {
 type LetterItem struct {
 	Number           int
 	MessageID, Quote string
+	// Row is set in place of Quote on an item from the sender's own note: the id of its row.
+	Row string
 }
 
 // OwnText returns the sender's own words, with a blank line between passages.

@@ -76,6 +76,11 @@ func MovesFrom(words []prose.Word) bool {
 	return movesFrom.In(words) && opening(supposes, words) == nil
 }
 
+var recollections = english.Phrases("recollections")
+
+// Recalls reports "I know I said" and its kin.
+func Recalls(words []prose.Word) bool { return recollections.In(words) && prose.At(words, 0) != "as" }
+
 // Marks tell one dealing from another like it. Each kind, such as "order" or "phase", has its sorted values.
 type Marks map[string][]string
 

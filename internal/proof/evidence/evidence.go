@@ -49,12 +49,21 @@ type Record struct {
 	Through    time.Time   `xml:"through,attr"`
 	Quotations []Quotation `xml:"quotation"`
 	Documents  []Document  `xml:"document"`
+	// Noted holds the items that are the sender's own record, and quote no mail.
+	Noted []Noted `xml:"noted"`
 	// Unlinked holds the ids of the words that the sender took to bear on no item.
 	Unlinked []string `xml:"unlinked"`
 	// Lines has an entry for each paragraph that holds text, table cells included, in order.
 	Lines []Line `xml:"line"`
 	// Letterhead is what the file held besides the letter.
 	Letterhead Letterhead `xml:"letterhead"`
+}
+
+// Noted ties an item to the row of the sender's note that it came from, so that a reply can settle it.
+type Noted struct {
+	Item      int    `xml:"item,attr"`
+	MessageID string `xml:"message,attr"`
+	Row       string `xml:"row,attr"`
 }
 
 // Letterhead lets a check tell what was there from the start, and is not traced to the mail, from what was added.

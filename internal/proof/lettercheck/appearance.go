@@ -2,6 +2,7 @@ package lettercheck
 
 import (
 	"regexp"
+	"strconv"
 
 	"t2l/internal/lang/prose"
 	"t2l/internal/proof/evidence"
@@ -70,6 +71,11 @@ func (c *checker) reportOwnParagraph(place string, claim evidence.Claim, p *word
 	want := ""
 	if claim.Of > 0 && c.record.Quotations[claim.Of-1].Item != "" {
 		want = c.record.Quotations[claim.Of-1].Item + "."
+	}
+	for _, noted := range c.record.Noted {
+		if number := strconv.Itoa(noted.Item); claim.Of == 0 && claim.Place == evidence.PlaceOf(number) {
+			want = number + "."
+		}
 	}
 	// In version 1 an item has several paragraphs, and only the first is numbered.
 	if p.Label != want && (p.Label != "" || claim.Role == evidence.Item) {

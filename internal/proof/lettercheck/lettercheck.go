@@ -102,6 +102,9 @@ func inspect(ctx context.Context, letter *lettertext.Letter, threads []*thread.T
 	}
 	c.reportChaser()
 	c.reportRelations()
+	for _, noted := range c.record.Noted {
+		c.note(evidence.PlaceOf(fmt.Sprint(noted.Item)), "This item is the sender’s own record, and no mail bears it out.")
+	}
 	return c
 }
 

@@ -74,5 +74,11 @@ func Items(docx []byte) ([]thread.LetterItem, error) {
 			items = append(items, thread.LetterItem{Number: number, MessageID: q.MessageID, Quote: words})
 		}
 	}
+	isEdited := func(line Line) bool { return line.Edit != Untouched && strings.HasPrefix(line.Place, "item") }
+	for _, noted := range l.Record.Noted {
+		if !slices.ContainsFunc(lines, isEdited) {
+			items = append(items, thread.LetterItem{Number: noted.Item, MessageID: noted.MessageID, Row: noted.Row})
+		}
+	}
 	return items, nil
 }

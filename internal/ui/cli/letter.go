@@ -54,6 +54,7 @@ Exits with 3, and writes nothing, if no row is ticked or a check refuses.`,
   t2l letter thread.mbox -o letter.docx --keep 3fa9c1d2 --drop 77b0e415
   t2l letter thread.mbox -o letter.docx --unlink 3fa9c1d2 --label 3fa9c1d2=Deposit
   t2l letter archive.mbox --party calder -o letter.docx
+  t2l letter call.txt --to tom@calder.example --keep 3fa9c1d2 -o letter.docx
   t2l letter imap: --thread "pump delivery" --draft
   t2l letter last-message.eml -o letter.docx --trust-history`,
 		RunE: c.run,
@@ -262,6 +263,9 @@ func (c *letterCommand) report(draft *compose.Draft, result letterJSON) {
 		} else if !row.Ticked && row.Status == candidate.Firm {
 			inDoubt++
 		}
+	}
+	if noted := draft.Brief.Noted(); len(noted) > 0 {
+		say(display.Yellow, "From your note: "+display.Count(len(noted), "item")+", given as your own record and put to the reader as “you”. Read them before you send it.")
 	}
 	if inDoubt > 0 {
 		say(display.Yellow, "Left out: "+display.Count(inDoubt, "firm row")+" not ticked. 't2l extract' says why.")

@@ -83,6 +83,10 @@ func (f *sourceFlags) open(ctx context.Context, app *app, args []string) (*mailb
 	if s, err := app.settings(); err == nil {
 		options.Me = append(options.Me, s.Me...)
 	}
+	args, err = readNotes(args, &options)
+	if err != nil {
+		return nil, err
+	}
 	options.Stdin = app.Stdin
 	meter := newMeter(app, "Reading mail")
 	options.Progress = meter.show

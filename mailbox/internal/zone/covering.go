@@ -14,7 +14,7 @@ var coveringNote = sync.OnceValues(func() (opening, closing *regexp.Regexp) {
 	wrapped := func(pattern string) *regexp.Regexp {
 		return regexp.MustCompile(strings.ReplaceAll(pattern, " ", `\s+`))
 	}
-	return wrapped(`I attach a (letter|memo) (that records the following from our emails|about our emails\.|about what is outstanding by my records)`),
+	return wrapped(`I attach a (letter|memo) (that records the following from our emails|for you to confirm\.|about our emails\.|about what is outstanding by my records)`),
 		wrapped(`recording a statement neither accepts it nor waives any right\.`)
 })
 
