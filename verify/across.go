@@ -190,7 +190,7 @@ func (x *crosser) change(s crossing, byPerson bool) {
 	case next != nil && next.isRequest():
 		r.requests = append(r.requests, next)
 	case next == nil || !next.binds() || !s.hasTerms() || cue.Negation(s.words()) != nil && s.day.IsZero() || len(r.accepts) > 1 || unlinked || next.hasFlag(flagHedged):
-		if r.status == candidate.Firm {
+		if r.status == candidate.Firm && (r.doubtedBy == nil || s.hasTerms() && !s.cites(s.to.gist)) {
 			r.doubt(s.excerpt)
 			s.to.past = s.to.past.with(s.gist)
 		}

@@ -115,7 +115,7 @@ func (s *sequel) suits(p *standing) bool {
 	newDay := !s.day.IsZero() && !s.day.Equal(p.day) && (len(p.days) > 0 || !p.day.IsZero())
 	// With no new terms, the words can only put off or cancel it.
 	noTerms := (s.day.IsZero() || s.day.Equal(p.day) && cue.Negation(words) != nil) && cue.Sums(notIn(s.figures, p.past.figures)) == nil
-	return newSum || newDay || noTerms && s.outspoken && !cue.IsWeakChange(words)
+	return newSum || newDay || noTerms && (cue.Change(words) != nil && !cue.IsWeakChange(words) || cue.Negation(words) != nil)
 }
 
 func (p *standing) isWhollyDoneBy(s *sequel) bool { return p.home.isWhollyDone(p.row, s.excerpt) }
