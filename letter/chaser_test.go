@@ -28,7 +28,7 @@ func chase(t *testing.T, c *lettertest.Case, day int) *letter.Letter {
 
 func TestAChaserSaysHowLate(t *testing.T) {
 	const shipping = "We will ship the pumps on 14 March."
-	moved, doubted := lettertest.Refused(), lettertest.Promise(shipping)
+	moved, doubted := lettertest.Refused(), lettertest.Promise(shipping, "The price is £4,000.")
 	moved.Thread.Messages, moved.Candidates[1].Objected = moved.Thread.Messages[:2], nil
 	instead := lettertest.Promise(shipping)
 	instead.Say(lettertest.Ian, "We will ship the pumps on 21 March instead of 14 March.")

@@ -117,7 +117,8 @@ func owedBy(key string, tracked commitments.Thread, kept []string) (ids, warning
 func doneWords(c commitments.Commitment, term verify.Term) string {
 	if at := slices.IndexFunc(term.Steps, func(s verify.Step) bool { return s.Kind == verify.StepDone }); at >= 0 {
 		return term.Steps[at].Text
-	} else if c.SeemsDone != nil {
+	}
+	if c.SeemsDone != nil {
 		return c.SeemsDone.Quote
 	}
 	return ""

@@ -58,7 +58,7 @@ func TestTheChaserAndTheChronologyInABrowser(t *testing.T) {
 	b.click(".owed button", "Chronology")
 	b.see("dialog .timeline .now", "after the first date")
 	b.click("dialog button", "CSV")
-	if file := string(b.downloaded("chronology-calder.csv")); !strings.Contains(file, rt.Moved) {
+	if file := string(b.downloaded("chronology-calder-example.csv")); !strings.Contains(file, rt.Moved) {
 		t.Error(file)
 	}
 }
