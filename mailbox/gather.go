@@ -115,6 +115,7 @@ func (c *conversation) summary() Summary {
 	s := Summary{ID: c.messages[0].ID, Subject: c.subject(), Messages: len(c.messages)}
 	seen := map[string]bool{"": true}
 	for _, entry := range c.messages {
+		s.Size += entry.Size
 		if from := entry.From(); !seen[from.String()] {
 			seen[from.String()], s.Senders = true, append(s.Senders, from)
 		}

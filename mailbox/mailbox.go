@@ -61,6 +61,8 @@ type Summary struct {
 	First, Last time.Time
 	// Senders are in the order in which they first wrote.
 	Senders []thread.Address
+	// Size is that of the messages as they are stored, in bytes.
+	Size int64
 }
 
 // Archive is indexed mail. It is safe for concurrent use.

@@ -3,11 +3,14 @@ package review
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
 	"time"
 
+	"t2l/internal/review/ask"
+	"t2l/internal/review/commitments"
 	"t2l/internal/store"
 	"t2l/mailbox"
 	"t2l/mailbox/thread"
@@ -26,17 +29,21 @@ type Entry struct {
 	Note string `json:"note,omitempty"`
 	Progress
 
-	// text is what a search looks in.
+	// text holds the subject and the senders, folded.
 	text    string
 	senders []thread.Address
+	// stamp changes whenever the thread must be indexed again.
+	stamp string
 	// isSeen says that this process has opened the thread as it now stands.
 	isSeen bool
 }
 
 // Query chooses entries. The zero value chooses all.
 type Query struct {
-	// Words must each occur in the subject, the id, or the name or address of somebody who wrote.
-	Words string
+	// Words must each occur in the subject, or in the name or address of somebody who wrote. With InText, a word
+	// may instead start one in the mail or its attachments.
+	Words  string
+	InText bool
 	// State, if set, keeps only the threads in it.
 	State State
 	// Offset entries are skipped, and Limit, unless it is 0, is the most that are returned.
@@ -49,19 +56,28 @@ type Listing struct {
 	// Total counts the entries that the query chooses, and Counts those that its words choose in each state.
 	Total  int           `json:"total"`
 	Counts map[State]int `json:"counts"`
+	// Unindexed counts the threads whose text there was no time to index. The next search goes on with them.
+	Unindexed int `json:"unindexed,omitempty"`
 }
 
-// List returns threads with those that need a decision first, and within a state the latest first. It reads no message.
+// List returns threads with those that need a decision first, and within a state the latest first. It reads no message, except to index it.
 func (r *Reviews) List(ctx context.Context, q Query) (Listing, error) {
 	entries, err := r.sources.entries(ctx)
 	if err != nil {
 		return Listing{}, err
 	}
 	listing := Listing{Counts: map[State]int{}}
-	words := strings.Fields(strings.ToLower(q.Words))
+	words := strings.Fields(commitments.Fold(q.Words))
+	var holders map[string]map[string]bool
+	if q.InText && len(words) > 0 {
+		holders, listing.Unindexed, err = r.holdersOf(ctx, words, entries)
+		if err != nil {
+			return Listing{}, err
+		}
+	}
 	var chosen []*Entry
 	for _, entry := range entries {
-		if slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(entry.text, word) }) {
+		if slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(entry.text, word) && !holders[word][entry.ID] }) {
 			continue
 		}
 		listing.Counts[entry.State]++
@@ -96,11 +112,12 @@ func (r *Reviews) Survey(ctx context.Context, limit int) error {
 
 func newEntry(s mailbox.Summary, origin Origin) Entry {
 	entry := Entry{ID: s.ID, Subject: s.Subject, Messages: s.Messages, Last: s.Last, Origin: origin, Progress: Progress{State: Unopened}, senders: s.Senders}
-	text := []string{s.Subject, s.ID}
+	entry.stamp = fmt.Sprint(ask.IndexVersion, s.Messages, s.Last.Unix(), s.Size)
+	text := []string{s.Subject}
 	for _, sender := range s.Senders {
 		entry.People, text = append(entry.People, cmp.Or(sender.Name, sender.Email)), append(text, sender.Name, sender.Email)
 	}
-	entry.text = strings.ToLower(strings.Join(text, "\n"))
+	entry.text = commitments.Fold(strings.Join(text, "\n"))
 	return entry
 }
 

@@ -13,15 +13,12 @@ import (
 	"t2l/internal/pipeline"
 	"t2l/internal/review/commitments"
 	"t2l/internal/store"
-	"t2l/mailbox/thread"
 )
 
 // Scope narrows a look across threads. The zero value takes in them all.
 type Scope struct {
 	// Words are those of a [Query].
 	Words string
-	// Wanted spares the engine the threads that it refuses.
-	Wanted func(*thread.Thread) bool
 	// No thread is opened after the Deadline, or beyond the Most, where those are set. The next list of commitments goes on from there.
 	Deadline time.Time
 	Most     int
@@ -60,14 +57,16 @@ func (r *Reviews) Each(ctx context.Context, scope Scope, visit func(Entry, *View
 	if err != nil {
 		return Gaps{}, err
 	}
-	return r.each(ctx, entries, scope, visit)
+	return r.listing().each(ctx, entries, scope, visit)
 }
 
 func (r *Reviews) latest(ctx context.Context, words string) ([]Entry, error) {
 	listing, err := r.List(ctx, Query{Words: words})
-	slices.SortFunc(listing.Entries, func(a, b Entry) int { return cmp.Or(b.Last.Compare(a.Last), strings.Compare(a.ID, b.ID)) })
+	slices.SortFunc(listing.Entries, latestFirst)
 	return listing.Entries, err
 }
+
+func latestFirst(a, b Entry) int { return cmp.Or(b.Last.Compare(a.Last), strings.Compare(a.ID, b.ID)) }
 
 func (r *Reviews) each(ctx context.Context, entries []Entry, scope Scope, visit func(Entry, *View)) (gaps Gaps, err error) {
 	chosen := func(yield func(Entry, error) bool) {
@@ -81,7 +80,7 @@ func (r *Reviews) each(ctx context.Context, entries []Entry, scope Scope, visit 
 	done := 0
 	for v, err := range ordered.Map(chosen, r.finder(r.pipeline).AsksModel(), func(entry Entry) (*View, error) {
 		m, err := r.sources.mail(ctx, entry.ID)
-		if err != nil || scope.Wanted != nil && !scope.Wanted(m.thread) {
+		if err != nil {
 			return nil, err
 		}
 		return r.open(ctx, m)

@@ -52,6 +52,7 @@ type threadFinder struct {
 	Sources
 	archived map[string]Entry
 	decoded  recentThreads
+	words    wordIndex
 	shelf    func() *shelf
 
 	mu      sync.Mutex
@@ -79,6 +80,7 @@ func (m mail) examine(ctx context.Context, p *pipeline.Pipeline) (*pipeline.Find
 
 func newThreadFinder(db *store.DB, sources Sources) *threadFinder {
 	s := &threadFinder{db: db, Sources: sources, archived: map[string]Entry{}, seen: map[string]knownProgress{}}
+	s.words.unstored = map[string]store.Indexed{}
 	if sources.Archive != nil {
 		for _, summary := range sources.Archive.Summaries() {
 			s.archived[summary.ID] = newEntry(summary, FromArchive)

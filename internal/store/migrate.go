@@ -79,6 +79,11 @@ func (t *Tx) apply(ctx context.Context, files fs.FS, name string) error {
 			return err
 		}
 	}
+	if name == "0011_search.sql" {
+		if err := t.addWordIndex(ctx); err != nil {
+			return err
+		}
+	}
 	_, err = t.Exec(ctx, `INSERT INTO migrations (name, applied) VALUES ($1, $2)`, name, Time(time.Now()))
 	return err
 }

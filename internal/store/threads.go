@@ -108,6 +108,10 @@ func (t *Tx) ForgetThread(ctx context.Context, account string, given *thread.Thr
 		return err
 	}
 	for i := range given.Messages {
+		if _, err := t.Exec(ctx, `DELETE FROM indexed_threads WHERE thread_id IN
+			(SELECT thread_id FROM thread_messages WHERE message_id = $2 AND account = $1)`, account, Key(given.Messages[i].ID)); err != nil {
+			return err
+		}
 		if _, err := t.Exec(ctx, `DELETE FROM threads WHERE account = $1
 			AND id = (SELECT thread_id FROM thread_messages WHERE message_id = $2 AND account = $1)`, account, Key(given.Messages[i].ID)); err != nil {
 			return err

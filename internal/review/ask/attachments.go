@@ -67,3 +67,18 @@ func headingsOf(text string) map[int]heading {
 	}
 	return headings
 }
+
+// Unread names the attachments that may hold an answer, but of which nothing could be read.
+func Unread(mail []commitments.Thread) (warnings []string) {
+	const most = 5
+	for _, t := range mail {
+		for _, m := range t.Mail.Turns() {
+			for _, file := range m.Attachments {
+				if text := file.Text(); text.Pages == nil && len(warnings) < most {
+					warnings = append(warnings, "The attachment “"+file.Name+"” is unread: "+text.Unread+".")
+				}
+			}
+		}
+	}
+	return warnings
+}

@@ -44,10 +44,13 @@ const (
 	bytesForAToken = 2
 )
 
+// LookUp returns the threads that may answer a question.
+type LookUp func(Question) ([]commitments.Thread, error)
+
 // consultation is what a model has been shown so far. Each step is a new conversation that holds all of it.
 type consultation struct {
 	question Question
-	mail     []commitments.Thread
+	lookUp   LookUp
 	shown    []hit
 	lines    []string
 	searched []string
@@ -57,13 +60,12 @@ type consultation struct {
 
 // Improve lets a model look through the rows and answer. If it fails, or its answer cites no row or says
 // what its rows do not, the keyword answer is returned with a warning. The error is only ever ctx's.
-func Improve(ctx context.Context, model *llm.Client, q Question, mail []commitments.Thread, keywords Answer) (Answer, error) {
+func Improve(ctx context.Context, model *llm.Client, q Question, lookUp LookUp, keywords Answer) (Answer, error) {
 	// No model sees an attachment, so none can better an answer from one.
 	if len(keywords.Rows) > 0 && keywords.Rows[0].Attachment != "" || len(keywords.Passages) > 0 && keywords.Passages[0].Attachment != "" {
 		return keywords, nil
 	}
-	c := &consultation{question: q, mail: mail, room: model.ContextTokens() * bytesForAToken}
-	c.search(q)
+	c := &consultation{question: q, lookUp: lookUp, room: model.ContextTokens() * bytesForAToken}
 	answer, err := c.consult(ctx, model)
 	if err == nil || ctx.Err() != nil {
 		return answer, ctx.Err()
@@ -77,6 +79,9 @@ func Improve(ctx context.Context, model *llm.Client, q Question, mail []commitme
 var errNothingFound = errors.New("the model found no row that answers the question")
 
 func (c *consultation) consult(ctx context.Context, model *llm.Client) (Answer, error) {
+	if err := c.search(c.question); err != nil {
+		return Answer{}, err
+	}
 	for left := mostSteps - 1; left >= 0; left-- {
 		var s step
 		reply, err := model.Complete(ctx, instructions, c.prompt(left), json.RawMessage(stepSchema))
@@ -90,7 +95,9 @@ func (c *consultation) consult(ctx context.Context, model *llm.Client) (Answer, 
 		switch {
 		case s.Action == "search":
 			c.searched = append(c.searched, fence.Line(s.Query))
-			c.search(Parse(s.Query))
+			if err := c.search(Parse(s.Query)); err != nil {
+				return Answer{}, err
+			}
 		case s.Action == "none":
 			return Answer{}, errNothingFound
 		case err != nil:
@@ -131,11 +138,13 @@ func (c *consultation) cited(numbers []int) ([]hit, error) {
 	return hits, nil
 }
 
-func (c *consultation) search(q Question) {
-	hits := slices.DeleteFunc(search(q, c.mail), func(h hit) bool { return h.passage != nil })
+func (c *consultation) search(q Question) error {
+	mail, err := c.lookUp(q)
+	hits := slices.DeleteFunc(search(q, mail), func(h hit) bool { return h.passage != nil })
 	for _, h := range hits[:min(len(hits), hitsInALookUp)] {
 		c.showStory(h)
 	}
+	return err
 }
 
 func (c *consultation) showThreads(of []hit) {

@@ -7,6 +7,7 @@ import (
 	"t2l/internal/llm"
 	"t2l/internal/llm/llmtest"
 	"t2l/internal/review/ask"
+	"t2l/internal/review/commitments"
 )
 
 // housings shows a model row 1 (25 March), which replaced row 2 (20 March), which replaced row 3.
@@ -24,7 +25,7 @@ func improved(t *testing.T, question string, script llmtest.Script) (ask.Answer,
 		t.Fatal(err)
 	}
 	q, mail := ask.Parse(question), fixtureMail(t)
-	answer, err := ask.Improve(t.Context(), model, q, mail, ask.Keywords(q, mail))
+	answer, err := ask.Improve(t.Context(), model, q, func(ask.Question) ([]commitments.Thread, error) { return mail, nil }, ask.Keywords(q, mail))
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -9,9 +9,7 @@ import (
 	"t2l/internal/lang/cue"
 	"t2l/internal/lang/english"
 	"t2l/internal/lang/prose"
-	"t2l/internal/party"
 	"t2l/internal/review/commitments"
-	"t2l/mailbox/thread"
 )
 
 // Question is a question, read for what it is about and what kind of answer it wants.
@@ -135,32 +133,4 @@ func startsLower(word string) bool {
 // isGeneral reports a question that names nothing in particular, such as "When will they send it?".
 func (q Question) isGeneral() bool {
 	return !q.byMe && q.wants != wantsChange && !slices.ContainsFunc(q.terms, func(t term) bool { return !commonWords[t.stem] })
-}
-
-// Concerns reports whether a thread could hold an answer. It is cheaper than finding the thread's rows.
-func (q Question) Concerns(t *thread.Thread) bool {
-	var all strings.Builder
-	all.WriteString(t.Subject)
-	for _, m := range t.Turns() {
-		for _, person := range party.Everyone(m) {
-			all.WriteString(" " + person.Name + " " + person.Email)
-		}
-		all.WriteString(" " + m.OwnText() + " " + m.Footer)
-		for _, page := range m.AttachedPages() {
-			all.WriteString(" " + page.File.Name + " " + page.Text)
-		}
-	}
-	text := commitments.Fold(all.String())
-	held := func(t term) bool { return t.mayBeIn(text) }
-	return len(q.terms) == 0 || slices.ContainsFunc(q.terms, held) && !slices.ContainsFunc(q.terms, func(t term) bool { return t.proper && !held(t) })
-}
-
-// mayBeIn errs towards yes. A figure or a day can be written in too many ways to rule out.
-func (t term) mayBeIn(folded string) bool {
-	if t.isSum || calendar[t.word] || unicode.IsDigit(rune(t.word[0])) || strings.Contains(folded, t.word) {
-		return true
-	}
-	return slices.ContainsFunc(append(spellings(t.stem), t.stem), func(stem string) bool {
-		return strings.Contains(folded, stem)
-	})
 }

@@ -48,9 +48,7 @@ const (
 func search(q Question, mail []commitments.Thread) []hit {
 	var hits []hit
 	for _, t := range mail {
-		if q.Concerns(t.Mail) {
-			hits = append(hits, newInquiry(q, read(t)).hits()...)
-		}
+		hits = append(hits, newInquiry(q, read(t)).hits()...)
 	}
 	slices.SortStableFunc(hits, func(a, b hit) int { return cmp.Or(cmp.Compare(b.score, a.score), b.row.Written.Compare(a.row.Written)) })
 	return hits

@@ -1,7 +1,6 @@
 package ask
 
 import (
-	"slices"
 	"strings"
 
 	"t2l/internal/lang/english"
@@ -28,20 +27,6 @@ var synonyms = func() map[string][]string {
 	}
 	return byStem
 }()
-
-// irregular holds, by stem, the forms that do not start with it.
-var irregular = english.Meanings("irregular forms")
-
-// spellings returns the starts of the other words that count as a stem.
-func spellings(stem string) []string {
-	all := slices.Clone(synonyms[stem])
-	for _, other := range slices.Concat([]string{stem}, synonyms[stem]) {
-		if form, ok := irregular[other]; ok {
-			all = append(all, form)
-		}
-	}
-	return all
-}
 
 func stemsOf(text string) prose.Set {
 	stems := prose.Set{}

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"fmt"
 	"os"
 	"strings"
 
@@ -64,16 +65,9 @@ func (c *askCommand) run(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	mail, err := c.gather(cmd.Context(), p, question, sources)
+	answer, err := c.answer(cmd.Context(), p, question, sources)
 	if err != nil {
 		return err
-	}
-	answer := ask.Keywords(question, mail)
-	if p.Model != nil {
-		answer, err = ask.Improve(cmd.Context(), p.Model, question, mail, answer)
-		if err != nil {
-			return err
-		}
 	}
 	if c.asJSON {
 		return c.out.JSON(answer)
@@ -83,19 +77,34 @@ func (c *askCommand) run(cmd *cobra.Command, args []string) error {
 	return nil
 }
 
-// gather finds rows without asking the model, so that the keyword answer never waits for it. A model
-// may search with other words than the question's, and so needs every thread.
-func (c *askCommand) gather(ctx context.Context, p *pipeline.Pipeline, q ask.Question, sources []string) (mail []commitments.Thread, err error) {
-	reviews, err := c.mail.open(ctx, c.app, p, sources, reviewUse{})
+// answer finds rows without asking the model, so that the keyword answer never waits for it.
+func (c *askCommand) answer(ctx context.Context, p *pipeline.Pipeline, q ask.Question, sources []string) (ask.Answer, error) {
+	reviews, err := c.mail.open(ctx, c.app, p, sources, reviewUse{indexes: true})
 	if err != nil {
-		return nil, err
+		return ask.Answer{}, err
 	}
 	defer reviews.close()
-	err = reviews.across(func(scope review.Scope) (review.Gaps, error) {
-		if p.Model == nil {
-			scope.Wanted = q.Concerns
-		}
-		return reviews.Each(ctx, scope, func(_ review.Entry, v *review.View) { mail = append(mail, v.Own()) })
+	var mail []commitments.Thread
+	more := 0
+	err = reviews.across(func(scope review.Scope) (gaps review.Gaps, err error) {
+		mail, more, gaps, err = reviews.Concerning(ctx, q, scope)
+		return gaps, err
 	})
-	return mail, err
+	if err != nil {
+		return ask.Answer{}, err
+	}
+	answer := ask.Keywords(q, mail)
+	if p.Model != nil {
+		answer, err = ask.Improve(ctx, p.Model, q, func(q ask.Question) ([]commitments.Thread, error) {
+			mail, _, _, err := reviews.Concerning(ctx, q, review.Scope{Strict: true})
+			return mail, err
+		}, answer)
+	}
+	if more > 0 {
+		answer.Warnings = append(answer.Warnings, fmt.Sprintf("Only %d threads were read, and %d more fit the question about as well. Name a person or a thing.", ask.MostRead, more))
+	}
+	if !answer.Found {
+		answer.Warnings = append(answer.Warnings, ask.Unread(mail)...)
+	}
+	return answer, err
 }

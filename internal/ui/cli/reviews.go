@@ -47,7 +47,12 @@ type reviewUse struct {
 	// staysOpen waits for a daemon that has stored nothing yet.
 	staysOpen bool
 	asksModel bool
+	// indexes makes the state too, if the mail is worth indexing.
+	indexes bool
 }
+
+// worthIndexing is about how many threads are searched in a moment without a stored index.
+const worthIndexing = 200
 
 // openReviews are the reviews of a command's mail, and what must be closed after them.
 type openReviews struct {
@@ -80,6 +85,10 @@ func (f *mailFlags) open(ctx context.Context, a *app, p *pipeline.Pipeline, sour
 	default:
 		err = f.stored.open(ctx, p)
 		r.db = f.stored.db
+		if err == nil && r.db == nil && use.indexes && !f.stored.ignore && r.archive.Len() > worthIndexing {
+			r.db, _ = store.Open(ctx, p.Settings.State) // Without one, the index lasts only as long as the command.
+			p.State = r.db
+		}
 	}
 	if err != nil {
 		r.close()

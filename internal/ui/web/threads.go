@@ -33,7 +33,7 @@ func (s *Server) threads(r *http.Request) (any, error) {
 		}
 	}
 	offset, _ := strconv.Atoi(query.Get("offset")) // Anything else is the start.
-	return s.reviews.List(r.Context(), review.Query{Words: query.Get("q"), State: review.State(query.Get("state")), Offset: offset, Limit: listedAtOnce})
+	return s.reviews.List(r.Context(), review.Query{Words: query.Get("q"), InText: true, State: review.State(query.Get("state")), Offset: offset, Limit: listedAtOnce})
 }
 
 // drop keeps the files in memory, so that no copy of the mail is left on the disk.

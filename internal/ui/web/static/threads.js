@@ -50,6 +50,7 @@ async function load(wanted = listing?.entries.length ?? 0) {
     if (request !== latestRequest) return;
     listing = fresh;
     whenStill(draw);
+    if (fresh.unindexed && root) load();
   } catch (error) {
     fail(error);
   }
@@ -68,8 +69,9 @@ function draw() {
     h("div.threads-head", null, h("h1", null, "Threads"), chooser()),
     session.demo && h("p.lead", null, "Open a thread, check each row against the words that it came from, and download the letter. Some of these threads try to put a promise in somebody's mouth."),
     (session.warnings ?? []).map((warning) => h("p.callout.warning", null, warning)),
-    h("input", { key: "search", id: "search", type: "search", placeholder: "Search subjects and people", "aria-label": "Search subjects and people",
+    h("input", { key: "search", id: "search", type: "search", placeholder: "Search mail and attachments", "aria-label": "Search mail and attachments",
       value: query.q, oninput: (event) => narrow({ q: event.target.value }), onkeydown: leaveSearch }),
+    listing?.unindexed && h("p.aside", { role: "status" }, `Still indexing ${count(listing.unindexed, "thread")}…`),
     listing ? [filters(), entries()] : h("p.empty", null, "Looking over the latest threads…")));
   // A thread that changes its place loses the focus.
   if (focused.matches(".thread") && focused.isConnected) focused.focus({ preventScroll: true });
