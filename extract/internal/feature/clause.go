@@ -1,6 +1,7 @@
 package feature
 
 import (
+	wording "t2l/internal/lang/cue"
 	"t2l/internal/lang/english"
 	"t2l/internal/lang/prose"
 )
@@ -64,6 +65,11 @@ var firstPersonFuture = english.Phrases("first person future")
 
 // IsExplicit reports whether the sender says in so many words that they will act.
 func (c Clause) IsExplicit() bool { return firstPersonFuture.In(c.Words[c.From:c.To]) }
+
+// FollowsAHandOver reports the joint in "Send me the forms and I will sign them", which the checks let each half stand without.
+func (s *Sentence) FollowsAHandOver(joint Joint) bool {
+	return firstPersonFuture.MatchAt(s.Words, joint.To) > joint.To && wording.AsksForAHandOver(s.Words[:joint.From])
+}
 
 // Grams appends the keys of the clause's words and word patterns, for the linear model.
 func (c Clause) Grams(keys []uint32) []uint32 {

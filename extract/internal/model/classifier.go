@@ -96,7 +96,7 @@ func (c *Classifier) cuts(a *nn.Arena, s *feature.Sentence, readings []reading) 
 		for i, n := range c.Networks {
 			probability += nn.Sigmoid(n.cut.Forward(a, readings[i].summary(a, sides(joint))).Scores.Values[0])
 		}
-		if probability > likelyCut*float32(len(readings)) {
+		if probability > likelyCut*float32(len(readings)) || s.FollowsAHandOver(joint) {
 			cuts = append(cuts, joint)
 		}
 	}

@@ -12,7 +12,7 @@ import (
 // These thresholds were chosen on threads that were not trained on.
 const (
 	// sureFirm is the probability of being firm that a candidate needs to go without a doubt.
-	sureFirm = 0.7
+	sureFirm = 0.8
 	// worthShowing is the probability of being a candidate at which a unit is listed.
 	worthShowing = 0.3
 	// A change that is only suspected is claimed with a doubt. Both are low, because a missed change
@@ -27,7 +27,7 @@ const (
 	// likelyObjection is high because a wrong one unsettles an agreement, and verify also finds them by their wording.
 	likelyObjection = 0.7
 
-	likelyMinor, likelyDone, likelyTogether = 0.45, 0.5, 0.5
+	likelyMinor, likelyDone, likelyTogether = 0.5, 0.5, 0.5
 	likelyNoDeal, surelyNoDeal              = 0.6, 0.75
 )
 
@@ -94,6 +94,11 @@ func (v verdicts) settleChanges(units []*Unit) {
 			changes = append(changes, change{link, u})
 		}
 	}
+	carried := map[string][]*Unit{}
+	for _, u := range units {
+		carried[u.Turn.Message.ID] = append(carried[u.Turn.Message.ID], u)
+	}
+	isAmbiguous := func(u *Unit) bool { return standsTwice(u, carried[u.Turn.Message.ID]) }
 	slices.SortStableFunc(changes, func(a, b change) int { return cmp.Compare(b.Probability, a.Probability) })
 	for _, c := range changes {
 		old, changed := v[c.To], 1-unchanged[c.To]
@@ -103,7 +108,7 @@ func (v verdicts) settleChanges(units []*Unit) {
 		if best, _ := c.by.strongest(Replaces); best.To != c.To && c.Together < likelyTogether {
 			continue
 		}
-		if isAmbiguous(c.To, units) || isAmbiguous(c.by, units) {
+		if isAmbiguous(c.To) || isAmbiguous(c.by) {
 			changed = suspectedChange
 		}
 		old.class, old.change = Firm, Link{To: c.by, Probability: changed}
@@ -113,12 +118,12 @@ func (v verdicts) settleChanges(units []*Unit) {
 	}
 }
 
-// isAmbiguous reports whether a unit's words also stand in another turn of the same message, as quoted history can.
+// standsTwice reports whether a unit's words also stand in another turn of the same message, as quoted history can.
 // A candidate cannot say which it means, so their order against other words could not be verified.
-func isAmbiguous(u *Unit, units []*Unit) bool {
+func standsTwice(u *Unit, sameMessage []*Unit) bool {
 	quote := u.Quote()
-	return slices.ContainsFunc(units, func(other *Unit) bool {
-		return other.Turn != u.Turn && other.Turn.Message.ID == u.Turn.Message.ID && strings.Contains(other.Quote(), quote)
+	return slices.ContainsFunc(sameMessage, func(other *Unit) bool {
+		return other.Turn != u.Turn && strings.Contains(other.Quote(), quote)
 	})
 }
 

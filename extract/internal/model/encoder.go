@@ -14,13 +14,13 @@ const (
 	// A thread is read only if some unit is this likely to be firm, or says "I will".
 	promisingThread = 0.2
 	// A unit is read if it is this likely to be firm, or this active, unless the classifier is certain of it.
-	possiblyFirm, possiblyActive, certain = 0.02, 0.15, 0.97
+	possiblyFirm, possiblyActive, certain = 0.01, 0.15, 0.97
 	// mostOpinions bounds the work on one message. It is not for the thread, so that new mail displaces nothing.
 	mostOpinions = 10
 )
 
 // The encoder's weight before linking, and again after Reconsider, which was trained without it and would wash it out.
-const earlyShare, lateShare = 0.3, 0.3
+const earlyShare, lateShare = 0.7, 0.3
 
 // opinions holds the encoder's scores for some units.
 type opinions map[*Unit]Scores
