@@ -79,6 +79,7 @@ func TestLaterWordsInAnotherThread(t *testing.T) {
 
 		{ines, "Delay", "{x firm|We will now deliver the pumps on 27 March.}", "delivery asked"},
 		{ines, "Delay", "{x firm|We will now deliver on 27 March instead of 20 March.}", "delivery asked"},
+		{raj, "Surcharge", "Owing to steel costs, the price for order 4471 will now be £5,100 rather than £4,800.", "price asked"},
 		{tom, "Thanks", "We have received the test certificates.", "certificates asked"},
 		{ines, "Without prejudice", "{x firm|We will now deliver the pumps on 27 March instead of 20 March.}", "delivery asked"},
 		{ines, "Phase 2", "{x firm|We will now deliver the pumps on 27 March instead of 20 March.}", "delivery asked"},

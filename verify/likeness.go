@@ -77,7 +77,7 @@ func (s *sequel) likenessTo(p *standing) likeness {
 	switch {
 	case named && !apart && (s.outspoken && (day || sum || order) || s.effect == objects && (day || sum)):
 		l.proof = proven
-	case (day || sum) && (named || near && s.effect != fulfils):
+	case (day || sum) && (named || near && s.effect != fulfils), sum && order:
 		l.proof = unproven
 	case !order && slices.ContainsFunc(s.days, func(m dates.Mention) bool { return m.Aside && m.Form == dates.Calendar }) && s.effect == changes:
 		// The words name an old day, and it is not this promise's.
