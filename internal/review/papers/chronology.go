@@ -88,11 +88,10 @@ func (c *Chronology) File(format string) ([]byte, error) {
 	return file.Bytes(), err
 }
 
+const csvHeader = "no,date,time,who,address,party,quoted_by,what,about,was_due,due,words,attachment,sha256,marks,email,to,subject,message_id"
+
 func (c *Chronology) csv() []byte {
-	records := [][]string{{
-		"no", "date", "time", "who", "address", "party", "quoted_by", "what", "about", "was_due", "due", "words",
-		"attachment", "sha256", "marks", "email", "to", "subject", "message_id",
-	}}
+	records := [][]string{strings.Split(csvHeader, ",")}
 	for i, e := range c.Events {
 		var about, to []string
 		for _, earlier := range e.About {
