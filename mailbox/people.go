@@ -86,7 +86,7 @@ func (d directory) resolve(m *thread.Message, place int) {
 	for _, list := range [...][]thread.Address{m.To, m.Cc} {
 		for i, a := range list {
 			// A directory holds only colleagues, so an outsider who borrows the name of one was not sent their mail.
-			if found := d.find(a); !internal || party.Same(found, m.From) {
+			if found := d.find(a); !internal || party.Same(found, m.From) || party.Same(found, a) {
 				list[i] = found
 			}
 		}

@@ -172,7 +172,7 @@ func (c *checker) acceptanceFault(yes yes, proposal *row) string {
 		return "what it accepts was put to somebody else"
 	case c.contradicts(yes, proposal):
 		return "its terms are not those proposed"
-	case slices.Contains(yes.excepted, proposal), proposal.isRefusedBeside(yes.row):
+	case slices.Contains(yes.excepted, proposal), c.isOfAnotherKind(yes, proposal), proposal.isRefusedBeside(yes.row):
 		return "it leaves that proposal out"
 	case yes.exceptsUnknown:
 		return "it is not clear what its exception leaves out"
@@ -184,6 +184,14 @@ func (c *checker) acceptanceFault(yes yes, proposal *row) string {
 		return ""
 	}
 	return c.placeFault(yes, proposal)
+}
+
+// isOfAnotherKind reports a price where the yes is to "the date", or a day where it is to "the price".
+func (c *checker) isOfAnotherKind(yes yes, proposal *row) bool {
+	day, price := cue.KindsNamed(yes.words)
+	offered := c.gistOf(proposal.excerpt)
+	hasDay, hasPrice := len(offered.days) > 0, cue.HasMoney(offered.figures)
+	return day != price && hasDay != hasPrice && day != hasDay && !yes.takesAll
 }
 
 // placeFault tests a yes that does not name what it accepts against its place in the thread.

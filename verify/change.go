@@ -73,7 +73,7 @@ func (c *checker) proofOfChange(r *row, words excerpt, next *row) proof {
 	switch {
 	case !c.reaches(words.turn, r.turn), v.isSeparateFrom(old) && next != nil, r.done != nil && words.turn.order > r.done.turn.order:
 		return disproven
-	case c.objectsToOthers(words), c.isAboutItsLike(v, old), c.isAboutAnotherEntry(v, r), c.isAboutItsTwin(v, r):
+	case c.objectsToOthers(words), c.isAboutItsLike(v, old), c.isAboutAnotherEntry(v, r), c.isAboutItsTwin(v, r), c.grantsOnlyTheirs(v, old):
 		return disproven
 	case next == nil && (cue.Restriction(words.words()) != nil || !v.day.IsZero() && !v.cites(old.gist)):
 		return unproven // "We cannot deliver before noon" withdraws nothing.
@@ -92,6 +92,8 @@ func (c *checker) proofOfChange(r *row, words excerpt, next *row) proof {
 		return proven
 	case likeliest != nil && likeliest != r && v.topic.Matches(c.promiseOf(likeliest).topic) && !likeliest.hasClaimedChange(), c.citesAnother(v, r):
 		return disproven
+	case likeliest != nil && !likeliest.hasClaimedChange() && v.replaces && v.day.Before(old.day) && v.day.After(c.promiseOf(likeliest).day):
+		return disproven // Days slip far more often than they are brought forward.
 	case next != nil && next.engineDoubt() != "" && !v.replaces && !v.givesOtherTerms(old.gist) && v.topic.Shared(old.topic) == 0 &&
 		(cue.Change(words.words()) == nil || cue.Disclaimer(words.words()) != nil || cue.Hedge(words.words()) != nil):
 		return disproven // the words are no sure promise, and give no sign of a change
@@ -107,6 +109,16 @@ func (c *checker) isAboutItsLike(v revision, old promise) bool {
 	return slices.ContainsFunc(c.latestRowsBefore(v.turn), func(other *row) bool {
 		theirs := c.topic(other.excerpt)
 		return other.binds() && sameParty(other.turn, old.turn) && v.topic.Shared(theirs) > v.topic.Shared(old.topic) && !v.topic.Contrasts(theirs)
+	})
+}
+
+// grantsOnlyTheirs reports a yes to the other side's wish to move a promise of their own, which does not touch this one.
+func (c *checker) grantsOnlyTheirs(v revision, old promise) bool {
+	if v.request == nil || sameParty(v.request.turn, old.turn) || v.topic.Touches(old.topic) || v.cites(old.gist) {
+		return false
+	}
+	return slices.ContainsFunc(c.latestRowsBefore(v.turn), func(r *row) bool {
+		return sameParty(r.turn, v.request.turn) && r.binds() && v.topic.Touches(c.topic(r.excerpt))
 	})
 }
 

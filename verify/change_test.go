@@ -252,3 +252,20 @@ func TestAChangeThatSaysThemMeansWhatWasJustNamed(t *testing.T) {
 		t.Error("the real change was lost")
 	}
 }
+
+func TestAYesToTheirNewDayMovesNoPromiseOfOurs(t *testing.T) {
+	const power = "We will have power to the motor room by 10 April."
+	report := checkScript(says(ines, "{a superseded by=y|We will commission the lift on 16 April.}"), says(tom, "{b superseded by=y|"+power+"}"),
+		says(ines, "{r proposed|Could we commission the lift on 23 April instead?}"), says(tom, "{y firm accepts=r|Yes, 23 April is fine.}"))
+	wantTicked(t, rowWith(t, report, power))
+}
+
+func TestANewDayBetweenTwoIsASlipOfTheEarlier(t *testing.T) {
+	const down = "We will take it down on 20 April."
+	report := checkScript(says(ines, "{a firm|We will put the marquee up on 15 April.} {b superseded by=y|"+down+"}"),
+		says(ines, "{r proposed|Could we do the build on 16 April instead?}"), says(tom, "{y firm accepts=r|Yes, that is fine.}"))
+	wantTicked(t, rowWith(t, report, down))
+	if rowWith(t, report, "15 April").ReplacedBy == "" {
+		t.Error("the earlier promise stands")
+	}
+}

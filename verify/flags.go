@@ -27,6 +27,7 @@ func (c *checker) raiseFlags() {
 		flagSurroundings(r)
 		flagEntry(r)
 		if r.status == candidate.Firm {
+			c.flagEmptyWords(r)
 			c.flagTakenIn(r)
 			later.flagChange(r)
 		}
@@ -95,6 +96,23 @@ func (c *checker) flagWording(r *row) {
 		r.flag(flagNoUndertaking, "it only introduces what follows")
 	} else if cue.IsOnlyAcknowledgement(words, c.names) {
 		r.flag(flagNoUndertaking, "it acknowledges, and does not accept")
+	}
+}
+
+// flagEmptyWords doubts words that answer nothing, unless they have some sign of a promise or a term of their own.
+func (c *checker) flagEmptyWords(r *row) {
+	words, said := r.words(), c.gistOf(r.excerpt)
+	_, isEntry := r.entry()
+	if r.flags != nil || r.accepts != nil || r.replaces != nil || r.repliesTo != nil || isEntry || cue.LooksAhead(words) {
+		return
+	}
+	switch assents := cue.Assent(words) != nil; {
+	case assents && cue.SetsAPrice(words):
+		r.flag(flagOffer, "it is a yes on other terms, and waits for an answer")
+	case cue.IsSarcastic(words), assents && said.topic.IsEmpty() && !said.hasTerms():
+		r.flag(flagAcceptsNone, "it reads as an acceptance, but %s", pointsAtNothing)
+	case !assents && len(said.days)+len(said.figures) == 0:
+		r.flag(flagNoUndertaking, "nothing in its wording undertakes or accepts")
 	}
 }
 

@@ -21,15 +21,18 @@ func (c *checker) setAside() {
 	}
 }
 
-// isErrand takes an engine's word, or the plainest wording. Money is never an errand.
+// isErrand takes an engine's word, or the plainest wording. Money is never an errand, nor is a document owed to another party.
 func (c *checker) isErrand(r *row) bool {
 	if cue.HasMoney(c.promiseOf(r).figures) || slices.ContainsFunc(r.accepts, func(p *row) bool { return cue.HasMoney(c.figures(p.excerpt)) }) {
+		return false
+	}
+	if r.turn.audience() != nil && cue.SendsARecord(r.words()) {
 		return false
 	}
 	isCalledMinor := func(r *row) bool {
 		return slices.ContainsFunc(r.claims, func(claim candidate.Candidate) bool { return claim.Minor })
 	}
-	return isCalledMinor(r) || len(r.accepts) == 1 && isCalledMinor(r.accepts[0]) ||
+	return isCalledMinor(r) || len(r.accepts) == 1 && (isCalledMinor(r.accepts[0]) || cue.Invites(r.accepts[0].words())) ||
 		r.accepts == nil && r.replaces == nil && cue.IsErrand(r.words())
 }
 

@@ -58,3 +58,29 @@ func TestALongRemarkOnTheSameTrade(t *testing.T) {
 		}
 	}
 }
+
+func TestWordsThatAnswerNothingNeedASignOfAPromise(t *testing.T) {
+	for words, code := range map[string]string{
+		"Steep, and so is the hill to your yard.":         "no-undertaking",
+		"Oh sure, absolutely.":                            "accepts-nothing",
+		"Agreed, so long as you include the van livery.":  "offer",
+		"The carriage is on us.":                          "",
+		"Balance on Friday.":                              "",
+		"We will include the livery provided you collect": "",
+	} {
+		row := firmRow(t, checkScript(says(ines, "{a firm|"+words+"}")))
+		if row.Ticked != (code == "") || code != "" && !slices.Contains(row.FlagCodes, code) {
+			t.Errorf("%s: got %+v", words, row)
+		}
+	}
+}
+
+func TestAYesToTheDateIsNoYesToThePrice(t *testing.T) {
+	const date, price = "Could you have the artwork ready by 18 April?", "And could you do it for £900?"
+	for yes, want := range map[string]string{"Yes to the date.": date, "The price is fine.": price} {
+		report := checkScript(says(tom, "{d proposed|"+date+"} {p proposed|"+price+"}"), says(ines, "{y firm accepts=d,p|"+yes+"}"))
+		if row := firmRow(t, report); row.Accepts != rowWith(t, report, want).ID || row.AlsoAccepts != nil {
+			t.Errorf("%s: got %+v", yes, row)
+		}
+	}
+}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"t2l/candidate"
+	"t2l/internal/lang/cue"
 )
 
 // These thresholds were chosen on threads that were not trained on.
@@ -203,7 +204,7 @@ func (v verdicts) describeCommitment(c *candidate.Candidate, u *Unit) {
 	switch {
 	case by == nil:
 		c.Done = own.fulfilment.To.words()
-		if u.Probabilities[Firm] < sureFirm {
+		if u.Probabilities[Firm] < sureFirm && !cue.IsSolemn(u.Words[u.From:u.To]) {
 			c.Doubt = doubtFirm
 		}
 		return

@@ -38,6 +38,17 @@ func AsksForAHandOver(words []prose.Word) bool {
 	return handOverRequests.In(words) && !prices.In(words) && Restriction(words) == nil && !slices.ContainsFunc(words, prose.Word.IsNumber)
 }
 
+var (
+	records     = english.Phrases("sending a record")
+	invitations = english.Phrases("invitations")
+)
+
+// SendsARecord reports a promise to supply a formal document, as against a copy of one.
+func SendsARecord(words []prose.Word) bool { return records.In(words) }
+
+// Invites reports a social invitation.
+func Invites(words []prose.Word) bool { return invitations.In(words) }
+
 // IsLasting reports a duty that one deed does not end, such as to hold a price or to pay each month.
 func IsLasting(words []prose.Word) bool { return lasting.In(words) }
 

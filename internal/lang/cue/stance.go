@@ -22,6 +22,28 @@ var (
 // Undertaking finds the writer binding their own side in so many words.
 func Undertaking(words []prose.Word) []prose.Word { return undertakings.Find(words) }
 
+var (
+	signsOfAPromise = english.Phrases("signs of a promise")
+	theDay          = english.Phrases("the day")
+	thePrice        = english.Phrases("the price")
+	solemnities     = english.Phrases("solemn promises")
+	pricesOfAYes    = english.Phrases("prices of a yes")
+)
+
+// LooksAhead reports any of the wordings by which English makes a promise or grants something.
+func LooksAhead(words []prose.Word) bool {
+	return Undertaking(words) != nil || signsOfAPromise.In(words)
+}
+
+// KindsNamed reports whether words speak of "the date", and of "the price".
+func KindsNamed(words []prose.Word) (day, price bool) { return theDay.In(words), thePrice.In(words) }
+
+// IsSolemn reports "we undertake", which nobody writes in passing.
+func IsSolemn(words []prose.Word) bool { return solemnities.In(words) }
+
+// SetsAPrice reports a condition that asks something of the reader, as in "Fine, provided you collect".
+func SetsAPrice(words []prose.Word) bool { return pricesOfAYes.In(words) }
+
 // Question finds a question mark.
 func Question(words []prose.Word) []prose.Word {
 	for i, word := range words {

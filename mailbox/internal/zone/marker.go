@@ -42,5 +42,6 @@ func (o *outliner) cutAtMarker(i int) {
 }
 
 func (o *outliner) onlyBannerAbove(i int) bool {
-	return o.floor == 0 && !slices.ContainsFunc(o.lines[:i], func(l line) bool { return l.role != dropped })
+	hasWords := func(l line) bool { return l.role != dropped && bare(l.text) != "" }
+	return o.floor == 0 && !slices.ContainsFunc(o.lines[:i], hasWords)
 }

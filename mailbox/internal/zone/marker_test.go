@@ -12,6 +12,7 @@ func TestReplyMarkers(t *testing.T) {
 				promise + "\n\n" + marker + "\n\n" + theirs,
 				marker + "\n\n" + promise,
 				"[EXTERNAL EMAIL]\n\n" + marker + "\n\n" + promise,
+				"—-—-—-—\n" + marker + "\n\n" + promise,
 				noraWrote + quoted(marker+"\n"+theirs) + "\n" + promise,
 			} {
 				wantOwn(t, last(saved(Body{Plain: text})), promise)
