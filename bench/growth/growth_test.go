@@ -5,6 +5,7 @@ package main
 import (
 	"bytes"
 	"flag"
+	"fmt"
 	"io"
 	"os"
 	"path/filepath"
@@ -121,7 +122,7 @@ func check(t testing.TB, source string) func() {
 	return command("check", source+".docx")(t, source)
 }
 
-// decision unticks a row in an open review, and next time ticks it again.
+// decision heads a row in an open review, differently each time, so that no earlier result can serve.
 func decision(t testing.TB, source string) func() {
 	archive, err := mailbox.Open(t.Context(), []string{source}, mailbox.Options{})
 	testkit.Must(t, err)
@@ -133,10 +134,10 @@ func decision(t testing.TB, source string) func() {
 	reviews := review.New(db, p, review.Sources{Archive: archive})
 	view, err := reviews.Open(t.Context(), firstThread)
 	testkit.Must(t, err)
-	action := review.Action{Kind: review.Untick, Row: view.Rows[len(view.Rows)-1].ID}
+	action := review.Action{Kind: review.Label, Row: view.Rows[len(view.Rows)-1].ID}
 	return func() {
+		action.Value = fmt.Sprint("Heading ", len(view.Log))
 		view, err = reviews.Decide(t.Context(), view.By(me), action)
 		testkit.Must(t, err)
-		action.Off = !action.Off
 	}
 }
