@@ -143,12 +143,12 @@ var goesWithAnother = english.Phrases("goes with another deed")
 func isOpenEnded(limit string) bool { return dayLimits[limit] && limit != "before" }
 
 // chaserHeading leaves the day of an overdue item to the sentence that says how late it is.
-func (o *outline) chaserHeading(it *item) string {
+func (o *outline) chaserHeading(it *item) []string {
 	undated := *it
 	if it.daysLate > 0 {
 		undated.Due = ""
 	}
-	return o.heading(&undated)
+	return o.headings(&undated)
 }
 
 func (o *outline) daysSince(due string) int {

@@ -23,33 +23,51 @@ var (
 	topicCues         = english.Phrases("cues for a neutral heading")
 	otherSums         = english.Phrases("sums that are no price")
 	inPassing         = english.Phrases("topics named in passing")
+	plainTopics       = english.Phrases("topics in the mail's words")
+	supplying         = english.Set("verbs of supply")
 	paying            = english.Phrases("paying a sum")
 	charging          = english.Phrases("charging a sum")
 	harmlessNegations = english.Phrases("harmless negations")
 	withholding       = english.Phrases("withholding")
 )
 
-// heading returns "Scaffold: 2 November 2026.", either half of that, or "". It never says more than the quotations.
-func (o *outline) heading(it *item) string {
+// headings returns what the item could be headed, the best first: "Scaffold: 2 November 2026.", or either half of that.
+// None says more than the quotations.
+func (o *outline) headings(it *item) []string {
 	if it.rows != nil {
-		return strings.TrimPrefix(capitalised(namedTopic(prose.Words(it.Steps[0].Table.LeadIn)))+".", ".")
+		return []string{strings.TrimPrefix(capitalised(namedTopic(prose.Words(it.Steps[0].Table.LeadIn)))+".", ".")}
 	}
-	topic := strings.TrimRight(evidence.WithoutQuoteMarks(oneLine(it.Label)), ".: ")
-	if topic == "" {
-		topic = it.topic()
-	}
-	day := o.headingDay(it)
-	// The day beside a price is seldom the price's own.
-	if it.Label == "" && undatedTopics[strings.ToLower(topic)] && !dayLimits[strings.Split(day, " ")[0]] {
-		day = ""
-	}
+	topics, day := it.topics(), o.headingDay(it)
+	label := strings.TrimRight(evidence.WithoutQuoteMarks(oneLine(it.Label)), ".: ")
 	switch {
-	case day != "":
-		return cmp.Or(topic, evidence.DayTopic) + ": " + day + "."
-	case topic != "":
-		return topic + "."
+	case label != "":
+		topics = []string{label}
+	case topics == nil && day != "":
+		return []string{it.dayAlone(day) + "."}
 	}
-	return ""
+	limit, _, _ := strings.Cut(day, " ")
+	isAnyDay := label != "" || dayLimits[limit] || paying.In(prose.Words(it.opening().Text))
+	var headings []string
+	for _, topic := range topics {
+		// The day beside a price is seldom the price's own.
+		if day != "" && (isAnyDay || !undatedTopics[strings.ToLower(topic)]) {
+			topic += ": " + day
+		}
+		headings = append(headings, topic+".")
+	}
+	return headings
+}
+
+// dayAlone heads an item that names no thing, with the mail's own "by" or "on" if it has one.
+func (it *item) dayAlone(day string) string {
+	if limit, _, _ := strings.Cut(day, " "); dayLimits[limit] {
+		return capitalised(day)
+	}
+	source := it.Steps[slices.IndexFunc(it.Steps, func(s verify.Step) bool { return s.Due == it.Due })]
+	if before := wordBeforeDay(source, prose.Words(source.Text)); before == "by" || before == "on" {
+		return capitalised(before) + " " + day
+	}
+	return evidence.DayTopic + ": " + day
 }
 
 // headingDay returns the term's day, if the words fix it outright and nobody contests it.
@@ -103,43 +121,69 @@ func isNegative(words []prose.Word) bool {
 	return cue.Negation(harmlessNegations.Without(words)) != nil || withholding.In(words)
 }
 
-// topic says what the term is about, in the mail's words or one neutral word.
-func (it *item) topic() string {
-	var stated []verify.Step
+// topic says what the term is about, or is empty.
+func (it *item) topic() string { return cmp.Or(it.topics()...) }
+
+// topics returns the ways to say what the term is about, the best first. The first words name the thing, where later ones say "it".
+func (it *item) topics() []string {
+	stated := slices.DeleteFunc(slices.Clone(it.Steps), func(s verify.Step) bool {
+		return s.Kind != verify.StepProposal && s.Kind != verify.StepStatement && s.Kind != verify.StepChange
+	})
+	sumStands := len(stated) == 1 && !it.Disputed && !it.InDoubt
 	for _, s := range it.Steps {
-		if s.Kind == verify.StepProposal || s.Kind == verify.StepStatement || s.Kind == verify.StepChange {
+		if s.Kind == verify.StepScope {
 			stated = append(stated, s)
 		}
 	}
-	if len(stated) == 0 {
-		return ""
-	}
-	// The first words name the thing, where later ones say "it".
-	text := oneLine(stated[0].Text)
-	words := prose.Words(text)
-	if isNegative(words) {
-		return capitalised(namedTopic(words))
-	}
-	sumStands := len(stated) == 1 && !isConditional(words) && !it.Disputed && !it.InDoubt
-	noun := nounPhrase(text, words, sumStands)
-	if _, entry, isEntry := strings.Cut(text, prose.Omission); isEntry {
-		noun = nounOfEntry(entry, sumStands)
-	}
-	if it.namesSomebody(noun) {
-		noun = ""
-	}
-	return capitalised(cmp.Or(noun, namedTopic(mainClause(words)), moneyTopic(words, stated[0].Kind == verify.StepProposal)))
-}
-
-// nounOfEntry reads an entry as a deed, or else as a thing. Its lead-in is the same for every entry, and so heads none.
-func nounOfEntry(entry string, sumStands bool) string {
-	entry, _, _ = strings.Cut(entry, " | ")
-	for _, text := range [...]string{"We will " + entry, "We will send the " + entry} {
-		if noun := nounPhrase(text, prose.Words(text), sumStands); noun != "" && strings.Contains(strings.ToLower(entry), strings.ToLower(noun)) {
-			return noun
+	for i, s := range stated {
+		if topics := it.topicsOf(s, sumStands && i == 0); topics != nil {
+			return topics
 		}
 	}
-	return ""
+	return nil
+}
+
+// topicsOf gives the thing in the mail's words, then a neutral word, then the act.
+func (it *item) topicsOf(s verify.Step, sumStands bool) []string {
+	text := oneLine(s.Text)
+	all := prose.Words(text)
+	words := mainClause(all)
+	verb := promisedVerb(words)
+	act, object, money := actOf(words, verb), objectThing(text, words, verb), ""
+	if !isNegative(all) {
+		money = moneyTopic(all, s.Kind == verify.StepProposal || s.Kind == verify.StepScope)
+	}
+	// "Test all four flavours for £1,480" puts no price on the flavours.
+	if money == "price" && it.Due == "" && !supplying[prose.At(words, verb)] {
+		object, act = "", ""
+	}
+	sumStands = sumStands && !isConditional(all) && !isNegative(all)
+	thing := cmp.Or(namedSum(text, words, sumStands), subjectThing(text, words), object)
+	if _, entry, isEntry := strings.Cut(text, prose.Omission); isEntry {
+		thing = entryThing(entry, sumStands)
+	}
+	if it.namesSomebody(thing) {
+		thing = ""
+	}
+	actOnThing := ""
+	if act != "" && thing != "" && thing == object {
+		actOnThing = act + " of " + thing
+	}
+	// The day on which testing begins is not the day of the testing.
+	if act == "start" && actOnThing != "" {
+		thing = actOnThing
+	}
+	var topics []string
+	for _, topic := range []string{thing, actOnThing, cmp.Or(namedTopic(words), money, act)} {
+		if topic != "" {
+			topics = append(topics, capitalised(topic))
+		}
+	}
+	if found := plainTopics.Find(words); topics == nil && found != nil {
+		written := strings.TrimPrefix(strings.ToLower(prose.Covering(found).Of(text)), "the ")
+		return []string{capitalised(cmp.Or(bareTopics[written], written))}
+	}
+	return topics
 }
 
 // namesSomebody reports a phrase such as "Kaye" of "Kaye will be on site", which is part of a writer's name or firm.
@@ -150,23 +194,15 @@ func (it *item) namesSomebody(phrase string) bool {
 	})
 }
 
-// namedTopic returns a word such as "price", if the words name that topic and no other.
+// namedTopic returns a word such as "price", for the first such topic that the words name.
 func namedTopic(words []prose.Word) string {
-	topic := ""
-	words = inPassing.Without(words)
-	for i := range words {
-		for _, word := range words[i:topicCues.MatchAt(words, i)] {
-			found := bareTopics[word.Text]
-			if found != "" && topic != "" && found != topic {
-				return ""
-			}
-			topic = cmp.Or(topic, found)
+	for _, word := range topicCues.Find(inPassing.Without(words)) {
+		topic := bareTopics[word.Text]
+		if topic != "" && (topic != "delivery" || !cue.HasMoney(cue.Figures(words, nil))) {
+			return topic
 		}
 	}
-	if topic == "delivery" && cue.HasMoney(cue.Figures(words, nil)) {
-		return ""
-	}
-	return topic
+	return ""
 }
 
 // moneyTopic tells a sum that is to be paid from one that is quoted.

@@ -191,3 +191,28 @@ func withoutRepeats(steps []*step) []*step {
 	}
 	return kept
 }
+
+// sortByDay puts the items that have a day in the order in which they fall due, and returns them. Those from one email
+// stay together as written, and the undated keep their place, since "the same day" or "the rest" leans on what came before.
+func sortByDay(items []*item) []*item {
+	var runs, dated [][]*item
+	for i, it := range items {
+		if i == 0 || !sameEmail(items[i-1].opening().Quotation, it.opening().Quotation) {
+			runs = append(runs, nil)
+		}
+		runs[len(runs)-1] = append(runs[len(runs)-1], it)
+	}
+	for _, run := range runs {
+		if run[0].Due != "" {
+			dated = append(dated, run)
+		}
+	}
+	slices.SortStableFunc(dated, func(a, b []*item) int { return cmp.Compare(a[0].Due, b[0].Due) })
+	for i, run := range runs {
+		if run[0].Due != "" {
+			runs[i], dated = dated[0], dated[1:]
+		}
+	}
+	copy(items, slices.Concat(runs...))
+	return items
+}

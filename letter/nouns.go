@@ -1,7 +1,6 @@
 package letter
 
 import (
-	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -11,20 +10,23 @@ import (
 	"t2l/internal/lang/prose"
 )
 
-const longestNounPhrase = 3 // words
+// In words.
+const (
+	longestNounPhrase = 3
+	longestPair       = 5
+)
 
 var (
-	namedSums      = english.Set("named sums")
-	sumQualifiers  = english.Set("words that qualify a sum")
 	numberedThings = english.Set("numbered things in a heading")
-	beforeVerb     = english.Phrases("words before a promised act")
-	noObject       = english.Set("verbs with no heading")
-	afterThing     = english.Phrases("what is said of a thing")
 	beforeNoun     = english.Set("words before a heading")
+	partsOf        = english.Phrases("parts of a thing")
+	describing     = english.Set("words that may describe a thing")
 	notInNoun      = english.Set("words not in a heading")
 	tooVague       = english.Set("vague nouns")
+	vagueAlone     = english.Set("nouns that need describing")
 	lookAlikeNouns = english.Set("nouns that end like other words")
 	unfinishedBy   = english.Set("nouns that a heading would cut off")
+	secondVerbs    = english.Set("verbs after a thing")
 	people         = english.Set("nouns for people")
 	measures       = english.Set("measures")
 	determiners    = english.Set("articles")
@@ -32,88 +34,14 @@ var (
 	currencySigns  = english.Set("currency signs")
 )
 
-// nounPhrase returns the words of text that name what it is about, or "" where that is not plain.
-// There is no parser: a phrase counts only in one of a few places where it must be a noun.
-func nounPhrase(text string, words []prose.Word, withSum bool) string {
-	words = mainClause(words)
-	if sum := namedSum(text, words, withSum); sum != "" {
-		return sum
-	}
-	if subject, end := nounAt(text, words, 0); subject != "" && end < len(words) && afterThing.MatchAt(words, end) > end {
-		return subject
-	}
-	for i := range words {
-		verb := beforeVerb.MatchAt(words, i)
-		if verb == i || verb == len(words) {
-			continue
-		}
-		if words[verb].IsMark() || noObject[words[verb].Text] {
-			return ""
-		}
-		// In "we'll pressure test" or "we'll keep supplying" the verb goes on, so an object needs its article, count or plural.
-		start := verb + 1
-		object, end := nounAt(text, words, start)
-		if object == "" || isNounWord(words, start) && !isCapital(text, words[start]) && !strings.HasSuffix(words[end-1].Text, "s") && !numberedThings[words[start].Text] {
-			return ""
-		}
-		// "Send Dave the plans" and "the Leeds to Bristol rate" start with a name.
-		if end > 0 && isCapital(text, words[end-1]) && !strings.Contains(object, " ") && object != strings.ToUpper(object) {
-			return ""
-		}
-		return object
-	}
-	return ""
-}
-
-// mainClause leaves out a condition at either end.
-func mainClause(words []prose.Word) []prose.Word {
-	for i := range words {
-		switch {
-		case provisos.MatchAt(words, i) == i:
-		case i > 0:
-			return words[:i]
-		default:
-			if comma := slices.IndexFunc(words, func(w prose.Word) bool { return w.Text == "," }); comma >= 0 {
-				return words[comma+1:]
-			}
-			return nil
-		}
-	}
-	return words
-}
-
 func isCapital(text string, word prose.Word) bool {
 	first, _ := utf8.DecodeRuneInString(word.Of(text))
 	return unicode.IsUpper(first)
 }
 
-// namedSum returns "£1,500 deposit" for that or "deposit of £1,500", if the words hold no other sum.
-func namedSum(text string, words []prose.Word, withSum bool) string {
-	sums := slices.DeleteFunc(cue.Figures(words, nil), func(f cue.Figure) bool { return f.Unit != cue.Money })
-	if !withSum || len(sums) != 1 {
-		return ""
-	}
-	at := slices.IndexFunc(words, func(w prose.Word) bool { return currencySigns[w.Text] })
-	if at < 0 || at+1 == len(words) || !words[at+1].IsNumber() || slices.ContainsFunc(words, func(w prose.Word) bool { return sumQualifiers[w.Text] }) {
-		return ""
-	}
-	sum := prose.Covering(words[at : at+2]).Of(text)
-	switch after := prose.At(words, at+2); {
-	case namedSums[after] && !isNounWord(words, at+3):
-		return sum + " " + after
-	case prose.At(words, at-1) == "of" && namedSums[prose.At(words, at-2)] && !isNounWord(words, at+2):
-		return sum + " " + words[at-2].Text
-	}
-	return ""
-}
-
 // nounAt returns the noun phrase that starts at words[i], without its article or count, and the index after it.
 func nounAt(text string, words []prose.Word, i int) (phrase string, end int) {
-	counted := false
-	for i < len(words) && (beforeNoun[words[i].Text] || isCount(words, i)) {
-		counted = counted || isCount(words, i) && words[i].Text != "one"
-		i++
-	}
+	i, counted := nounStart(words, i)
 	if numberedThings[prose.At(words, i)] && isLabel(text, words, i+1) {
 		return prose.Covering(words[i : i+2]).Of(text), i + 2
 	}
@@ -126,11 +54,14 @@ func nounAt(text string, words []prose.Word, i int) (phrase string, end int) {
 		end++
 	case joint == "of" && isNounWord(words, end+1) && measures[words[end-1].Text]:
 		return nounAt(text, words, end+1)
-	case joint == "of" && isNounWord(words, end+1) && nounEnd(words, end+1)-i <= longestNounPhrase+1:
+	case joint == "of" && isNounWord(words, end+1) && nounEnd(words, end+1)-i <= longestNounPhrase+1 && prose.At(words, nounEnd(words, end+1)) != "and":
 		end = nounEnd(words, end+1)
-	case joint == "and" && isNounWord(words, end+1) && nounEnd(words, end+1) == end+2 && !beforeNoun[prose.At(words, end+2)]:
-		end += 2
-	case joint == "and" && determiners[prose.At(words, end+1)], joint == "," && isNounWord(words, end+1), joint == "or", joint == "'s":
+		if numberedThings[words[end-1].Text] && isLabel(text, words, end) {
+			end++
+		}
+	case joint == "and" && namesAnotherThing(words, end+1):
+		return pairAt(text, words, i, end)
+	case joint == "," && isNounWord(words, end+1), joint == "or", joint == "'s":
 		// The first of several things does not name them all.
 		return "", end
 	case measures[words[i].Text], strings.HasSuffix(joint, "ing") && !notInNoun[joint]:
@@ -142,23 +73,86 @@ func nounAt(text string, words []prose.Word, i int) (phrase string, end int) {
 		return "", end
 	}
 	// The number in "a three course menu" counts nothing, and cannot be left out.
-	last := words[end-1].Text
-	if tooVague[last] || people[strings.TrimSuffix(last, "s")] || measures[last] || counted && !strings.HasSuffix(last, "s") ||
-		end == i+1 && tooVague[strings.TrimSuffix(last, "s")] {
+	if namesNothing(words[i:end]) || counted && !strings.HasSuffix(words[end-1].Text, "s") {
 		return "", end
 	}
 	return prose.Covering(words[i:end]).Of(text), end
 }
 
+// nounStart passes over articles, counts, owners and shares: "the rest of your", "two days'", "the 40%", "the £350".
+func nounStart(words []prose.Word, i int) (start int, counted bool) {
+	for i < len(words) {
+		switch {
+		case partsOf.MatchAt(words, i) > i:
+			i = partsOf.MatchAt(words, i)
+		case isOwner(words, i):
+			i, counted = i+2, false
+		case isOwner(words, i+1) && (words[i].IsNumber() || counts[words[i].Text] || describing[words[i].Text]):
+			i++
+		case currencySigns[words[i].Text] && determiners[prose.At(words, i-1)] && isNounWord(words, i+2):
+			i += 2
+		case beforeNoun[words[i].Text] || isCount(words, i):
+			counted = counted || isCount(words, i) && words[i].Text != "one"
+			i++
+		default:
+			return i, counted
+		}
+	}
+	return i, counted
+}
+
+func isOwner(words []prose.Word, i int) bool {
+	next := prose.At(words, i+1)
+	return next == "'s" || next == "'" && strings.HasSuffix(words[i].Text, "s") && words[i].End == words[i+1].Start
+}
+
+// namesNothing reports people, a bare measure, or a word such as "stuff".
+func namesNothing(phrase []prose.Word) bool {
+	last := phrase[len(phrase)-1].Text
+	singular := strings.TrimSuffix(last, "s")
+	isDescribed := len(phrase) > 1 && vagueAlone[last] && !tooVague[phrase[0].Text]
+	return tooVague[last] && !isDescribed || len(phrase) == 1 && tooVague[singular] || people[singular] || measures[last] ||
+		phrase[0].Text == "client" && last != singular // "Our client asks"
+}
+
+// namesAnotherThing tells "and bank statements" from "and send it".
+func namesAnotherThing(words []prose.Word, i int) bool {
+	word, next := prose.At(words, i), prose.At(words, i+1)
+	if determiners[word] || word == "your" || counts[word] || i < len(words) && words[i].IsNumber() {
+		return true
+	}
+	isVerb := secondVerbs[word] || next != "," && beforeNoun[next] || next == "it" || cue.ActNoun(word) != "" && isNounWord(words, i+1)
+	return isNounWord(words, i) && !isVerb
+}
+
+// pairAt returns "pumps and valves", where words[and] joins them. The first of two things does not name them both.
+func pairAt(text string, words []prose.Word, i, and int) (phrase string, end int) {
+	second, end := nounAt(text, words, and+1)
+	phrase = prose.Covering(words[i:and]).Of(text) + " and " + second
+	if second == "" || namesNothing(words[i:and]) || strings.Contains(second, " and ") || len(strings.Fields(phrase)) > longestPair {
+		return "", end
+	}
+	return phrase, end
+}
+
 // nounEnd returns the index after the run of words at i that can belong to a noun phrase.
 func nounEnd(words []prose.Word, i int) int {
 	end := i
+	if tooVague[prose.At(words, end)] && describing[prose.At(words, end+1)] && isNounWord(words, end+2) {
+		end++
+	}
+	if describing[prose.At(words, end)] && isNounWord(words, end+1) {
+		end++
+	}
 	for isNounWord(words, end) || end > i && isHyphen(words, end) || end > i && isHyphen(words, end-1) {
 		end++
 	}
 	// In "have the scaffold erected" the noun ends before the participle.
 	for end > i && isParticiple(words[end-1].Text) {
 		end--
+	}
+	if end > i && describing[words[end-1].Text] {
+		return i
 	}
 	return end
 }

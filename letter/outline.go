@@ -106,7 +106,7 @@ func (o *outline) arrange() {
 	}
 	o.sections = append(theirs, agreed, ours)
 	for i := range o.sections {
-		o.sections[i].items = withTables(o.sections[i].items)
+		o.sections[i].items = sortByDay(withTables(o.sections[i].items))
 		o.items = append(o.items, o.sections[i].items...)
 	}
 	number(o.items)
@@ -119,7 +119,7 @@ func (o *outline) arrange() {
 	refused := section{title: evidence.NotAgreedTitle, items: merged(o.brief.NotAgreed(), sharedRefusal)}
 	o.sections = slices.DeleteFunc(append(o.sections, refused, open), func(s section) bool { return len(s.items) == 0 })
 	printEachOnce(slices.Concat(o.items, refused.items, open.items))
-	o.headItems(o.heading)
+	o.headItems(o.headings)
 }
 
 func number(items []*item) {
@@ -128,13 +128,14 @@ func number(items []*item) {
 	}
 }
 
-// headItems gives no heading twice, since it would not tell its items apart.
-func (o *outline) headItems(headingOf func(*item) string) {
+// headItems gives each item the best heading that no earlier one has, or else repeats one.
+func (o *outline) headItems(headingsOf func(*item) []string) {
 	used := map[string]bool{}
 	for _, it := range o.items {
-		if heading := headingOf(it); !used[heading] || it.Label != "" {
-			it.heading, used[heading] = heading, true
-		}
+		headings := headingsOf(it)
+		fresh := slices.IndexFunc(headings, func(heading string) bool { return !used[heading] })
+		it.heading = cmp.Or(headings[max(fresh, 0):]...)
+		used[it.heading] = true
 	}
 }
 

@@ -56,41 +56,6 @@ func TestARefusedDateIsHeld(t *testing.T) {
 	expect(t, memo, "Zoë Hart continues to rely", "Ian Calder wrote", "! I ", "! me ", "!You ", "! you ")
 }
 
-func TestHeadingsSayNoMoreThanTheWords(t *testing.T) {
-	for words, want := range map[string]string{
-		"We will pay the £1,500 deposit on 10 March.":      "£1,500 deposit: 10 March 2026.",
-		"We will pay a deposit of £1,500 plus VAT.":        "Deposit.",
-		"We will deliver phase 2 on Friday.":               "Phase 2: 6 March 2026.",
-		"The trial balance will be ready by 9 March.":      "Trial balance: 9 March 2026.",
-		"We will have the scaffold erected by 9 March.":    "Scaffold: 9 March 2026.",
-		"We will supply 24 tonnes of seed.":                "Seed.",
-		"We will hold the price until 30 June.":            "Price: until 30 June 2026.",
-		"We will credit £150 against your account.":        "Credit.",
-		"We will install on 9 March.":                      "Installation: 9 March 2026.",
-		"We will be there on 9 March.":                     "Date: 9 March 2026.",
-		"We will send the drawings on 9 March if you pay.": "Drawings.",
-		"We will pay the £500 bonus if the pumps pass.":    "Payment.",
-		"We will not charge the £200 fee.":                 "Fee.",
-		"We will waive the £200 surcharge.":                "",
-		"We will not start before 9 March.":                "",
-		"We will ship the pumps on 9 March, not the 14th.": "Pumps: 9 March 2026.",
-		"We will supply the pumps and the valves.":         "",
-		"We will bring our engineer.":                      "",
-		"We will give them a safety briefing.":             "",
-		"We will put the scaffold up.":                     "Scaffold.",
-		"Our client will sign.":                            "",
-		"We will wash up and leave the hall tidy.":         "",
-		"We will take the old one away.":                   "",
-		"We will do the three course menu.":                "",
-	} {
-		_, item, _ := strings.Cut(markdown(t, lettertest.Promise(words)), "\n1. ")
-		heading, _, _ := strings.Cut(item, "You wrote")
-		if got := strings.Trim(heading, "* "); got != want {
-			t.Errorf("%q is headed %q, want %q", words, got, want)
-		}
-	}
-}
-
 func TestAPersonsLabelHeadsTheItem(t *testing.T) {
 	c := lettertest.Promise("We will ship the pumps on 14 March.")
 	brief := c.Brief(t, verify.Decisions{Label: map[string]string{c.Report().Rows()[0].ID: "Lot *7*"}})

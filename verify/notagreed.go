@@ -1,7 +1,6 @@
 package verify
 
 import (
-	"maps"
 	"slices"
 
 	"t2l/candidate"
@@ -11,38 +10,60 @@ import (
 
 // notAgreed returns each refusal or denial that stands beside none of the terms, with what it refuses.
 func (c *checker) notAgreed(terms []*term) []*term {
+	inATerm := toldIn(terms)
+	offers, alone := c.placeRefusals(terms)
+	var refused []*term
+	for _, r := range offers {
+		t := &term{id: r.id, head: r}
+		t.addRow(r, StepProposal)
+		t.addObjections(keep(r.objections, func(o *objection) bool {
+			return !o.overlaps(r.excerpt) && (o.kind != cue.Protest || !inATerm[o.excerpt])
+		}))
+		if len(t.steps) > 1 && c.isWorthRefusing(r) && !c.isBargainedAway(r, terms) {
+			refused = append(refused, t)
+		}
+	}
+	for _, o := range alone {
+		refused = append(refused, &term{steps: []step{{excerpt: o.excerpt, kind: StepObjection}}})
+	}
+	slices.SortStableFunc(refused, func(a, b *term) int { return a.opening().compare(b.opening()) })
+	return withoutUnsure(refused)
+}
+
+// placeRefusals returns the offers that met an objection and are in no term, and the objections that go with nothing.
+func (c *checker) placeRefusals(terms []*term) (offers []*row, alone []*objection) {
+	told := toldIn(terms)
+	for _, r := range c.rows {
+		if r.objections == nil || told[r.excerpt] || r.dropped || r.planted || r.isAcceptedAfterAll() {
+			continue
+		}
+		if !r.binds() || r.status == candidate.Firm && r.setAside == "" && r.hasOnlyFlags(flagEngineDoubt, flagOffer, flagHedged) {
+			offers = append(offers, r)
+			for _, o := range r.objections {
+				told[o.excerpt] = true
+			}
+		}
+	}
+	return offers, keep(c.objections, func(o *objection) bool { return !told[o.excerpt] && c.standsAlone(o) })
+}
+
+func toldIn(terms []*term) map[excerpt]bool {
 	told := map[excerpt]bool{}
 	for _, t := range terms {
 		for _, s := range t.steps {
 			told[s.excerpt] = true
 		}
 	}
-	inATerm := maps.Clone(told)
-	var refused []*term
-	for _, r := range c.rows {
-		if r.objections == nil || told[r.excerpt] || r.dropped || r.planted || r.acceptedBy != nil && r.isAcceptedAfterAll() {
-			continue
-		}
-		t := &term{id: r.id, head: r}
-		t.addRow(r, StepProposal)
-		t.addObjections(keep(r.objections, func(o *objection) bool {
-			return !o.overlaps(r.excerpt) && (o.kind != cue.Protest || !inATerm[o.excerpt])
-		}))
-		isOffer := !r.binds() || r.status == candidate.Firm && r.setAside == "" && r.hasOnlyFlags(flagEngineDoubt, flagOffer, flagHedged)
-		if isOffer && len(t.steps) > 1 && c.isWorthRefusing(r) && !c.isBargainedAway(r, terms) {
-			refused = append(refused, t)
-		}
-		for _, o := range r.objections {
-			told[o.excerpt] = told[o.excerpt] || isOffer
-		}
+	return told
+}
+
+func (c *checker) loneObjections() []Objection {
+	var lone []Objection
+	_, alone := c.placeRefusals(c.terms)
+	for _, o := range alone {
+		lone = append(lone, Objection{o.turn.ID, o.turn.From.String(), o.quote(), o.wordsID()})
 	}
-	for _, o := range c.objections {
-		if !told[o.excerpt] && c.standsAlone(o) {
-			refused = append(refused, &term{steps: []step{{excerpt: o.excerpt, kind: StepObjection}}})
-		}
-	}
-	slices.SortStableFunc(refused, func(a, b *term) int { return a.opening().compare(b.opening()) })
-	return withoutUnsure(refused)
+	return lone
 }
 
 // standsAlone reports an objection that a reader can make sense of with nothing beside it.

@@ -103,3 +103,57 @@ func TestAYesBetweenOthersIsNotAgreedBetweenUs(t *testing.T) {
 		t.Errorf("accepts %q", got)
 	}
 }
+
+func TestAYesMaySayWhoGivesItAndWhy(t *testing.T) {
+	const (
+		later = "Can we issue the drawings on 30 March?"
+		asked = "Please send the report by 20 March."
+		both  = "We can supply the pumps and valves for £4,000."
+	)
+	for _, c := range []struct {
+		proposal, answer string
+		outright         bool
+	}{
+		{later, "Yes, the 30th is OK, the planners have put our meeting back anyway.", true},
+		{later, "30 March is fine because the site is shut that week.", true},
+		{later, "Yes, I can accommodate that.", true},
+		{later, "Not ideal, but we will go with 30 March.", true},
+		{asked, "You will have it by then.", true},
+		{valves, "The trustees have asked me to accept with gratitude.", true},
+		{valves, "In the interests of concluding matters our client accepts £4,000.", true},
+		{valves, "OK, £4,000 then, if we must.", true},
+		{valves, "Sounds good, you're hired.", true},
+		{later, "Yes, the 30th is OK, the penalty has started anyway.", false},
+		{later, "The 30th is fine, you pay the storage.", false},
+		{later, "The 30th is fine, and you will pay the storage.", false},
+		{later, "The 30th is fine as long as the planners agree.", false},
+		{valves, "£4,000 is fine because that covers delivery.", false},
+		{valves, "£4,000 is fine since you are fitting them.", false},
+		{valves, "Agreed, please throw in the gaskets.", false},
+		{valves, "Yes, the budget has gone anyway.", false},
+		{valves, "OK, we will take the valves back.", false},
+		{both, "Not the valves, but the pumps are fine.", false},
+		{both, "We will take the pumps.", false},
+		{asked, "We will know by then.", false},
+		{asked, "We will look at it by then.", false},
+	} {
+		if isAgreed(checkScript(says(ines, "{a proposed|"+c.proposal+"}"), says(tom, "{y firm accepts=a|"+c.answer+"}"))) != c.outright {
+			t.Errorf("%q: agreed is %v", c.answer, !c.outright)
+		}
+	}
+}
+
+func TestAYesToATagIsShownWithThePriceBeforeIt(t *testing.T) {
+	const price, tag = "For that scope it is a flat £14,500.", "If that works on your end I can lock in the team."
+	report := checkScript(says(ines, price+" We are busy this spring. {a proposed|"+tag+"}"), says(tom, "{y firm accepts=a|That works for us.}"))
+	wantTerms(t, termsOf(t, report), "[agreed] scope: "+price+" proposal: "+tag+" acceptance: That works for us.")
+}
+
+func TestSmallTalkBesideAnotherChangeBearsOnNothing(t *testing.T) {
+	const mics = "We will supply two radio mics."
+	report := checkScript(says(ines, "{a superseded by=b|We will provide the parking on 10 March.} {m superseded by=c|"+mics+"}"),
+		says(ines, "{b firm|We will now provide the parking on 12 March instead.} I am so sorry about all of this. {c firm|The multi-storey is a short walk from the station.}"))
+	if row := rowWith(t, report, mics); !row.Ticked || len(report.Questions()) != 1 {
+		t.Errorf("got %+v, and questions %+v", row, report.Questions())
+	}
+}

@@ -21,6 +21,7 @@ func (c *checker) linkReplacements() {
 	c.linkEvidentChanges()
 	c.dropForgedChanges()
 	c.dropExplainedDoubts()
+	c.dropLinksToSmallTalk()
 	for _, r := range c.rows {
 		if slices.Contains(c.decisions.Unlink, r.id) && !r.linkedByPerson && r.binds() {
 			r.unlink()
@@ -44,6 +45,27 @@ func (c *checker) dropExplainedDoubts() {
 			r.clearDoubt()
 		}
 	}
+}
+
+// dropLinksToSmallTalk undoes an unproven link to a sentence that only shares its message with another promise's change. The review still asks.
+func (c *checker) dropLinksToSmallTalk() {
+	explained := map[*turn]bool{}
+	for _, r := range keep(c.rows, func(r *row) bool { return r.changeProven && r.change() != nil }) {
+		explained[r.change().turn] = true
+	}
+	for _, r := range c.rows {
+		if later := r.laterWords(); later != nil && !r.changeProven && explained[later.turn] && c.isSmallTalk(*later, r) {
+			r.status, r.mayGiveWayTo, r.replacedBy, r.withdrawal = candidate.Firm, later, nil, nil
+			r.clearDoubt()
+		}
+	}
+}
+
+// isSmallTalk reports a plain fact about other things, with no day, sum or sign of a change.
+func (c *checker) isSmallTalk(sentence excerpt, r *row) bool {
+	said, words := c.gistOf(sentence), sentence.words()
+	isAboutOthers := len(said.topic.Things) > 2 && said.topic.Shared(c.promiseOf(r).topic) == 0 && len(said.days) == 0 && !cue.HasMoney(said.figures)
+	return isAboutOthers && has(words, "is") && !has(words, "off") && cue.Change(words) == nil && !cue.Adds(words) && cue.Negation(words) == nil && cue.CaveatIn(words) == cue.NoCaveat
 }
 
 func (r *row) clearDoubt() {

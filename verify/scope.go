@@ -9,8 +9,8 @@ import (
 
 // scopeOf returns the words that say what a bare price, or a bare "Shall I go ahead?", is for.
 func (c *checker) scopeOf(r *row) (excerpt, bool) {
-	if cue.IsTag(r.words(), c.names) && r.status == candidate.Proposed {
-		return r.previousSentence()
+	if cue.IsTag(r.words(), c.names) && (r.status == candidate.Proposed || r.acceptedBy != nil) {
+		return c.askedAbout(r)
 	}
 	price := c.gistOf(r.excerpt)
 	if r.accepts != nil || r.binds() && len(price.days) > 0 || !cue.HasSum(price.figures) || !cue.IsOnlyAPrice(r.words(), c.names) {
@@ -44,6 +44,20 @@ func (c *checker) scopeOf(r *row) (excerpt, bool) {
 	}
 	return asked.excerpt, true
 }
+
+// askedAbout returns the nearest price before a tag in its paragraph, or else the sentence before it.
+func (c *checker) askedAbout(tag *row) (excerpt, bool) {
+	sentence, ok := tag.previousSentence()
+	for n := 0; ok && n < farthestPrice && sentence.overlaps(tag.paragraph()); n++ {
+		if cue.HasMoney(c.figures(sentence)) {
+			return sentence, true
+		}
+		sentence, ok = sentence.previousSentence()
+	}
+	return tag.previousSentence()
+}
+
+const farthestPrice = 3 // sentences
 
 func (c *checker) isFirstOffer(r *row) bool {
 	return !slices.ContainsFunc(c.rowsIn(r.turn), func(other *row) bool { return r.follows(other.excerpt) && c.isOffer(other) })

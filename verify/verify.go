@@ -31,6 +31,7 @@ type Report struct {
 	rows               []Row
 	terms              []Term
 	questions          []Question
+	lone               []Objection
 	parties            []Party
 	rejected           []Reject
 	warnings, problems []string
@@ -85,6 +86,7 @@ func (r *Report) with(c *checker) *Report {
 		result.terms = append(result.terms, c.publicTerm(t))
 	}
 	result.questions, result.parties = c.questions(), c.parties()
+	result.lone = c.loneObjections()
 	result.problems, result.unread = c.problems(), c.unread()
 	result.reservation = c.reservation()
 	questions, warnings := c.crossQuestions()
@@ -105,6 +107,9 @@ func (r *Report) Rows() []Row {
 // Terms returns what is owed, with anybody, in the order first written: the terms of the rows that are
 // ticked or set aside, and each promise that later words put in doubt.
 func (r *Report) Terms() []Term { return cloneTerms(r.terms) }
+
+// LoneObjections returns the refusals and denials that go with no row. A letter to their readers has them under "Not agreed".
+func (r *Report) LoneObjections() []Objection { return slices.Clone(r.lone) }
 
 // Questions returns what a person should settle, the weightiest first.
 func (r *Report) Questions() []Question { return slices.Clone(r.questions) }

@@ -17,7 +17,7 @@ type Remark struct {
 func RemarksOn(row verify.Row, terms []verify.Term) []Remark {
 	var remarks []Remark
 	for _, o := range row.Objections {
-		remarks = append(remarks, Remark{Words{ID: o.ID, MessageID: o.MessageID, From: o.From, Quote: o.Quote}, verify.StepObjection})
+		remarks = append(remarks, Remark{objectionWords(o), verify.StepObjection})
 	}
 	for _, term := range terms {
 		if term.ID != row.ID {
@@ -32,8 +32,23 @@ func RemarksOn(row verify.Row, terms []verify.Term) []Remark {
 	return remarks
 }
 
+func loneRemarks(report *verify.Report) []Words {
+	var lone []Words
+	for _, o := range report.LoneObjections() {
+		lone = append(lone, objectionWords(o))
+	}
+	return lone
+}
+
+func objectionWords(o verify.Objection) Words {
+	return Words{ID: o.ID, MessageID: o.MessageID, From: o.From, Quote: o.Quote}
+}
+
 // remark returns the words with that id, or nil.
 func (v *View) remark(id string) *Words {
+	if i := slices.IndexFunc(v.NotAgreed, func(w Words) bool { return w.ID == id }); i >= 0 {
+		return &v.NotAgreed[i]
+	}
 	for _, row := range v.Rows {
 		if i := slices.IndexFunc(row.Remarks, func(r Remark) bool { return r.ID == id }); i >= 0 {
 			return &row.Remarks[i].Words

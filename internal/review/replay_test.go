@@ -2,7 +2,6 @@ package review_test
 
 import (
 	"io/fs"
-	"slices"
 	"testing"
 
 	"t2l/candidate"
@@ -143,17 +142,7 @@ func TestEveryFixturesConfirmedRowsOutliveAnEngineThatFindsNothing(t *testing.T)
 					confirmed = append(confirmed, row.Quote)
 				}
 			}
-			// Without the engine's links the checks may read a change differently, and must then say so.
-			s = open(&pipeline.Given{})
-			for _, quote := range confirmed {
-				row := s.row(quote)
-				if !row.Ticked && !slices.ContainsFunc(s.view.Notices, func(n review.Notice) bool { return n.Row == row.ID }) {
-					t.Errorf("%q was unticked in silence", quote)
-				}
-			}
-			if s.view.Ticked > len(confirmed) {
-				t.Errorf("%d rows are ticked, and only %d were confirmed", s.view.Ticked, len(confirmed))
-			}
+			open(&pipeline.Given{}).wantTicked(confirmed...)
 		})
 	}
 }

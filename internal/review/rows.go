@@ -26,6 +26,8 @@ type Row struct {
 	Unlinked           bool     `json:"unlinked,omitempty"`
 	HoldSettled        bool     `json:"hold_settled,omitempty"`
 	Remarks            []Remark `json:"remarks,omitempty"`
+	// AgreedTo holds the ids of the rows that a letter would say this one accepted. It only answers the others.
+	AgreedTo []string `json:"agreed_to,omitempty"`
 	// Chain holds the ids of a promise's successive rows, this one among them, where each change is proven.
 	Chain []string `json:"chain,omitempty"`
 	// Held marks the promise that the user keeps to, on request or by refusing its change.
@@ -46,6 +48,14 @@ func (r Row) AcceptedIDs() []string {
 		return nil
 	}
 	return append([]string{r.Accepts}, r.AlsoAccepts...)
+}
+
+// Relation returns "accepts" where a letter would call the row a yes to that proposal, and otherwise "answers".
+func (r Row) Relation(proposalID string) string {
+	if slices.Contains(r.AgreedTo, proposalID) {
+		return "accepts"
+	}
+	return "answers"
 }
 
 // IsCorrected reports whether Clear would take anything back.
@@ -73,6 +83,7 @@ func (v *View) listRows() {
 	for _, c := range v.commitments {
 		listed[c.ID] = c
 	}
+	agreed := commitments.AgreedTo(s.terms)
 	for i, verified := range s.rows {
 		row := Row{Row: verified, Number: i + 1, Added: arrived[verified.ID].ID == "", ArrivedAside: arrived[verified.ID].SetAside != ""}
 		if d, ok := s.ticks[row.ID]; ok {
@@ -82,7 +93,7 @@ func (v *View) listRows() {
 		_, row.ReplacementSettled = s.decisions.ReplacedBy[row.ID]
 		_, row.AcceptsSettled = s.decisions.Accepts[row.ID]
 		row.Unlinked, row.HoldSettled = slices.Contains(s.decisions.Unlink, row.ID), slices.Contains(s.decisions.Hold, row.ID)
-		row.Remarks = RemarksOn(verified, s.terms)
+		row.Remarks, row.AgreedTo = RemarksOn(verified, s.terms), agreed[row.ID]
 		c := listed[row.ID]
 		row.Done, row.SeemsDone, row.Held, row.Label, row.Answer = c.Done, c.SeemsDone, c.Held, s.decisions.Label[row.ID], c.Answer
 		row.InDoubt = row.Status == candidate.Firm && !row.Ticked && row.SetAside == "" && row.Decision == nil && !row.Held &&

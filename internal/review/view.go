@@ -23,6 +23,8 @@ type View struct {
 	Rows []Row `json:"rows"`
 	// Asks are the questions about rows, the weightiest first.
 	Asks []Question `json:"asks"`
+	// NotAgreed holds the refusals that go with no row. An Unlink of one's ID takes it away.
+	NotAgreed []Words `json:"not_agreed"`
 	// TakenAway holds the remarks that a person found to bear on nothing.
 	TakenAway []Words `json:"taken_away"`
 	// Parties are those whom a letter could go to. It goes to the first, unless its Form names another.
@@ -75,6 +77,7 @@ func newView(p *pipeline.Pipeline, found *pipeline.Findings, log []Decision, let
 		replay: s, pipeline: p, rowIndex: map[string]int{},
 	}
 	v.listRows()
+	v.NotAgreed = loneRemarks(s.decided.Report)
 	v.Asks, v.Parties = v.questions(), s.decided.Report.Parties()
 	v.Revision = v.revision()
 	for i := range v.Letters {

@@ -15,6 +15,7 @@ var (
 	putOffs      = english.Phrases("ways to put off a yes")
 	offerEnds    = english.Phrases("ends of an offer")
 	termsRefused = english.Phrases("refusals of terms")
+	takingsBack  = english.Phrases("takings back")
 	firstFew     = english.Numbers("first or last few")
 )
 
@@ -25,6 +26,7 @@ func Clauses(words []prose.Word) [][]prose.Word {
 	for i := range len(words) + 1 {
 		text := prose.At(words, i)
 		startsClause := clauseStarts[text] && text != "that" && (text != "and" || pronouns[prose.At(words, i+1)] || prose.At(words, i+1) == "please")
+		startsClause = startsClause && prose.At(words, i-1) != "by" && prose.At(words, i-1) != "do" // "by then", "do so"
 		if i < len(words) && !prose.IsPause(words, i) && !startsClause && text != "." && text != "!" {
 			continue
 		}
@@ -60,6 +62,9 @@ func Qualifies(clause, proposal []prose.Word) bool {
 	if prose.At(clause, 0) == "but" && assents.MatchAt(clause, 1) > 1 {
 		clause = clause[1:]
 	}
+	if takingsBack.In(clause) && !takingsBack.In(proposal) {
+		return true
+	}
 	for rest := pleasantries.Without(assents.Without(clause)); ; {
 		found := qualifiers.Find(rest)
 		if found == nil {
@@ -74,7 +79,8 @@ func Qualifies(clause, proposal []prose.Word) bool {
 
 // IsPleasantry reports thanks, a request, or other words that go with a yes and leave it whole.
 func IsPleasantry(clause []prose.Word) bool {
-	return pleasantries.In(clause) || acknowledgements.MatchAt(clause, 0) > 0 || Request(clause) != nil || Courtesy(clause) != nil
+	isPolite := acknowledgements.MatchAt(clause, 0) > 0 || Request(clause) != nil || Courtesy(clause) != nil
+	return (pleasantries.In(clause) || isPolite) && !BringsTerm(clause, nil)
 }
 
 // IsNod reports "Yes" or "OK, we are", which answer a question of fact as well as they accept anything.

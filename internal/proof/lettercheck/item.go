@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"t2l/internal/lang/cue"
 	"t2l/internal/lang/english"
 	"t2l/internal/lang/prose"
 	"t2l/internal/party"
@@ -192,6 +193,7 @@ func (c *checker) traceItemHeading(l lettertext.Line, text string, held bool) er
 		err = fmt.Errorf("the item does not fix the date in its heading, %q", text)
 	case topic == "", topic == evidence.DayTopic, neutralTopics[strings.ToLower(topic)] == strings.ToLower(topic), isQuoted(topic):
 	case strings.ContainsAny(sum, "0123456789") && isQuoted(sum) && isQuoted(noun):
+	case isMadeOf(strings.ToLower(topic), quoted, isQuoted):
 	default:
 		err = fmt.Errorf("the heading %q is not in the quoted words", topic)
 	}
@@ -200,6 +202,17 @@ func (c *checker) traceItemHeading(l lettertext.Line, text string, held bool) er
 		return nil
 	}
 	return err
+}
+
+// isMadeOf reports a topic such as "start", "start of testing" or "pumps and valves": the noun for a quoted verb, or quoted things, or both.
+func isMadeOf(topic string, quoted []string, isQuoted func(string) bool) bool {
+	act, things, _ := strings.Cut(topic, " of ")
+	namesAct := slices.ContainsFunc(prose.Words(strings.Join(quoted, " ")), func(w prose.Word) bool { return cue.ActNoun(w.Text) == act })
+	if !namesAct {
+		things = topic
+	}
+	first, second, isPair := strings.Cut(things, " and ")
+	return things == "" || isQuoted(first) && (!isPair || isQuoted(second))
 }
 
 // standingDays returns the days of an item's last statement and any yes to it, or if the sender holds to an earlier one, of all.

@@ -47,6 +47,8 @@ type Row struct {
 	Done    *commitments.Mark `json:"done,omitempty"`
 	// Linked marks a row that is given only because the one before accepts or replaces it.
 	Linked bool `json:"linked,omitempty"`
+	// Agreed marks a row that a letter would call accepted.
+	Agreed bool `json:"-"`
 }
 
 // Passage is a sentence of a sender's own words, or of an attachment, that is no row. Nothing has checked whether it was changed later.

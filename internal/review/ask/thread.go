@@ -23,6 +23,8 @@ type readThread struct {
 	rowsAt     map[verify.Place][]verify.Row
 	sources    map[string][]int
 	acceptedBy map[string]int
+	// accepted holds the ids of the rows that a letter would call accepted.
+	accepted   map[string]bool
 	quotations []quotation
 	people     []thread.Address
 	// subject holds the stems of the subject, and anywhere those of all the mail.
@@ -74,6 +76,12 @@ func read(t commitments.Thread) *readThread {
 
 func (r *readThread) indexRows() {
 	r.byID, r.rowsAt, r.sources, r.acceptedBy = map[string]verify.Row{}, map[verify.Place][]verify.Row{}, map[string][]int{}, map[string]int{}
+	r.accepted = map[string]bool{}
+	for _, ids := range commitments.AgreedTo(r.Terms) {
+		for _, id := range ids {
+			r.accepted[id] = true
+		}
+	}
 	places := map[string]int{}
 	for i, row := range r.Rows {
 		at := verify.Place{Turn: row.Place.Turn, Passage: row.Place.Passage}
@@ -166,7 +174,7 @@ func (r *readThread) story(row verify.Row) []Row {
 }
 
 func (r *readThread) public(row verify.Row, linked bool) Row {
-	public := Row{Row: row, Thread: r.Mail.ID, Subject: r.Mail.Subject, Linked: linked}
+	public := Row{Row: row, Thread: r.Mail.ID, Subject: r.Mail.Subject, Linked: linked, Agreed: r.accepted[row.ID]}
 	if mark, ok := r.Done[row.ID]; ok {
 		public.Done = &mark
 	}

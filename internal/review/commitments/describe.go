@@ -73,7 +73,8 @@ func (c *Commitment) Notes() []Note {
 	if c.Held {
 		notes = append(notes, Note{Label: "held", Text: "you keep them to this, whatever they wrote later"})
 	}
-	if c.Proposal != nil && c.Agreed {
+	isProtested := slices.ContainsFunc(c.Beside, func(s Step) bool { return s.Kind == verify.StepObjection && s.MessageID == c.MessageID })
+	if c.Proposal != nil && c.Agreed && !isProtested {
 		notes = append(notes, Note{Label: "accepts", Text: c.Proposal.cited()})
 	} else if c.Proposal != nil {
 		notes = append(notes, Note{Label: "answers", Text: c.Proposal.cited()})
@@ -87,6 +88,9 @@ func (c *Commitment) Notes() []Note {
 	}
 	for _, step := range c.Beside {
 		name := stepNames[step.Kind]
+		if step.Kind == verify.StepAcceptance && !c.Agreed {
+			name.label = "answered"
+		}
 		notes = append(notes, Note{cmp.Or(name.label, "later"), step.cited(), !name.harmless})
 	}
 	if c.Status != candidate.Firm && c.Status != candidate.Superseded {

@@ -107,3 +107,22 @@ func (r *reader) tellSteps(c *Commitment, term verify.Term) {
 	sum := sha256.Sum256([]byte(first.MessageID + "\x00" + first.ID))
 	c.UID = hex.EncodeToString(sum[:16])
 }
+
+// AgreedTo returns, by the id of a yes, the rows that a letter would say it accepted. Any other link is only an answer.
+func AgreedTo(terms []verify.Term) map[string][]string {
+	agreed := map[string][]string{}
+	for _, term := range terms {
+		for i, yes := range term.Steps {
+			isProtest := func(s verify.Step) bool { return s.Kind == verify.StepObjection && s.MessageID == yes.MessageID }
+			if !term.Agreed || yes.Kind != verify.StepAcceptance || slices.ContainsFunc(term.Steps, isProtest) {
+				continue
+			}
+			for _, earlier := range term.Steps[:i] {
+				if earlier.Row != "" {
+					agreed[yes.Row] = append(agreed[yes.Row], earlier.Row)
+				}
+			}
+		}
+	}
+	return agreed
+}

@@ -63,8 +63,12 @@ func printAnswerRow(out *display.Printer, row ask.Row) {
 		out.Hanging(display.Dim, "  earlier: ", quoted(row.Shown()))
 		status, indent = "superseded by the later words above", len("  earlier: ")
 	default:
-		out.Hanging(display.Dim, "  accepts: ", quoted(row.Shown()))
-		status, style, indent = string(row.Status), display.Dim, len("  accepts: ")
+		relation := "  answers: "
+		if row.Agreed {
+			relation = "  accepts: "
+		}
+		out.Hanging(display.Dim, relation, quoted(row.Shown()))
+		status, style, indent = string(row.Status), display.Dim, len(relation)
 	}
 	if row.Due != "" && row.Status == candidate.Superseded {
 		status += " · was due " + commitments.Day(row.Due)

@@ -38,7 +38,7 @@ func printFindings(out *display.Printer, f *pipeline.Findings) {
 	out.Paragraph(display.Bold, 0, subjectLine(f.Thread.Subject))
 	out.Paragraph(display.Dim, 0, display.Count(len(f.Thread.Messages), "message")+", engine: "+f.Result.Engine)
 	rows, terms := f.Report.Rows(), f.Report.Terms()
-	byID := map[string]verify.Row{}
+	byID, agreed := map[string]verify.Row{}, commitments.AgreedTo(terms)
 	for _, row := range rows {
 		byID[row.ID] = row
 	}
@@ -47,7 +47,7 @@ func printFindings(out *display.Printer, f *pipeline.Findings) {
 		rows = slices.DeleteFunc(rows, group.holds)
 		printHeading(out, display.Bold, group.heading, len(members))
 		for _, row := range members {
-			printRow(out, row, byID, terms)
+			printRow(out, row, byID, terms, agreed[row.ID])
 		}
 	}
 	printHeading(out, display.Bold, "Rejected: not borne out by the mail", len(f.Report.Rejected()))
@@ -100,7 +100,7 @@ func printHeading(out *display.Printer, style display.Style, heading string, cou
 	}
 }
 
-func printRow(out *display.Printer, row verify.Row, byID map[string]verify.Row, terms []verify.Term) {
+func printRow(out *display.Printer, row verify.Row, byID map[string]verify.Row, terms []verify.Term, agreedTo []string) {
 	switch {
 	case row.Ticked:
 		out.Hanging(display.Green, "  [x] ", quoted(row.Shown()))
@@ -118,8 +118,9 @@ func printRow(out *display.Printer, row verify.Row, byID map[string]verify.Row, 
 	note := func(style display.Style, label, text string) {
 		out.Hanging(style, strings.Repeat(" ", rowIndent)+label+": ", text)
 	}
-	for _, id := range (review.Row{Row: row}).AcceptedIDs() {
-		note(display.Dim, "accepts", quoted(byID[id].Shown()))
+	yes := review.Row{Row: row, AgreedTo: agreedTo}
+	for _, id := range yes.AcceptedIDs() {
+		note(display.Dim, yes.Relation(id), quoted(byID[id].Shown()))
 	}
 	if row.SetAside == verify.Minor {
 		note(display.Dim, "set aside", "an errand, which no letter needs")

@@ -21,7 +21,7 @@ func tickHint(row review.Row) string {
 func (s *session) entryKeys(e entry) []binding {
 	yes := binding{keys: "space", hint: "tick", usual: true, help: "Tick or untick a row, or accept an agent's proposal", do: s.onRow(e, s.toggle)}
 	no := binding{
-		keys: "x", hint: textIf(e.isRow() && e.row.InDoubt && e.question == nil, "leave out"), help: "Leave a row out, decline a proposal, or take note of a notice",
+		keys: "x", hint: textIf(e.isRow() && e.row.InDoubt && e.question == nil, "leave out"), help: "Leave a row or a refusal out, decline a proposal, or take note of a notice",
 		do: s.onRow(e, func(row review.Row) { s.decideOn(row, review.Untick) }),
 	}
 	answer := func(action *review.Action, said string) func() {
@@ -32,6 +32,8 @@ func (s *session) entryKeys(e entry) []binding {
 	case r.accept != nil:
 		yes.hint, yes.do = "accept", answer(r.accept, "The proposal is accepted.")
 		no.hint, no.do = "decline", answer(r.dismiss, "The proposal is declined.")
+	case r.leaveOut != nil:
+		no.hint, no.do = "leave out", answer(r.leaveOut, "Those words are left out. O, on any row, puts them back.")
 	case r.dismiss != nil:
 		no.hint, no.do = "take note", answer(r.dismiss, "Noted.")
 	}

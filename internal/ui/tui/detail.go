@@ -116,7 +116,7 @@ func (s openThread) facts(e entry, width int) []line {
 	}
 	for _, id := range row.AcceptedIDs() {
 		proposal, _ := s.view.Row(id)
-		add("Accepts", display.Dim, cited(proposal))
+		add(capitalised(row.Relation(id)), display.Dim, cited(proposal))
 	}
 	lines = append(lines, s.chain(row, width)...)
 	if row.SetAside == verify.Minor {

@@ -19,7 +19,7 @@ type entry struct {
 	question *review.Question
 }
 
-// remark is a notice, a proposal, a warning or a reject.
+// remark is a notice, a proposal, a warning, a refusal that goes with no row, or a reject.
 type remark struct {
 	kind, mark string
 	style      display.Style
@@ -27,6 +27,8 @@ type remark struct {
 	summary, text string
 	// accept and dismiss are the answers that it takes, if any.
 	accept, dismiss *review.Action
+	// leaveOut takes a refusal out of the letter. It waits for no decision.
+	leaveOut *review.Action
 	// messageID names the message that holds its words, where they are not a row yet.
 	messageID string
 }
@@ -65,6 +67,9 @@ func (s *session) listEntries() []entry {
 	for i := range v.Rows {
 		entries = append(entries, entry{id: v.Rows[i].ID, row: &v.Rows[i], question: v.QuestionAbout(v.Rows[i].ID)})
 	}
+	for _, words := range v.NotAgreed {
+		add("", refusalRemark(words))
+	}
 	for _, reject := range v.Rejected {
 		add("", rejectRemark(reject))
 	}
@@ -87,6 +92,14 @@ func proposalRemark(v *review.View, p review.Proposal) remark {
 	return remark{
 		kind: "proposal", mark: "+", style: display.Yellow, summary: summary, text: text, messageID: p.Row.MessageID,
 		accept: new(p.Answer(review.Accept)), dismiss: new(p.Answer(review.Decline)),
+	}
+}
+
+func refusalRemark(w review.Words) remark {
+	return remark{
+		kind: "not agreed", mark: "!", style: display.Yellow, summary: w.Quote, messageID: w.MessageID,
+		text:     quoted(w.Quote) + " (" + w.From + ")\nThis goes with no row, so the letter has it under “Not agreed”.",
+		leaveOut: &review.Action{Kind: review.Unlink, Row: w.ID},
 	}
 }
 

@@ -230,3 +230,11 @@ func TestAnObjectionIsTakenAwayByAKey(t *testing.T) {
 	term.see("held to").press("G").see("Objection “"+no).press("O", enter).see("Those words are taken away.")
 	term.press("O").see("Put back: “"+no).press(enter).see("Those words are put back.", "held to")
 }
+
+func TestARefusalWithNoRowCanBeLeftOut(t *testing.T) {
+	const denial = "We never agreed to £50,000."
+	source, candidates := rt.Files(t, append(rt.Pumps(), rt.Message{From: rt.Me, Body: denial}), rt.Claims())
+	term := newUser(t, source, "--candidates", candidates, "--me", rt.Me).start()
+	term.see("not agreed").press("G").see("This goes with no row").press("x").see("Those words are left out.")
+	term.press("G", "O").see("Put back: “" + denial)
+}

@@ -34,6 +34,7 @@ func TestInABrowser(t *testing.T) {
 		"hostile mail stays text":                hostileMailStaysText,
 		"a wrong link is corrected":              wrongLinkIsCorrected,
 		"an objection is taken away":             objectionIsTakenAway,
+		"a refusal is left out":                  refusalIsLeftOut,
 		"by keyboard":                            byKeyboard,
 		"a stale click is refused":               staleClickIsRefused,
 		"a redraw swallows no click":             redrawSwallowsNoClick,
@@ -258,4 +259,15 @@ func modelOnlyOnAClick(t *testing.T, chromium context.Context) {
 	close(answer)
 	b.see(".reject", llmtest.Invented)
 	b.until(`/^0\.0*[1-9]/.test(document.querySelector(".calls td:last-child")?.textContent)`)
+}
+
+func refusalIsLeftOut(t *testing.T, chromium context.Context) {
+	const denial = "We never agreed to £50,000."
+	source, candidates := rt.Files(t, append(rt.Pumps(), rt.Message{From: rt.Me, Body: denial}), rt.Claims())
+	b := openPumps(t, chromium, serve(t, rt.Reviews(t, storetest.Open(t, t.TempDir()), source, candidates), web.Options{}))
+	b.see(".paper", denial)
+	b.click(".refusal button", "Leave it out")
+	b.until(`!document.querySelector(".paper").textContent.includes("50,000")`)
+	b.click(".reject button", "Put back")
+	b.see(".refusal", denial)
 }

@@ -5,7 +5,6 @@ import (
 	"strings"
 	"testing"
 
-	"t2l/candidate"
 	rt "t2l/internal/review/reviewtest"
 	"t2l/internal/store/storetest"
 	"t2l/internal/testkit/browsertest"
@@ -28,9 +27,7 @@ func TestTheListMarksOnlyATickedRowDone(t *testing.T) {
 
 func TestTheListInABrowser(t *testing.T) {
 	const news = "We have sent the <b>pumps</b>."
-	claims := rt.Claims()
-	claims[4].Done = &candidate.Words{MessageID: rt.MessageID(4), Quote: news}
-	source, candidates := rt.Files(t, append(rt.Pumps(), rt.Message{From: rt.Them, Body: news}), claims)
+	source, candidates := rt.Files(t, append(rt.Pumps(), rt.Message{From: rt.Them, Body: news}), rt.Claims())
 	s := serve(t, rt.Reviews(t, storetest.Open(t, t.TempDir()), source, candidates), web.Options{Reviewer: "Ann"})
 	b := openTab(t, browsertest.Start(t), s.url)
 	b.click("nav a", "Commitments")

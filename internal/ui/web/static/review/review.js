@@ -73,7 +73,7 @@ export class Review {
   }
 
   #take(screen) {
-    for (const list of ["rows", "rejected", "warnings", "notices", "proposals", "log", "letters", "me", "asks", "parties", "taken_away"]) screen[list] ??= [];
+    for (const list of ["rows", "rejected", "warnings", "notices", "proposals", "log", "letters", "me", "asks", "parties", "not_agreed", "taken_away"]) screen[list] ??= [];
     this.screen = screen;
     this.rows = new Map(screen.rows.map((row) => [row.id, row]));
     this.redraw();

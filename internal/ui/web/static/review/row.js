@@ -54,7 +54,7 @@ function notes(review, row) {
   const link = (label, other) => other && h("p.linked", null, label, " ", rowLink(review, other), " ", h("q", null, wordsOf(other)));
   return [
     row.label && h("p.linked", null, "Heading: ", h("b", null, row.label)),
-    review.accepted(row).map((proposal) => link("Accepts", proposal)),
+    review.accepted(row).map((proposal) => link(row.agreed_to?.includes(proposal.id) ? "Accepts" : "Answers", proposal)),
     link("Gave way to", review.row(row.replaced_by)),
     row.withdrawn && h("p.linked", null, "Withdrawn: ", quoted(row.withdrawn.quote)),
     row.status !== "superseded" && chain(review, row),

@@ -38,6 +38,7 @@ export function rowsPane(review) {
         ? "Some of this thread could not be read or judged, so what was promised in it is not known."
         : "No commitment was found. That does not show that nothing was agreed. If you see one, select its words."),
       groups.map((each) => group(review, each)),
+      screen.not_agreed.length > 0 && notAgreed(review),
       screen.taken_away.length > 0 && takenAway(review),
       screen.rejected.length > 0 && rejects(screen.rejected),
       engine(review)));
@@ -50,6 +51,12 @@ function section(key, title, items) {
 function group(review, { key, title, holds }) {
   const rows = review.screen.rows.filter(holds);
   return rows.length ? section(key, title, rows.map((row) => rowItem(review, row))) : [];
+}
+
+function notAgreed(review) {
+  return section("not-agreed", "Not agreed: refusals that go with no row", review.screen.not_agreed.map(({ id, from, quote }) =>
+    h("li.reject.refusal", null, h("p.quote", null, quoted(quote)), h("p.aside", null, withEmails(from)),
+      button("Leave it out", () => review.decide({ kind: "unlink", row: id }), { class: "link" }))));
 }
 
 function takenAway(review) {
