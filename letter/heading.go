@@ -25,6 +25,7 @@ var (
 	inPassing         = english.Phrases("topics named in passing")
 	plainTopics       = english.Phrases("topics in the mail's words")
 	supplying         = english.Set("verbs of supply")
+	purposes          = english.Phrases("purposes of a promise")
 	paying            = english.Phrases("paying a sum")
 	charging          = english.Phrases("charging a sum")
 	harmlessNegations = english.Phrases("harmless negations")
@@ -86,7 +87,7 @@ func (o *outline) headingDay(it *item) string {
 		switch {
 		case s.Due != it.Due && s.Kind != verify.StepAcceptance, s.Kind == verify.StepObjection:
 			continue
-		case ticked && row.Status != "firm", isConditional(words), isNegative(words):
+		case ticked && row.Status != "firm", isConditional(words), isNegative(withoutPurpose(words)):
 			return ""
 		}
 		before := wordBeforeDay(s, words)
@@ -113,6 +114,19 @@ func wordBeforeDay(s verify.Step, words []prose.Word) string {
 		}
 	}
 	return ""
+}
+
+// withoutPurpose leaves out "so you need not close" after a day.
+func withoutPurpose(words []prose.Word) []prose.Word {
+	found := purposes.Find(words)
+	if found == nil {
+		return words
+	}
+	at := slices.Index(words, found[0])
+	if slices.ContainsFunc(words[at:], prose.Word.IsNumber) || !slices.ContainsFunc(words[:at], prose.Word.IsNumber) {
+		return words
+	}
+	return words[:at]
 }
 
 func isConditional(words []prose.Word) bool { return provisos.In(words) }

@@ -31,6 +31,8 @@ func TestHeadingsSayNoMoreThanTheWords(t *testing.T) {
 		"A cheque for £1,000 will be posted on Friday.":          "Cheque: 6 March 2026.",
 		"We will give two days' notice.":                         "Notice.",
 		"We will apply for the premises licence.":                "Premises licence.",
+		"We will install on 22 March so you need not close.":     "Installation: 22 March 2026.",
+		"We will reseal the north gutter by 9 March.":            "North gutter: 9 March 2026.",
 		"We will supply 24 tonnes of seed.":                      "Seed.",
 		"We will test all four flavours for £1,480.":             "Price.",
 		"We will hold the price until 30 June.":                  "Price: until 30 June 2026.",

@@ -46,7 +46,7 @@ func (c *checker) findFulfilments() {
 		}
 	}
 	for _, t := range c.turns {
-		open := keep(c.latestRowsBefore(t), (*row).binds)
+		open := keep(c.latestRowsBefore(t), func(r *row) bool { return r.binds() && !c.seemsReplacedBefore(r, t) })
 		if open == nil || t.Automatic || t.Hearsay() || !c.isGenuine(t) {
 			continue
 		}
@@ -56,6 +56,14 @@ func (c *checker) findFulfilments() {
 			}
 		}
 	}
+}
+
+// seemsReplacedBefore keeps a promise that has moved from vying with its replacement for the same news.
+func (c *checker) seemsReplacedBefore(r *row, t *turn) bool {
+	return slices.ContainsFunc(r.claims, func(claim candidate.Candidate) bool {
+		next := c.byClaim[claim.ReplacedBy]
+		return claim.ReplacedBy != "" && next != nil && next.turn.order < t.order && c.topic(next.excerpt).Matches(c.topic(r.excerpt))
+	})
 }
 
 func (c *checker) fulfilAsClaimed(r *row, words candidate.Words) {

@@ -41,3 +41,11 @@ func TestASetAsideRowIsInNoLetterUntilItIsTicked(t *testing.T) {
 	}
 	wantTerms(t, briefOf(t, report, verify.Decisions{Keep: []string{report.Rows()[0].ID}}).Terms(), "[] statement: I'll dig out the number.")
 }
+
+func TestAPromiseThatMovedCanBeFoundDone(t *testing.T) {
+	const moved = "We will now ship the pumps on 17 March."
+	report := checkScript(says(ines, "{a superseded by=b|We will ship the pumps on 10 March.}"), says(ines, "{b firm|"+moved+"}"), says(ines, "We have sent the pumps."))
+	if row := rowWith(t, report, moved); row.SetAside != "done" {
+		t.Errorf("got %+v", row)
+	}
+}
