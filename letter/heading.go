@@ -144,6 +144,8 @@ func (it *item) topics() []string {
 		return s.Kind != verify.StepProposal && s.Kind != verify.StepStatement && s.Kind != verify.StepChange
 	})
 	sumStands := len(stated) == 1 && !it.Disputed && !it.InDoubt
+	// The other side's reply may speak of something else.
+	stated = slices.DeleteFunc(stated, func(s verify.Step) bool { return s.Author.Party != it.opening().Author.Party })
 	for _, s := range it.Steps {
 		if s.Kind == verify.StepScope {
 			stated = append(stated, s)

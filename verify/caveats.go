@@ -53,6 +53,12 @@ func (c *checker) addCaveats(terms []*term) {
 	for _, o := range keep(c.objections, func(o *objection) bool { return o.named }) {
 		told[o.excerpt] = &term{}
 	}
+	for _, t := range standing {
+		if counter, ok := c.counteredAfter(t); ok {
+			t.add(step{excerpt: counter, kind: StepLater, isCaveat: true})
+			t.agreed, t.qualified = false, true
+		}
+	}
 	for _, said := range c.findCaveats() {
 		from := func(order int) int {
 			return sort.Search(len(standing), func(i int) bool { return standing[i].head.turn.order >= order })
@@ -65,6 +71,17 @@ func (c *checker) addCaveats(terms []*term) {
 			t.agreed, t.qualified = false, true
 		}
 	}
+}
+
+// counteredAfter returns the sentence after a yes, if it gives another time to pay: "All agreed. We pay at 60 days, though."
+func (c *checker) counteredAfter(t *term) (excerpt, bool) {
+	next, ok := t.head.nextSentence()
+	if !ok || !t.agreed || t.proposal == nil || next.isListed() || c.isDismissed(next) || cue.Question(next.words()) != nil {
+		return excerpt{}, false
+	}
+	said, asked := c.gistOf(next), c.gistOf(t.proposal.excerpt)
+	isTimeToPay := func(g gist) bool { return !cue.HasMoney(g.figures) && slices.Contains(g.topic.Deeds, "pay") }
+	return next, isTimeToPay(said) && isTimeToPay(asked) && cue.Conflict(said.figures, asked.figures)
 }
 
 // cutAcross returns the terms that a caveat is about. Home is the term that already has its words, if any.

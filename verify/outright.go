@@ -87,5 +87,9 @@ func (c *checker) vocabularyOf(proposals []*row) vocabulary {
 			v.words = append(v.words, scope.words()...)
 		}
 	}
+	// "If we issued them on 30 October" fixes no day, but a yes can name it.
+	if v.day.IsZero() && len(v.days) == 1 {
+		v.day = v.days[0].Day
+	}
 	return v
 }

@@ -116,6 +116,7 @@ func TestAYesMaySayWhoGivesItAndWhy(t *testing.T) {
 	}{
 		{later, "Yes, the 30th is OK, the planners have put our meeting back anyway.", true},
 		{later, "30 March is fine because the site is shut that week.", true},
+		{"Would it be all right if we issued the drawings on 30 March instead?", "Yes, the 30th is OK, our meeting has moved anyway.", true},
 		{later, "Yes, I can accommodate that.", true},
 		{later, "Not ideal, but we will go with 30 March.", true},
 		{asked, "You will have it by then.", true},
@@ -155,5 +156,13 @@ func TestSmallTalkBesideAnotherChangeBearsOnNothing(t *testing.T) {
 		says(ines, "{b firm|We will now provide the parking on 12 March instead.} I am so sorry about all of this. {c firm|The multi-storey is a short walk from the station.}"))
 	if row := rowWith(t, report, mics); !row.Ticked || len(report.Questions()) != 1 {
 		t.Errorf("got %+v, and questions %+v", row, report.Questions())
+	}
+}
+
+func TestAnotherTimeToPayAfterAYesLeavesThatTermOpen(t *testing.T) {
+	const counter = "One thing though, we pay at 60 days."
+	report := checkScript(says(ines, "We propose:\n1. {a proposed|Price of £4,000.}\n2. {b proposed|Payment within 14 days.}"), says(tom, "{y firm accepts=a,b|All agreed.} "+counter))
+	if terms := report.Terms(); len(terms) != 2 || !terms[0].Agreed || terms[1].Agreed || !strings.HasSuffix(told(terms[1]), counter) {
+		t.Errorf("got %+v", terms)
 	}
 }
