@@ -88,7 +88,7 @@ func (c *checker) proofOfChange(r *row, words excerpt, next *row) proof {
 	}
 	likeliest := c.likeliestChanged(v, r.turn)
 	switch {
-	case likeliest == r && (v.replaces || v.request != nil || v.namesNoThing() || v.signals && len(v.topic.Things) == 1):
+	case likeliest == r && (v.replaces || v.request != nil || v.namesNoThing() && (v.signals || v.topic.Within(old.topic)) || v.signals && len(v.topic.Things) == 1):
 		return proven
 	case likeliest != nil && likeliest != r && v.topic.Matches(c.promiseOf(likeliest).topic) && !likeliest.hasClaimedChange(), c.citesAnother(v, r):
 		return disproven

@@ -269,3 +269,12 @@ func TestANewDayBetweenTwoIsASlipOfTheEarlier(t *testing.T) {
 		t.Error("the earlier promise stands")
 	}
 }
+
+func TestAnotherDeedOnAnotherDayIsNotCalledAMove(t *testing.T) {
+	report := checkScript(says(ines, "{a superseded by=b|We will ship the pumps on 14 April.}"), says(ines, "{b firm|We will send the invoice on 21 April.}"))
+	for _, term := range report.Terms() {
+		if slices.ContainsFunc(term.Steps, func(s verify.Step) bool { return s.Kind == verify.StepChange }) {
+			t.Errorf("told as a change: %+v", term)
+		}
+	}
+}
