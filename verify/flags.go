@@ -103,7 +103,10 @@ func (c *checker) flagWording(r *row) {
 func (c *checker) flagEmptyWords(r *row) {
 	words, said := r.words(), c.gistOf(r.excerpt)
 	_, isEntry := r.entry()
-	if r.flags != nil || r.accepts != nil || r.replaces != nil || r.repliesTo != nil || isEntry || cue.LooksAhead(words) {
+	isAdded := slices.ContainsFunc(c.decisions.Add, func(added candidate.Candidate) bool {
+		return slices.ContainsFunc(r.claims, func(claim candidate.Candidate) bool { return claim.Quote == added.Quote })
+	})
+	if r.flags != nil || r.accepts != nil || r.replaces != nil || r.repliesTo != nil || isEntry || isAdded || cue.LooksAhead(words) {
 		return
 	}
 	switch assents := cue.Assent(words) != nil; {

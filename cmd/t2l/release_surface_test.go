@@ -193,6 +193,7 @@ func (s surface) addRoutes(u *user) {
 	step("reset", hoses, nil)
 	step("restore", hoses, object{"version": 1})
 	step("decide", threadID("Fair"), object{"action": object{"kind": "nothing-agreed", "off": true}})
+	step("decide", threadID("Fair"), object{"action": object{"kind": "add", "message_id": threadID("Fair"), "quote": "It was good to see you at the fair."}})
 
 	for _, path := range []string{"session", "calls", "threads?wait", "commitments", "commitments?show=done", "version?version=1&thread=" + hoses} {
 		route, _, _ := strings.Cut(path, "?")

@@ -7,14 +7,17 @@ import (
 	"t2l/extract/internal/encoder"
 	"t2l/extract/internal/feature"
 	"t2l/extract/internal/nn"
+	"t2l/internal/lang/prose"
 )
 
 // The encoder costs far more than the classifier, so these choose what it reads.
 const (
 	// A thread is read only if some unit is this likely to be firm, or says "I will".
-	promisingThread = 0.2
+	promisingThread = 0.4
 	// A unit is read if it is this likely to be firm, or this active, unless the classifier is certain of it.
-	possiblyFirm, possiblyActive, certain = 0.01, 0.15, 0.97
+	possiblyFirm, possiblyActive, certain = 0.02, 0.15, 0.97
+	// A unit that says "will" is read on less.
+	barelyFirm = 0.005
 	// mostOpinions bounds the work on one message. It is not for the thread, so that new mail displaces nothing.
 	mostOpinions = 10
 )
@@ -66,7 +69,8 @@ func mostDoubtful(turn []*Unit) []*Unit {
 func (u *Unit) inDoubt() bool {
 	p := u.Probabilities
 	settled := max(p[Hedged], p[SecondHand], p[Proposed]) >= certain || p[Firm] >= certain && max(p[Minor], 1-p[Minor]) >= 0.9
-	return (p[Firm] >= possiblyFirm || p.Active() >= possiblyActive || u.IsExplicit()) && !settled && !u.Turn.Message.Hearsay()
+	future := p[Firm] >= barelyFirm && slices.ContainsFunc(u.Words[u.From:u.To], func(w prose.Word) bool { return w.Text == "will" })
+	return (p[Firm] >= possiblyFirm || future || p.Active() >= possiblyActive || u.IsExplicit()) && !settled && !u.Turn.Message.Hearsay()
 }
 
 func (u *Unit) doubt() float32 { return min(u.Probabilities[Firm], 1-u.Probabilities[Firm]) }

@@ -142,6 +142,7 @@ func (c *letterCommand) checkFlags(args []string) (err error) {
 	if _, err := letter.FormatOf(cmp.Or(c.output, "letter.docx")); err != nil {
 		return usageError{err}
 	}
+	c.source.unaddressed = len(c.request.To) == 0 && len(args) == 1
 	if c.output != "" {
 		c.request.File = filepath.Base(c.output)
 	}

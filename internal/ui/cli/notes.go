@@ -18,7 +18,7 @@ const longestNote = 1 << 20
 
 // readNotes returns the SOURCEs that are no notes, and adds to the options a message from the user to themselves for each that is.
 // A note is a .txt or .md file that holds no mail. It is dated by when it was last saved, and known by its words.
-func readNotes(args []string, options *mailbox.Options) (rest []string, err error) {
+func (f *sourceFlags) readNotes(args []string, options *mailbox.Options) (rest []string, err error) {
 	for _, path := range args {
 		info, err := os.Stat(path)
 		kind := strings.ToLower(filepath.Ext(path))
@@ -34,6 +34,9 @@ func readNotes(args []string, options *mailbox.Options) (rest []string, err erro
 			!utf8.Valid(text) || strings.TrimSpace(string(text)) == "" {
 			rest = append(rest, path)
 			continue
+		}
+		if f.unaddressed {
+			return nil, fmt.Errorf("%s is not mail; to write from it as your note of a call, say who gets the letter with --to", path)
 		}
 		if len(options.Me) == 0 {
 			return nil, usagef("%s is not mail; to read it as a note of your own, give your address with --me, or set T2L_ME", path)

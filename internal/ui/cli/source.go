@@ -18,6 +18,8 @@ import (
 type sourceFlags struct {
 	thread, from, since, until string
 	account                    string
+	// unaddressed is set where a letter is wanted from one source, and nobody is named to get it.
+	unaddressed bool
 }
 
 func (f *sourceFlags) register(cmd *cobra.Command) {
@@ -83,7 +85,7 @@ func (f *sourceFlags) open(ctx context.Context, app *app, args []string) (*mailb
 	if s, err := app.settings(); err == nil {
 		options.Me = append(options.Me, s.Me...)
 	}
-	args, err = readNotes(args, &options)
+	args, err = f.readNotes(args, &options)
 	if err != nil {
 		return nil, err
 	}
