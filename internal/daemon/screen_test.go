@@ -20,7 +20,7 @@ func TestTheModelIsPaidOnlyForLikelyDealsRequestsAndDrafts(t *testing.T) {
 		}
 	}
 	chat := box.Thread("Fair")
-	first := chat.Write(false, "The stand was busy all day.")
+	first := chat.Write(false, "The stand will be busy all day.")
 	box.Deliver("INBOX", first)
 	wantCalls(0, "small talk")
 	box.Deliver("t2l/Letter", first)

@@ -13,7 +13,7 @@ import (
 
 func TestTheKeyAccountsForAllOfABrief(t *testing.T) {
 	inKey := []string{"Subject", "Reservation", "Sender", "Recipients", "Items", "Terms", "NotAgreed", "OpenPoints", "NothingAgreed"}
-	leftOut := []string{"Valid", "Party", "Period", "InReplyTo", "Greeting", "SignsAs", "Unlinked"}
+	leftOut := []string{"Valid", "Party", "Period", "InReplyTo", "Greeting", "SignsAs", "Unlinked", "Noted"} // Noted rows are among Items.
 	for method := range reflect.TypeFor[verify.Brief]().Methods() {
 		if !slices.Contains(inKey, method.Name) && !slices.Contains(leftOut, method.Name) {
 			t.Errorf("add Brief.%s to the key in LabelOf, or leave it out here if it should make no draft stale", method.Name)

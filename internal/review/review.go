@@ -37,12 +37,12 @@ type Reviews struct {
 	db       *store.DB
 	pipeline *pipeline.Pipeline
 	sources  *threadFinder
-	recent   pipeline.Recent
+	recent   *pipeline.Recent
 }
 
 // New returns the reviews of the sources' threads. It reads no message. With a nil store they can only be read.
 func New(db *store.DB, p *pipeline.Pipeline, sources Sources) *Reviews {
-	return &Reviews{db: db, pipeline: p, sources: newThreadFinder(db, sources)}
+	return &Reviews{db: db, pipeline: p, sources: newThreadFinder(db, sources), recent: new(pipeline.Recent)}
 }
 
 // Request says who acts, and on which view.
@@ -120,7 +120,7 @@ func (r *Reviews) finder(p *pipeline.Pipeline) *pipeline.Pipeline {
 		return p
 	}
 	free := p.WithoutModel()
-	free.State, free.Recent = r.db, &r.recent
+	free.State, free.Recent = r.db, r.recent
 	return free
 }
 
