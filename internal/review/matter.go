@@ -28,7 +28,7 @@ func (r *Reviews) Together(ctx context.Context, answers map[string]bool, threads
 func (r *Reviews) Matter(ctx context.Context, threads []*thread.Thread) (open *View, reserved []*View, err error) {
 	// A stored thread knows whose mailbox it came from.
 	if m, err := r.sources.mail(ctx, threads[0].ID); err == nil && len(m.me) > 0 && !hasCorrespondent(m.thread, r.pipeline.Settings.Me) {
-		r = &Reviews{db: r.db, pipeline: withMe(r.pipeline, m.me), sources: r.sources}
+		r = &Reviews{db: r.db, pipeline: withMe(r.pipeline, m.me), sources: r.sources, recent: new(pipeline.Recent)}
 	}
 	named, err := r.examineAll(ctx, threads)
 	if err != nil {
