@@ -4,12 +4,14 @@ package main
 
 import (
 	"bytes"
+	"context"
 	"flag"
 	"fmt"
 	"io"
 	"os"
 	"path/filepath"
 	"runtime"
+	"runtime/pprof"
 	"syscall"
 	"testing"
 	"time"
@@ -42,6 +44,8 @@ var jobs = []struct {
 	{"ask", command("ask", "When will Tomas deliver the valves?")},
 	{"list", command("list", "--limit", "0")},
 	{"decision", decision},
+	{"chase", paper("chase")},
+	{"chronology", paper("chronology")},
 }
 
 // BenchmarkGrowth reports the CPU seconds that a job takes on large mail, and how many times that is its cost on a tenth.
@@ -56,9 +60,9 @@ func BenchmarkGrowth(b *testing.B) {
 				var tenths, wholes time.Duration
 				for b.Loop() {
 					// The small runs stand on both sides of the large one, to share whatever else the machine is doing.
-					tenths += processorTime(b, small, 5)
-					wholes += processorTime(b, large, 1)
-					tenths += processorTime(b, small, 5)
+					tenths += processorTime(b, "small", small, 5)
+					wholes += processorTime(b, "large", large, 1)
+					tenths += processorTime(b, "small", small, 5)
 				}
 				b.ReportMetric(0, "ns/op")
 				b.ReportMetric(wholes.Seconds()/float64(b.N), "cpu-s")
@@ -77,7 +81,8 @@ func TestEveryJobSucceedsOnEveryShape(t *testing.T) {
 	}
 }
 
-func processorTime(b *testing.B, work func(), times int) time.Duration {
+// processorTime labels the work, so that pprof -tagfocus can tell the sizes apart.
+func processorTime(b *testing.B, size string, work func(), times int) time.Duration {
 	used := func() time.Duration {
 		var usage syscall.Rusage
 		testkit.Must(b, syscall.Getrusage(syscall.RUSAGE_SELF, &usage))
@@ -86,7 +91,7 @@ func processorTime(b *testing.B, work func(), times int) time.Duration {
 	runtime.GC()
 	before := used()
 	for range times {
-		work()
+		pprof.Do(b.Context(), pprof.Labels("size", size), func(context.Context) { work() })
 	}
 	return used() - before
 }
@@ -114,6 +119,13 @@ func command(args ...string) job {
 func letter(extension string) job {
 	return func(t testing.TB, source string) func() {
 		return command("letter", "--thread", firstThread, "--trust-history", "-o", source+extension, "--eml", source+".eml")(t, source)
+	}
+}
+
+// paper is dated after every promise has fallen due.
+func paper(name string) job {
+	return func(t testing.TB, source string) func() {
+		return command(name, "--party", "haldenworks.example", "--date", "2027-01-04", "--trust-history", "-o", source+".docx")(t, source)
 	}
 }
 

@@ -48,7 +48,9 @@ func keepFew(fields []string, value string) {
 func (t *Trace) Envelopes() (emails []string) {
 	_, named, _ := strings.Cut(t.Entry, "for <") // RFC 5321 section 4.4
 	named, _, _ = strings.Cut(named, ">")
-	for _, value := range append(t.envelopes[:], named) {
+	var values [len(t.envelopes) + 1]string
+	values[copy(values[:], t.envelopes[:])] = named
+	for _, value := range values {
 		for _, a := range Addresses(value, "") {
 			if a.Email != "" && !slices.Contains(emails, a.Email) {
 				emails = append(emails, a.Email)

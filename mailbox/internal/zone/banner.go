@@ -3,6 +3,7 @@ package zone
 import (
 	"regexp"
 	"strings"
+	"unicode"
 )
 
 var (
@@ -43,7 +44,11 @@ func bannerLength(lines []line) int {
 	if n, fenced := fencedBanner(lines); fenced {
 		return n
 	}
-	if !bannerOpeners.starts(strings.TrimLeft(first, bannerTrim)) && !strings.HasPrefix(first, "[") {
+	opening := first
+	if first != "" && !isLetter(first[0]) {
+		opening = strings.TrimLeft(first, bannerTrim)
+	}
+	if !bannerOpeners.starts(opening) && !strings.HasPrefix(first, "[") {
 		return 0
 	}
 	n, rest, begun := 0, first, false
@@ -91,7 +96,11 @@ func fencedBanner(lines []line) (n int, fenced bool) {
 
 // tagLength measures a label such as "[EXTERNAL EMAIL]" at the start of text.
 func tagLength(text string) int {
-	match := bannerTag.FindStringSubmatch(text[:min(len(text), widestWrap)])
+	head := text[:min(len(text), widestWrap)]
+	if !startsWithTagWord(head) {
+		return 0
+	}
+	match := bannerTag.FindStringSubmatch(head)
 	if match == nil {
 		return 0
 	}
@@ -109,11 +118,18 @@ func tagLength(text string) int {
 	return len(text) - len(trimStart(text[len(match[0]):]))
 }
 
+// startsWithTagWord spares most lines the pattern. A word with a hyphen is left to it.
+func startsWithTagWord(text string) bool {
+	text = strings.TrimLeftFunc(text, func(r rune) bool { return !unicode.IsLetter(r) })
+	rest := strings.TrimLeftFunc(text, unicode.IsLetter)
+	return tagWords.get(text[:len(text)-len(rest)]) || strings.HasPrefix(rest, "-")
+}
+
 // nextSentence returns the sentence that starts text, how many lines below it was wrapped onto, and the rest of its last line.
 func nextSentence(text string, below []line) (sentence string, more int, rest string) {
 	for {
 		for i := 0; i < min(len(text), longestAttribution); i++ {
-			if strings.IndexByte(".!?]", text[i]) >= 0 && i+1 < len(text) && text[i+1] == ' ' {
+			if i+1 < len(text) && text[i+1] == ' ' && strings.IndexByte(".!?]", text[i]) >= 0 {
 				return sentence + text[:i+1], more, trimStart(text[i+1:])
 			}
 		}
@@ -131,6 +147,9 @@ func isBannerSentence(sentence string, begun bool) bool {
 		return false
 	}
 	sentence = strings.ToLower(strings.Trim(sentence, bannerTrim))
+	if !begun && !containsAny(sentence, bannerSubjects) {
+		return false
+	}
 	words := 0
 	for field := range fields(sentence) {
 		if personalWords.get(bare(field)) {

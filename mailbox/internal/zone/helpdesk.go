@@ -86,7 +86,11 @@ func (o *outliner) stampAt(i int) (opening, bool) {
 	if len(text) > longestStamp || startsLower(text) && !hasEmail(text) || endsSentence(text) && !strings.HasSuffix(text, "m.") {
 		return opening{}, false
 	}
-	if title := strings.Trim(text, "-=_*#:[] "); i > 0 && (historyHeadings.get(title) || (t.certain || t.message.Automatic) && echoHeadings.get(title)) {
+	title := text
+	if text != "" && (folded[text[0]] == 0 || folded[text[len(text)-1]] == 0) {
+		title = strings.Trim(text, "-=_*#:[] ")
+	}
+	if i > 0 && (historyHeadings.get(title) || (t.certain || t.message.Automatic) && echoHeadings.get(title)) {
 		return opening{end: i + 1, kind: divider}, true
 	}
 	timed := hasClock(text)

@@ -5,6 +5,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"t2l/internal/lang/octet"
 )
 
 func isDigit(c byte) bool  { return '0' <= c && c <= '9' }
@@ -24,6 +26,21 @@ func countDigits(text string) int {
 		}
 	}
 	return count
+}
+
+// firstDigit returns the place of the first digit, or else the end of text.
+func firstDigit(text string) int {
+	i := 0
+	for ; i+octet.Size <= len(text); i += octet.Size {
+		o := octet.At(text, i)
+		if digits := o.Below('9'+1) &^ o.Below('0'); digits != 0 {
+			return i + digits.First()
+		}
+	}
+	for i < len(text) && !isDigit(text[i]) {
+		i++
+	}
+	return i
 }
 
 func isBlank(r rune) bool { return unicode.IsSpace(r) || r == '\ufeff' || r == '\u200b' }

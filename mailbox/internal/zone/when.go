@@ -22,7 +22,11 @@ var weekdays = wordSet(strings.Join(english.Words("weekdays in a header"), ","))
 
 // clockIndex finds the colon of a time such as 9:14.
 func clockIndex(text string) int {
-	for i := 1; i+2 < len(text); i++ {
+	first := firstDigit(text)
+	if first == len(text) {
+		return -1
+	}
+	for i := first + 1; i+2 < len(text); i++ {
 		if (text[i] == ':' || text[i] == 'h') && isDigit(text[i-1]) && isDigit(text[i+1]) && isDigit(text[i+2]) {
 			return i
 		}
