@@ -16,6 +16,7 @@ import (
 // raiseFlags notes each doubt about a row.
 func (c *checker) raiseFlags() {
 	later := c.indexLaterWords()
+	var loose memo[*turn, []*row]
 	for _, r := range c.rows {
 		c.flagSource(r)
 		r.flagUnsure()
@@ -28,7 +29,9 @@ func (c *checker) raiseFlags() {
 		flagEntry(r)
 		if r.status == candidate.Firm {
 			c.flagEmptyWords(r)
-			c.flagTakenIn(r)
+			flagTakenIn(r, loose.get(r.turn, func() []*row {
+				return keep(c.rowsIn(r.turn), func(other *row) bool { return other.status != candidate.Firm })
+			}))
 			later.flagChange(r)
 		}
 		// A doubt that comes with a link is about the link.
@@ -185,9 +188,9 @@ func governs(lead excerpt) bool {
 }
 
 // flagTakenIn keeps a firm row from carrying words that are not firm into a letter.
-func (c *checker) flagTakenIn(r *row) {
-	for _, other := range c.rowsIn(r.turn) {
-		if other.status != candidate.Firm && other.overlaps(r.excerpt) {
+func flagTakenIn(r *row, loose []*row) {
+	for _, other := range loose {
+		if other.overlaps(r.excerpt) {
 			r.flag(flagOverlap, "it takes in words that are %s: see row %s", other.status, other.id)
 		}
 	}

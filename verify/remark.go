@@ -13,10 +13,10 @@ type remark struct {
 	excerpt
 	gist
 
-	changes, hedges, negates bool
-	asks, changesWeakly      lazy[bool]
-	revision                 lazy[revision]
-	reach                    cue.Reach
+	changes, hedges, negates       bool
+	asks, changesWeakly, setsAside lazy[bool]
+	revision                       lazy[revision]
+	reach                          cue.Reach
 	// previous is the same party's message before this one.
 	previous *turn
 	// explains holds the rows that the sentence is known to replace or withdraw.
@@ -69,7 +69,11 @@ func (c *checker) objectsToOthers(sentence excerpt) bool {
 }
 
 func (s *remark) isMarked() bool {
-	return s.changes || s.reach != cue.Nothing || s.stray != nil || slices.ContainsFunc(s.days, func(m dates.Mention) bool { return m.Aside })
+	return s.changes || s.reach != cue.Nothing || s.stray != nil || s.setsDayAside()
+}
+
+func (s *remark) setsDayAside() bool {
+	return s.setsAside.get(func() bool { return slices.ContainsFunc(s.days, func(m dates.Mention) bool { return m.Aside }) })
 }
 
 // bearsOn reports whether the sentence seems to change the promise.
@@ -91,10 +95,13 @@ func (s *remark) unsettles(p promise) bool {
 
 // corrects is stricter than the rest, since one message seldom contradicts itself.
 func (s *remark) corrects(p promise) bool {
-	_, last := p.sentenceRange()
-	next := s.passage == p.passage && last+1 < len(p.sentences) && p.sentences[last+1] == s.Span
-	_, dropped := s.names(p.day)
-	return next && s.reach == cue.LastPoint && len(p.replaces) == 0 || dropped && s.topic.Touches(p.topic)
+	if s.reach == cue.LastPoint && len(p.replaces) == 0 && s.passage == p.passage {
+		_, last := p.sentenceRange()
+		if last+1 < len(p.sentences) && p.sentences[last+1] == s.Span {
+			return true
+		}
+	}
+	return s.drops(p.day) && s.topic.Touches(p.topic)
 }
 
 // sweepsAway reports words that take a promise back without naming it.
@@ -115,18 +122,18 @@ func (s *remark) restates(p promise) bool {
 }
 
 func (s *remark) rulesOutDay(p promise) bool {
-	_, dropped := s.names(p.day)
-	return dropped && (s.changes || s.namesNoThing() || len(p.topic.Things) == 0 || s.topic.Touches(p.topic))
+	return s.drops(p.day) && (s.changes || s.namesNoThing() || len(p.topic.Things) == 0 || s.topic.Touches(p.topic))
 }
 
 // A sentence with more things than this shares one with a promise by chance.
 const longRemark = 5
 
 func (s *remark) alters(p promise) bool {
-	named, _ := s.names(p.day)
-	switch {
-	case !s.changes || s.asks.get(func() bool { return cue.Question(s.words()) != nil }) && !s.givesOtherTerms(p.gist):
+	if !s.changes || s.asks.get(func() bool { return cue.Question(s.words()) != nil }) && !s.givesOtherTerms(p.gist) {
 		return false
+	}
+	named := s.names(p.day)
+	switch {
 	case cue.Echo(s.figures, p.figures) && cue.Echo(cue.Sums(s.figures), p.figures), named && s.namesNoThing():
 		return true
 	case s.changesWeakly.get(func() bool { return cue.IsWeakChange(s.words()) }) && !s.givesOtherTerms(p.gist):
@@ -138,23 +145,22 @@ func (s *remark) alters(p promise) bool {
 }
 
 func (s *remark) softens(p promise) bool {
-	named, _ := s.names(p.day)
 	isBrief := len(s.topic.Things) <= longRemark
-	return s.hedges && (s.topic.Matches(p.topic) && (isBrief || p.hasTerms() && s.hasTerms()) || named && (s.namesNoThing() || s.topic.Touches(p.topic)))
+	return s.hedges && (s.topic.Matches(p.topic) && (isBrief || p.hasTerms() && s.hasTerms()) || s.names(p.day) && (s.namesNoThing() || s.topic.Touches(p.topic)))
 }
 
-// names reports whether the sentence mentions the day, and whether it rules it out.
-func (s *remark) names(day time.Time) (named, dropped bool) {
-	for _, mention := range s.mentions(day) {
-		named, dropped = true, dropped || mention.Aside && !s.turn.isAfter(mention.Day)
-	}
-	return named, dropped
+// names reports whether the sentence mentions the day.
+func (s *remark) names(day time.Time) bool { return len(s.mentions(day)) > 0 }
+
+// drops reports whether the sentence rules the day out.
+func (s *remark) drops(day time.Time) bool {
+	return s.setsDayAside() && slices.ContainsFunc(s.mentions(day), func(m dates.Mention) bool { return m.Aside && !s.turn.isAfter(m.Day) })
 }
 
 // fit measures how much the sentence is about the promise.
 func (s *remark) fit(p promise) int {
 	fit := s.topic.Shared(p.topic)
-	if _, dropped := s.names(p.day); dropped || cue.Echo(s.figures, p.figures) {
+	if s.drops(p.day) || cue.Echo(s.figures, p.figures) {
 		fit += 2
 	}
 	return fit

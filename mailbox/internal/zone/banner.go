@@ -45,7 +45,7 @@ func bannerLength(lines []line) int {
 		return n
 	}
 	opening := first
-	if first != "" && !isLetter(first[0]) {
+	if first != "" && strings.IndexByte(bannerTrim, first[0]) >= 0 {
 		opening = strings.TrimLeft(first, bannerTrim)
 	}
 	if !bannerOpeners.starts(opening) && !strings.HasPrefix(first, "[") {

@@ -23,6 +23,9 @@ func hasEmail(text string) bool {
 }
 
 func cutEmail(text string) (local, domain string) {
+	if !mayHoldDomain(text) {
+		return "", ""
+	}
 	for _, sign := range [...]string{"@", " at ", " <at> "} {
 		for before, rest, found := strings.Cut(text, sign); found; before, rest, found = strings.Cut(rest, sign) {
 			start := len(before)
@@ -41,6 +44,16 @@ func cutEmail(text string) (local, domain string) {
 		}
 	}
 	return "", ""
+}
+
+// mayHoldDomain looks for a dot within a word, which few lines have.
+func mayHoldDomain(text string) bool {
+	for _, rest, found := strings.Cut(text, "."); found; _, rest, found = strings.Cut(rest, ".") {
+		if rest != "" && inAddress(rest[0]) {
+			return true
+		}
+	}
+	return false
 }
 
 func inAddress(c byte) bool {
