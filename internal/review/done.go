@@ -104,6 +104,7 @@ func (s *replay) retireDone() error {
 
 func (s *replay) tracked(me []string) commitments.Thread {
 	t := commitments.Thread{Mail: s.found.Thread, Rows: s.rows, Terms: s.terms, Me: me, Done: map[string]commitments.Mark{}}
+	t.Marking = s.found.Own().Report.Reservation()
 	for id, d := range s.done {
 		t.Done[id] = commitments.Mark{By: d.By, At: d.At}
 	}

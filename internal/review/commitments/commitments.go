@@ -23,6 +23,8 @@ type Thread struct {
 	Me []string
 	// Done holds the marks, by row id.
 	Done map[string]Mark
+	// Marking is the thread's legal marking, such as "Without prejudice".
+	Marking string
 	// Only, unless it is nil, is one of several threads in Mail. Terms that are now stated in the others are left to those.
 	Only *thread.Thread
 }
@@ -37,6 +39,7 @@ type Commitment struct {
 	verify.Row
 	Thread  string `json:"thread"`
 	Subject string `json:"subject"`
+	Marking string `json:"marking,omitempty"`
 	// UID stays the same when later words replace the row. Changes counts the rows that they have replaced.
 	UID     string `json:"uid"`
 	Changes int    `json:"changes,omitempty"`

@@ -47,6 +47,7 @@ var csvColumns = []struct {
 		}
 		return strings.Join(steps, " | ")
 	}},
+	{"marking", func(c *Commitment) string { return c.Marking }},
 }
 
 // ByteOrderMark starts a CSV file that Excel is to read as UTF-8.

@@ -67,6 +67,9 @@ var stepNames = map[verify.StepKind]struct {
 // Notes returns what a reader must know besides the quote.
 func (c *Commitment) Notes() []Note {
 	var notes []Note
+	if c.Marking != "" {
+		notes = append(notes, Note{"thread marked", c.Marking, true})
+	}
 	if c.Answer != "" {
 		notes = append(notes, Note{"letter", c.Answer + " in the reply to it", c.Answer == verify.Disputed})
 	}

@@ -36,7 +36,7 @@ func (t Thread) Commitments() []Commitment {
 
 func (r *reader) commitment(term verify.Term) Commitment {
 	c := Commitment{
-		Row: r.statingRow(term), Thread: r.Mail.ID, Subject: r.Mail.Subject,
+		Row: r.statingRow(term), Thread: r.Mail.ID, Subject: r.Mail.Subject, Marking: r.Marking,
 		Label: term.Label, Agreed: term.Agreed, Held: term.Held, InDoubt: term.InDoubt, Answer: term.Answer,
 	}
 	c.Due, c.SetAside, c.AlsoAccepts = term.Due, term.SetAside, nil
