@@ -92,7 +92,7 @@ type passage struct {
 	order int
 	text  string
 	// unsure is where its words may not have been visible, in order.
-	unsure []prose.Span
+	unsure prose.Marked
 	// answers is the quoted text above it. page is set where it is a page of an attachment.
 	answers string
 	page    *thread.AttachedPage

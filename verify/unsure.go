@@ -2,39 +2,15 @@ package verify
 
 import (
 	"slices"
-	"sort"
-	"strings"
 
 	"t2l/internal/lang/prose"
+	"t2l/mailbox/thread"
 )
 
-// mostUnsure is how many stretches are looked for in a message. With more, all of it is in doubt.
-const mostUnsure = 200
-
-// placeUnsure finds the words that a reader may not have seen, wherever they occur. If some are not found, any may be those.
+// placeUnsure finds the words that a reader may not have seen.
 func (t *turn) placeUnsure() {
-	placed := len(t.Unsure) <= mostUnsure
-	for i := 0; placed && i < len(t.Unsure); i++ {
-		placed = false
-		for _, p := range t.passages {
-			for at, words := 0, t.Unsure[i]; words != ""; {
-				found := strings.Index(p.text[at:], words)
-				if found < 0 {
-					break
-				}
-				at += found + len(words)
-				placed, p.unsure = true, append(p.unsure, prose.Span{Start: at - len(words), End: at})
-			}
-		}
-	}
-	for _, p := range t.passages {
-		if !placed {
-			p.unsure = []prose.Span{{End: len(p.text)}}
-		}
-		slices.SortFunc(p.unsure, func(a, b prose.Span) int { return a.Start - b.Start })
-		for i := 1; i < len(p.unsure); i++ {
-			p.unsure[i].End = max(p.unsure[i].End, p.unsure[i-1].End)
-		}
+	for i, marked := range prose.Mark(t.Unsure, t.Own, func(p thread.Passage) string { return p.Text }) {
+		t.passages[i].unsure = marked
 	}
 }
 
@@ -48,9 +24,8 @@ func (e excerpt) unsureWords() (excerpt, bool) {
 		shown = append(append(shown, entry.Lead), entry.Headings...)
 	}
 	for _, span := range shown {
-		i := sort.Search(len(e.unsure), func(i int) bool { return e.unsure[i].End > span.Start })
-		if i < len(e.unsure) && e.unsure[i].Start < span.End {
-			return excerpt{e.passage, prose.Span{Start: max(span.Start, e.unsure[i].Start), End: min(span.End, e.unsure[i].End)}}, true
+		if words, ok := e.unsure.Within(span); ok {
+			return excerpt{e.passage, words}, true
 		}
 	}
 	return excerpt{}, false

@@ -13,6 +13,7 @@ import (
 	"t2l/internal/review/ask"
 	"t2l/internal/review/commitments"
 	"t2l/mailbox"
+	"t2l/mailbox/thread"
 	"t2l/verify"
 )
 
@@ -143,6 +144,21 @@ func TestOnlyHonestWordsAreQuotedOutsideRows(t *testing.T) {
 	for _, planted := range []string{"£96,500", "£250,000"} {
 		if answer := ask.Keywords(ask.Parse(planted), mail); answer.Found {
 			t.Errorf("%s: got %+v", planted, answer.Passages)
+		}
+	}
+}
+
+func TestASentenceThatMayBeHiddenIsNotQuoted(t *testing.T) {
+	const text = "The crane hire is not included in the price. The scaffold hire is included in the price."
+	for unsure, want := range map[string]int{"": 2, "not": 1, "words that are nowhere": 0} {
+		m := thread.Message{ID: "m1", From: thread.Address{Email: "ian@calder.example"}, Own: []thread.Passage{{Text: text}}}
+		if unsure != "" {
+			m.Unsure = []string{unsure}
+		}
+		mail := []commitments.Thread{{Mail: &thread.Thread{Messages: []thread.Message{m}}}}
+		quoted := slices.Concat(ask.Keywords(ask.Parse("crane"), mail).Passages, ask.Keywords(ask.Parse("scaffold"), mail).Passages)
+		if len(quoted) != want || want == 1 && strings.Contains(quoted[0].Quote, "crane") {
+			t.Errorf("with %q in doubt: got %+v", unsure, quoted)
 		}
 	}
 }

@@ -20,7 +20,7 @@ func (r *readThread) readAttachments(turn int, quotable bool) {
 		}
 		r.files[hash+page.Label] = true
 		name, first := spacedName(page.File.Name), len(r.quotations)
-		r.readPassage(verify.Place{Turn: turn, Passage: len(m.Own) + i}, thread.Passage{Text: page.Text}, quotable)
+		r.readPassage(verify.Place{Turn: turn, Passage: len(m.Own) + i}, thread.Passage{Text: page.Text}, nil, quotable)
 		r.spelt.WriteString(commitments.Fold(" " + name + " " + page.Text))
 		addStems(r.anywhere, prose.Words(name))
 		headings := headingsOf(page.Text)

@@ -66,8 +66,8 @@ func read(t commitments.Thread) *readThread {
 		if !t.Owns(m.ID) {
 			continue
 		}
-		for i := range m.Own {
-			r.readPassage(verify.Place{Turn: turn, Passage: i}, m.Own[i], quotable)
+		for i, unsure := range prose.Mark(m.Unsure, m.Own, func(p thread.Passage) string { return p.Text }) {
+			r.readPassage(verify.Place{Turn: turn, Passage: i}, m.Own[i], unsure, quotable)
 		}
 		r.readAttachments(turn, lookAlikes[party.Key(m.From)] == "")
 	}
@@ -98,7 +98,8 @@ func (r *readThread) indexRows() {
 }
 
 // readPassage takes the rows in a run of own words and, if it is quotable, its other sentences.
-func (r *readThread) readPassage(at verify.Place, own thread.Passage, quotable bool) {
+// A row says that a reader may not have seen it, but a sentence cannot, and so is left out.
+func (r *readThread) readPassage(at verify.Place, own thread.Passage, unsure prose.Marked, quotable bool) {
 	m := r.turns[at.Turn]
 	addStems(r.anywhere, prose.Words(own.Text))
 	paragraphs := newParagraphs(own)
@@ -114,7 +115,8 @@ func (r *readThread) readPassage(at verify.Place, own thread.Passage, quotable b
 	}
 	for _, span := range prose.Sentences(own.Text) {
 		words := prose.Words(span.Of(own.Text))
-		if len(words) < shortestPassage || slices.Contains(taken[span.Start:span.End], true) || cue.Question(words) != nil {
+		_, isUnsure := unsure.Within(span)
+		if isUnsure || len(words) < shortestPassage || slices.Contains(taken[span.Start:span.End], true) || cue.Question(words) != nil {
 			continue
 		}
 		if around := paragraphs.around(span); !around.isPlanted() {
