@@ -13,6 +13,10 @@ import (
 	"t2l/mailbox/thread"
 )
 
+// CacheIn names a folder in which the process may keep the compiled PDF reader, so that later ones start it sooner.
+// No mail goes there. It holds machine code, so nobody but the user may be able to write to it.
+func CacheIn(folder string) { filetext.CacheIn(folder) }
+
 // attached is the thread.Content of a file in the mail.
 type attached struct {
 	place   int

@@ -21,6 +21,9 @@ func (a *app) registerGlobalFlags(root *cobra.Command) {
 // settings lays the global flags over the environment and the settings file.
 func (a *app) settings() (settings.Settings, error) {
 	s, err := settings.Load(a.configPath, a.Getenv)
+	if err == nil && a.CacheIn != nil {
+		a.CacheIn(s.CacheDir)
+	}
 	if err != nil || len(a.me) == 0 {
 		return s, err
 	}

@@ -20,6 +20,8 @@ type System struct {
 	Getenv         func(string) string
 	// ModelServers are where 't2l doctor --find-model' looks.
 	ModelServers []doctor.Server
+	// CacheIn, unless it is nil, is told the cache folder, for what the whole process shares.
+	CacheIn func(folder string)
 }
 
 // app is what every command shares.

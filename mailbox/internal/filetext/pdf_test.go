@@ -2,6 +2,9 @@ package filetext
 
 import (
 	"errors"
+	"os"
+	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 	"time"
@@ -94,4 +97,45 @@ func TestAPDFThatNeverEndsIsStopped(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 	expect(t, drawn(t, func(pdf *fpdf.Fpdf) { pdf.Text(50, 50, "The next.") }), "", page("page 1", "The next."))
+}
+
+func TestTheCompiledReaderIsKeptAndADamagedCopyCostsNothing(t *testing.T) {
+	if testing.Short() {
+		t.Skip("compiles PDFium twice")
+	}
+	folder := t.TempDir()
+	CacheIn(folder)
+	defer CacheIn("")
+	readAfresh := func(compiled bool) {
+		sandbox.pool, sandbox.isCompiled, sandbox.spent = nil, compiled, 0
+		expect(t, drawn(t, func(pdf *fpdf.Fpdf) { pdf.Text(50, 50, "Signed copy.") }), "", page("page 1", "Signed copy."))
+	}
+	readAfresh(true)
+	readAfresh(false)
+	files, _ := filepath.Glob(filepath.Join(folder, "pdfium", "*", "*"))
+	if !sandbox.isCompiled || files == nil {
+		t.Fatalf("the reader was interpreted, with %q in the cache", files)
+	}
+	for _, file := range files {
+		testkit.Must(t, os.WriteFile(file, []byte("damaged"), 0o600))
+	}
+	readAfresh(false)
+	if isCached() {
+		t.Error("the damaged copy is still there")
+	}
+}
+
+func TestTheNoticesAreThoseOfTheLinkedPDFium(t *testing.T) {
+	read := func(path string) string {
+		data, err := os.ReadFile(path)
+		testkit.Must(t, err)
+		return string(data)
+	}
+	module := regexp.MustCompile(`github.com/klippa-app/go-pdfium v\S+`).FindString(read("../../../go.mod"))
+	if module == "" || !strings.Contains(read("NOTICE"), module+" ") {
+		t.Errorf("check NOTICE against the libraries in the PDFium of %q, and name that version in it", module)
+	}
+	if !strings.Contains(read("../../../scripts/release"), "/mailbox/internal/filetext") {
+		t.Error("a release would not hold NOTICE")
+	}
 }

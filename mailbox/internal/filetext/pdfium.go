@@ -5,8 +5,12 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
 	"runtime"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/klippa-app/go-pdfium"
@@ -24,7 +28,7 @@ var errTooSlow = fmt.Errorf("reading it takes longer than the limit of %.0f seco
 // instance that has bounded memory and no access to files or the network.
 //
 // Compiling it takes seconds, and interpreting a page a fraction of one. So it is interpreted until that has cost
-// about as much as compiling would.
+// about as much as compiling would, unless an earlier process left the compiled code.
 var sandbox struct {
 	sync.Mutex
 	pool       pdfium.Pool
@@ -42,6 +46,9 @@ const (
 func withPDFium(read func(pdfium.Pdfium) error) error {
 	sandbox.Lock()
 	defer sandbox.Unlock()
+	if sandbox.pool == nil && isCached() {
+		sandbox.isCompiled = true
+	}
 	if !sandbox.isCompiled {
 		err := runWithin(worthCompiling-sandbox.spent, wazero.NewRuntimeConfigInterpreter(), read)
 		if !errors.Is(err, errTooSlow) {
@@ -51,18 +58,57 @@ func withPDFium(read func(pdfium.Pdfium) error) error {
 		sandbox.pool, sandbox.isCompiled = nil, true
 		runtime.GC() // so that the two are not in memory at once
 	}
+	if sandbox.pool == nil {
+		startFromCache()
+	}
 	return runWithin(limit.PDFTime, wazero.NewRuntimeConfig(), read)
+}
+
+var cacheFolder atomic.Value
+
+// CacheIn names a folder in which the compiled PDFium is kept for later processes. "" names none.
+func CacheIn(folder string) {
+	if folder != "" {
+		folder = filepath.Join(folder, "pdfium")
+	}
+	cacheFolder.Store(folder)
+}
+
+func isCached() bool {
+	folder, _ := cacheFolder.Load().(string)
+	if folder == "" {
+		return false
+	}
+	files, _ := fs.Glob(os.DirFS(folder), "*/*")
+	return files != nil
+}
+
+// startFromCache loads the compiled code, or compiles and keeps it. If it fails, the sandbox is left to start without.
+func startFromCache() {
+	folder, _ := cacheFolder.Load().(string)
+	if folder == "" {
+		return
+	}
+	cache, err := wazero.NewCompilationCacheWithDir(folder)
+	if err == nil && start(wazero.NewRuntimeConfig().WithCompilationCache(cache)) != nil {
+		_ = os.RemoveAll(folder) // it is damaged, or the disk is full
+	}
+}
+
+func start(config wazero.RuntimeConfig) (err error) {
+	const pageSize = 64 << 10
+	config = config.WithCoreFeatures(api.CoreFeaturesV2 | experimental.CoreFeaturesExceptionHandling).
+		WithMemoryLimitPages(limit.PDFMemory / pageSize).WithCloseOnContextDone(true)
+	// Without an FSConfig, go-pdfium mounts the whole disk.
+	sandbox.pool, err = webassembly.Init(webassembly.Config{
+		MaxTotal: -1, RuntimeConfig: config, FSConfig: wazero.NewFSConfig(), Stdout: io.Discard, Stderr: io.Discard,
+	})
+	return err
 }
 
 func runWithin(most time.Duration, config wazero.RuntimeConfig, read func(pdfium.Pdfium) error) (err error) {
 	if sandbox.pool == nil {
-		const pageSize = 64 << 10
-		config = config.WithCoreFeatures(api.CoreFeaturesV2 | experimental.CoreFeaturesExceptionHandling).
-			WithMemoryLimitPages(limit.PDFMemory / pageSize).WithCloseOnContextDone(true)
-		// Without an FSConfig, go-pdfium mounts the whole disk.
-		sandbox.pool, err = webassembly.Init(webassembly.Config{
-			MaxTotal: -1, RuntimeConfig: config, FSConfig: wazero.NewFSConfig(), Stdout: io.Discard, Stderr: io.Discard,
-		})
+		err = start(config)
 	}
 	var instance pdfium.Pdfium
 	if err == nil {
@@ -71,11 +117,11 @@ func runWithin(most time.Duration, config wazero.RuntimeConfig, read func(pdfium
 	if err != nil {
 		return fmt.Errorf("the PDF reader could not start (%w)", err)
 	}
-	start := time.Now()
+	began := time.Now()
 	kill := sync.OnceValue(instance.Kill)
 	timer := time.AfterFunc(most, func() { _ = kill() })
 	err = read(instance)
-	sandbox.spent += time.Since(start)
+	sandbox.spent += time.Since(began)
 	if !timer.Stop() {
 		err = errTooSlow
 	}
