@@ -2,7 +2,6 @@ package mailbox
 
 import (
 	"cmp"
-	"crypto/sha256"
 	"fmt"
 	"slices"
 	"strings"
@@ -40,7 +39,7 @@ func (a *Archive) removeCopies(all []*source.Entry) []*source.Entry {
 	kept, places := make([]*source.Entry, 0, len(all)), threading.NewPlaces(len(all))
 	for _, entry := range all {
 		if entry.ID == "" {
-			entry.Rename(contentID(entry), nil)
+			entry.Rename(entry.ContentID(), nil)
 		}
 		place, taken := places.Get(entry.Key)
 		if taken && isSent(entry) && !isSent(kept[place]) {
@@ -55,7 +54,7 @@ func (a *Archive) removeCopies(all []*source.Entry) []*source.Entry {
 			}
 			a.copies.clashes[owner] = clash{owner.ID, entry, a.copies.clashes[owner].count + 1}
 			a.copies.clashes[entry] = clash{owner.ID, owner, 0}
-			entry.Rename(contentID(entry), &owner.Node)
+			entry.Rename(entry.ContentID(), &owner.Node)
 			place, taken = places.Get(entry.Key)
 		}
 		switch {
@@ -74,16 +73,6 @@ func (a *Archive) removeCopies(all []*source.Entry) []*source.Entry {
 }
 
 func isSent(entry *source.Entry) bool { return isEvidence(entry) && entry.Marks&header.Sent != 0 }
-
-// contentID names a message by its sender, date, subject and first text, however it is stored.
-func contentID(entry *source.Entry) string {
-	const read, hashed = 256 << 10, 64 << 10
-	raw, _ := entry.Read(read) // decoding reports a message that cannot be read
-	_, body := header.Parse(raw)
-	body = strings.Join(strings.Fields(strings.ReplaceAll(body, ">", "")), "")
-	sum := sha256.Sum256(fmt.Appendf(nil, "%s\n%d\n%s\n%s", entry.From(), entry.Date.Unix(), entry.Subject, body[:min(len(body), hashed)]))
-	return fmt.Sprintf("%.12x@no-id.invalid", sum)
-}
 
 // areCopies decides whether two entries with one id are one message. They are if they have
 // the same sender and date, or if it was sent again with next to no change.

@@ -81,11 +81,13 @@ func (d *decoder) walk(c *content, p *part, depth int) {
 	case kind == "application/vnd.ms-outlook", strings.HasSuffix(name, ".msg"):
 		if converted, err := outlook.ToMIME(strings.NewReader(d.unwrap(p))); err == nil {
 			d.attach(c, converted, depth)
+		} else {
+			d.addFile(p)
 		}
 	case kind == "message/partial":
 		d.lose("it is one piece of a message that was split for sending; let your mail program join the pieces")
 	case strings.HasSuffix(kind, "ms-tnef"), name == "winmail.dat":
-		c.tnef = p
+		d.walkTNEF(c, p, depth)
 	case isText(kind) && isShown(p, name, len(c.pieces) == 0):
 		if text := d.text(p); strings.TrimSpace(text.plain) != "" || strings.TrimSpace(text.html) != "" {
 			c.pieces = append(c.pieces, text)
@@ -245,14 +247,6 @@ func (d *decoder) attach(c *content, raw string, depth int) {
 		d.doubt("a message attached to it was not fully read, because " + d.unread)
 	}
 	d.unread, d.letter = own, letter
-}
-
-func (d *decoder) readTNEF(c *content, p *part) {
-	plain, markup, err := outlook.TNEFBody([]byte(d.unwrap(p)))
-	if err != nil {
-		d.lose("its text is inside a damaged winmail.dat")
-	}
-	c.pieces = append(c.pieces, piece{tidy(plain), tidy(markup)})
 }
 
 // join makes one body of its pieces. It has a plain form only if every piece has one.

@@ -40,7 +40,10 @@ const (
 	propDisplayName       = 0x3001
 	propAddress           = 0x3003
 	propAttachmentData    = 0x3701
+	propShortName         = 0x3704
 	propAttachmentName    = 0x3707
+	propMediaType         = 0x370e
+	propContentID         = 0x3712
 	propSMTPAddress       = 0x39fe
 	propInternetCodePage  = 0x3fde
 	propLocale            = 0x3ff1
@@ -66,13 +69,19 @@ type item struct {
 	numbers  map[uint16]uint64
 	children map[string]*item
 	codePage int
+	// file reads an attachment's bytes. Failing to costs the message none of its words.
+	file func() []byte
 }
 
 func newItem() *item {
 	return &item{streams: map[uint32]func() []byte{}, numbers: map[uint16]uint64{}, children: map[string]*item{}}
 }
 
-const embeddedMessage = "__substg1.0_3701000D"
+const (
+	attachmentPrefix = "__attach_version1.0_"
+	attachedBytes    = "__substg1.0_37010102"
+	embeddedMessage  = "__substg1.0_3701000D"
+)
 
 var errDamaged = errors.New("a damaged Outlook file; save it from Outlook again")
 
@@ -80,7 +89,12 @@ var errDamaged = errors.New("a damaged Outlook file; save it from Outlook again"
 type compoundFile struct {
 	budget int64
 	err    error
+	// filed is the size of the attached files that have been read.
+	filed int64
 }
+
+// mostFiled is the size of all the files that are taken out of one Outlook file. The rest are only named.
+const mostFiled = 2 * limit.Attachment
 
 // checkSectorCounts refuses a header that would make mscfb set aside more memory than any message needs.
 func checkSectorCounts(file io.ReaderAt) error {
@@ -110,6 +124,9 @@ func (c *compoundFile) open(file io.ReaderAt) (*item, error) {
 			}
 			owner = owner.children[name]
 		}
+		if entry.Name == attachedBytes {
+			owner.file = func() []byte { return c.readFile(file, entry) }
+		}
 		if tag, ok := strings.CutPrefix(entry.Name, "__substg1.0_"); ok && !entry.FileInfo().IsDir() {
 			if key, err := strconv.ParseUint(tag, 16, 32); err == nil {
 				owner.streams[uint32(key)] = func() []byte { return c.read(entry) }
@@ -130,6 +147,22 @@ func (c *compoundFile) read(entry *mscfb.File) []byte {
 	data := make([]byte, entry.Size)
 	if n, err := entry.ReadAt(data, 0); n < len(data) {
 		c.err = fmt.Errorf("%w (%w)", errDamaged, err)
+	}
+	return data
+}
+
+// readFile returns nothing for a file that is damaged or past the limit. Together they cannot be larger than the whole.
+func (c *compoundFile) readFile(whole io.ReaderAt, entry *mscfb.File) []byte {
+	if entry.Size <= 0 || entry.Size > mostFiled-c.filed {
+		return nil
+	}
+	if n, _ := whole.ReadAt(make([]byte, 1), c.filed+entry.Size-1); n == 0 {
+		return nil
+	}
+	c.filed += entry.Size
+	data := make([]byte, entry.Size)
+	if n, _ := entry.ReadAt(data, 0); n < len(data) {
+		return nil
 	}
 	return data
 }

@@ -8,7 +8,9 @@ import (
 	"fmt"
 	"io"
 	"maps"
+	"mime"
 	"net/mail"
+	"path"
 	"slices"
 	"strings"
 	"time"
@@ -23,9 +25,14 @@ const Magic = "\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"
 // ErrNotMail marks a sound file that holds something else.
 var ErrNotMail = errors.New("not an email; save the message itself from Outlook, as .msg or .eml")
 
-// ToMIME rewrites a .msg file as an Internet message, with its text and attached messages only.
+// ToMIME rewrites a .msg file as an Internet message.
 // Its error says what the file is instead, as in "an Outlook contact card".
-func ToMIME(file io.ReaderAt) (message string, err error) {
+func ToMIME(file io.ReaderAt) (string, error) { return convert(file, true) }
+
+// WithoutFiles is ToMIME with the text and attached messages only.
+func WithoutFiles(file io.ReaderAt) (string, error) { return convert(file, false) }
+
+func convert(file io.ReaderAt, withFiles bool) (message string, err error) {
 	defer func() {
 		if recover() != nil { // mscfb trusts the offsets in a file
 			message, err = "", errDamaged
@@ -42,7 +49,7 @@ func ToMIME(file io.ReaderAt) (message string, err error) {
 	if err := checkClass(root.text(propClass)); err != nil {
 		return "", cmp.Or(compound.err, err)
 	}
-	message = root.message()
+	message = root.message(withFiles)
 	return message, compound.err
 }
 
@@ -64,7 +71,7 @@ func checkClass(class string) error {
 	return fmt.Errorf("an Office document or Outlook item, %w", ErrNotMail)
 }
 
-func (it *item) message() string {
+func (it *item) message(withFiles bool) string {
 	it.codePage = it.ansiCodePage()
 	var out strings.Builder
 	for _, field := range it.fields() {
@@ -74,7 +81,7 @@ func (it *item) message() string {
 	}
 	const textPart = "Content-Type: text/%s; charset=utf-8\n\n%s"
 	plain, html := it.body()
-	parts := it.attachments()
+	parts := it.attachments(withFiles)
 	if len(parts) == 0 || !it.isSealed() {
 		parts = slices.Insert(parts, 0, multipart("alternative", fmt.Sprintf(textPart, "plain", plain), fmt.Sprintf(textPart, "html", html)))
 	}
@@ -152,14 +159,15 @@ func (it *item) isSealed() bool {
 	return strings.HasPrefix(strings.ToLower(it.text(propClass)), "ipm.note.smime")
 }
 
-func (it *item) attachments() (parts []string) {
+func (it *item) attachments(withFiles bool) (parts []string) {
 	const attachedMessage = "Content-Type: message/rfc822\n\n"
-	for _, attachment := range it.childrenNamed("__attach_version1.0_") {
+	for _, attachment := range it.childrenNamed(attachmentPrefix) {
 		data := func() string { return string(attachment.bytes(propAttachmentData, typeBinary)) }
-		switch name, embedded := strings.ToLower(attachment.text(propAttachmentName)), attachment.children[embeddedMessage]; {
+		given := attachment.text(propAttachmentName, propShortName, propDisplayName)
+		switch name, embedded := strings.ToLower(given), attachment.children[embeddedMessage]; {
 		case embedded != nil:
 			if checkClass(embedded.text(propClass)) == nil {
-				parts = append(parts, attachedMessage+embedded.message())
+				parts = append(parts, attachedMessage+embedded.message(withFiles))
 			}
 		case it.isSealed():
 			if entity := data(); header.StartsField(entity) {
@@ -171,9 +179,34 @@ func (it *item) attachments() (parts []string) {
 			parts = append(parts, attachedMessage+data())
 		case strings.HasSuffix(name, ".rpmsg"):
 			parts = append(parts, "Content-Type: application/octet-stream; name=message.rpmsg\n\n")
+		case withFiles:
+			parts = append(parts, attachment.filePart(given))
 		}
 	}
 	return parts
+}
+
+// filePart keeps only a picture's type, by which a logo is told from an attachment. Any other could pass for the body.
+func (it *item) filePart(name string) string {
+	kind := cmp.Or(it.text(propMediaType), mime.TypeByExtension(path.Ext(name)))
+	if strings.HasPrefix(strings.ToLower(kind), "image/") {
+		kind = "image/unknown"
+	} else {
+		kind = "application/octet-stream"
+	}
+	var out strings.Builder
+	out.WriteString("Content-Type: " + mime.FormatMediaType(kind, map[string]string{"name": name}) + "\n")
+	if id := strings.Join(strings.Fields(it.text(propContentID)), ""); id != "" {
+		out.WriteString("Content-ID: <" + id + ">\n")
+	}
+	out.WriteString("Content-Transfer-Encoding: base64\n\n")
+	if it.file != nil {
+		const bytesInLine = 57
+		for line := range slices.Chunk(it.file(), bytesInLine) {
+			out.WriteString(base64.StdEncoding.EncodeToString(line) + "\n")
+		}
+	}
+	return out.String()
 }
 
 func (it *item) childrenNamed(prefix string) (children []*item) {

@@ -131,6 +131,7 @@ func FuzzBody(f *testing.F) {
 	f.Add(winmail())
 	f.Fuzz(func(t *testing.T, data []byte) {
 		plain, html := ReadRTF(slices.Concat(data, decompressRTF(data)))
+		_, _ = TNEFFiles(data)
 		wrappedPlain, wrappedHTML, _ := TNEFBody(data)
 		if all := plain + html + wrappedPlain + wrappedHTML; !utf8.ValidString(all) {
 			t.Fatalf("%q is not UTF-8", all)

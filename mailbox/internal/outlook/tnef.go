@@ -3,40 +3,69 @@ package outlook
 import (
 	"encoding/binary"
 	"errors"
+	"fmt"
+
+	"t2l/mailbox/internal/limit"
 )
 
-// TNEFBody returns the text in a winmail.dat (MS-OXTNEF section 2.1.3).
+// TNEFBody returns the text in a winmail.dat.
 func TNEFBody(data []byte) (plain, html string, err error) {
-	const (
-		signature                         = 0x223e9f78
-		messageLevel                      = 1
-		attBody, attProperties, attOEMSet = 0x800c, 0x9003, 0x9007
-	)
-	c := cursor{data: data}
-	if c.number() != signature {
-		return "", "", errors.New("no TNEF signature")
+	message, err := readTNEF(data)
+	plain, html = message.body()
+	if plain != "" || html != "" {
+		err = nil // only attachments were lost
 	}
-	message := newItem()
+	return plain, html, err
+}
+
+// TNEFFiles returns as MIME entities the attachments in a winmail.dat, as far as it is whole.
+func TNEFFiles(data []byte) (parts []string, err error) {
+	message, err := readTNEF(data)
+	return message.attachments(true), err
+}
+
+// readTNEF follows MS-OXTNEF section 2.1.3.
+func readTNEF(data []byte) (*item, error) {
+	const (
+		signature                                      = 0x223e9f78
+		messageLevel                                   = 1
+		attBody, attProperties, attOEMSet              = 0x800c, 0x9003, 0x9007
+		attStart, attTitle, attData, attFileProperties = 0x9002, 0x8010, 0x800f, 0x9005
+	)
+	c, message := cursor{data: data}, newItem()
+	if c.number() != signature {
+		return message, errors.New("no TNEF signature")
+	}
+	attachment := newItem()
 	for c.take(2); len(c.data) > 2; c.take(2) { // the key, and then each checksum
 		level, id := c.take(1), c.number()&0xffff
-		value := cursor{data: c.take(c.number())}
+		content := c.take(c.number())
+		value, read := cursor{data: content}, func() []byte { return content }
 		switch {
 		case c.short:
-			err = errors.New("TNEF is cut short")
+			return message, errors.New("TNEF is cut short")
+		case id == attStart && len(message.children) == limit.Parts:
+			return message, errors.New("TNEF has too many attachments")
+		case id == attStart:
+			added := newItem()
+			added.file = func() []byte { return added.bytes(propAttachmentData, typeBinary) }
+			attachment, message.children[fmt.Sprintf("%s%08d", attachmentPrefix, len(message.children))] = added, added
+		case id == attTitle:
+			attachment.streams[propShortName<<16|typeString8] = read
+		case id == attData:
+			attachment.streams[propAttachmentData<<16|typeBinary] = read
+		case id == attFileProperties:
+			attachment.readTNEFProperties(&value)
 		case level[0] != messageLevel:
 		case id == attBody:
-			message.streams[propBody<<16|typeString8] = func() []byte { return value.data }
+			message.streams[propBody<<16|typeString8] = read
 		case id == attOEMSet:
 			message.codePage = int(value.number())
 		case id == attProperties:
 			message.readTNEFProperties(&value)
 		}
 	}
-	plain, html = message.body()
-	if plain != "" || html != "" {
-		err = nil // only attachments were lost
-	}
-	return plain, html, err
+	return message, nil
 }
 
 func (it *item) readTNEFProperties(c *cursor) {

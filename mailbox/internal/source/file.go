@@ -168,7 +168,21 @@ func (f *file) readEmlx(head []byte) (*Entry, error) {
 }
 
 func (x *Index) readOutlook(f file) (*Entry, error) {
-	message, err := outlook.ToMIME(f.data)
+	entry, err := x.readConverted(f, outlook.ToMIME)
+	if err != nil || entry.ID != "" {
+		return entry, err
+	}
+	// Stored decisions know such a message by an id that takes no account of its files.
+	words, err := x.readConverted(f, outlook.WithoutFiles)
+	if err != nil {
+		return nil, err
+	}
+	entry.Rename(words.ContentID(), nil)
+	return entry, nil
+}
+
+func (x *Index) readConverted(f file, convert func(io.ReaderAt) (string, error)) (*Entry, error) {
+	message, err := convert(f.data)
 	if err != nil {
 		return nil, &notMailError{f.name, err.Error(), !errors.Is(err, outlook.ErrNotMail)}
 	}
