@@ -2,6 +2,7 @@ package lettercheck
 
 import (
 	"slices"
+	"strings"
 	"time"
 
 	"t2l/internal/lang/dates"
@@ -68,3 +69,11 @@ func isAnyOf(text string, days []time.Time) bool {
 		return !day.IsZero() && slices.ContainsFunc(dayLayouts, func(layout string) bool { return day.Format(layout) == text })
 	})
 }
+
+// mentions reports whether text holds the day, as a letter writes it.
+func mentions(text string, day time.Time) bool {
+	words := " " + strings.Join(strings.Fields(unpunctuated(text)), " ") + " "
+	return slices.ContainsFunc(dayLayouts, func(layout string) bool { return strings.Contains(words, " "+day.Format(layout)+" ") })
+}
+
+var unpunctuated = strings.NewReplacer(",", " ", ":", " ").Replace

@@ -3,6 +3,7 @@ package lettercheck
 import (
 	"strings"
 	"testing"
+	"time"
 
 	"t2l/candidate"
 	"t2l/internal/proof/lettertext"
@@ -72,5 +73,27 @@ func TestACheckHoldsFilesToTheMail(t *testing.T) {
 	c.Attach("PO 7714.docx", "Deposit: £5,000")
 	if problems := problemsOf(t, l, c.Thread); !strings.Contains(problems, "is not the one that the letter was written from") {
 		t.Errorf("with another file of that name: %q", problems)
+	}
+}
+
+func TestAChaserAndAChronologyGiveATickedFilesWordsAsTheFiles(t *testing.T) {
+	_, c := withFiles(t, "Q-2291.pdf")
+	decisions := verify.Decisions{Keep: []string{c.Report().Rows()[1].ID}}
+	options := letter.Options{Date: time.Date(2026, time.May, 1, 0, 0, 0, 0, time.UTC)}
+	chaser, _, err := letter.Chase(c.Brief(t, decisions), decisions.Keep, options)
+	if err != nil {
+		t.Fatal(err)
+	}
+	events := must(verify.Chronicle("", must(c.Report().Apply(decisions))(t)))(t)
+	for _, paper := range []*letter.Letter{chaser, must(letter.Chronicle(events, options))(t)} {
+		docx, text := docxOf(t, paper), ""
+		for _, line := range must(lettertext.Read(docx))(t).Lines() {
+			text += strings.ReplaceAll(line.Text, "\u00a0", " ") + "\n"
+		}
+		t.Log(text)
+		if !strings.Contains(text, "by 14 April 2026") || !strings.Contains(text, "page 2") || strings.Contains(text, "You wrote") || strings.Contains(text, "crates") {
+			t.Errorf("got:\n%s", text)
+		}
+		expect(t, check(t, docx, c.Thread), "", "")
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"t2l/candidate"
 	"t2l/internal/lang/prose"
 	"t2l/internal/proof/evidence"
+	"t2l/internal/proof/lettertext"
 	"t2l/mailbox/thread"
 	"t2l/verify"
 )
@@ -53,7 +54,7 @@ func (c *checker) locateQuotations() {
 	for _, showing := range c.letter.Showings(c.lines) {
 		n := showing.Quotation
 		if shown[n] == "" {
-			shown[n], c.found[n] = showing.Words, c.locate(showing.Place, c.record.Quotations[n], showing.Words)
+			shown[n], c.found[n] = showing.Words, c.locate(showing)
 		} else if c.found[n] != nil && prose.Normalise(showing.Words) != prose.Normalise(shown[n]) {
 			c.problem(showing.Place, "The quotation differs from the words in the mail, which are: “%s”", c.found[n].text())
 		}
@@ -79,7 +80,8 @@ func (c *checker) locateQuotations() {
 	}
 }
 
-func (c *checker) locate(place string, q evidence.Quotation, words string) *excerpt {
+func (c *checker) locate(showing lettertext.Showing) *excerpt {
+	place, q, words := showing.Place, c.record.Quotations[showing.Quotation], showing.Words
 	if q.Document > 0 {
 		return c.locateInDocument(place, q, words)
 	}
@@ -87,6 +89,7 @@ func (c *checker) locate(place string, q evidence.Quotation, words string) *exce
 	admitted := slices.DeleteFunc(slices.Clone(places), func(e *excerpt) bool {
 		return e.message.Hearsay() && !is(e.message.QuotedBy, q.QuotedBy)
 	})
+	slices.SortStableFunc(admitted, func(a, b *excerpt) int { return c.misfit(showing, a) - c.misfit(showing, b) })
 	whole := slices.IndexFunc(admitted, (*excerpt).standsAlone)
 	switch {
 	case whole >= 0 && c.record.Version > 1 && prose.Normalise(admitted[whole].shown()) != prose.Normalise(words):
@@ -105,6 +108,19 @@ func (c *checker) locate(place string, q evidence.Quotation, words string) *exce
 		c.problem(place, "The message from %s that is quoted (%s) is not in this mail. Check again with the whole thread.", q.From, q.MessageID)
 	}
 	return nil
+}
+
+// misfit ranks the places of words that were written twice, since all of one email's quoted history has its id.
+// The letter means those of the day that it gives, and then those after the item's previous words.
+func (c *checker) misfit(showing lettertext.Showing, e *excerpt) (rank int) {
+	if !mentions(showing.Lead, e.message.Date) {
+		rank += 2
+	}
+	n := showing.Quotation
+	if n > 0 && c.found[n-1] != nil && c.record.Quotations[n-1].Item == c.record.Quotations[n].Item && e.turn < c.found[n-1].turn {
+		rank++
+	}
+	return rank
 }
 
 // search returns each place where the named sender has the words, the named message first.

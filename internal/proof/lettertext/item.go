@@ -83,27 +83,38 @@ type Showing struct {
 	// Quotation is an index into the record's.
 	Quotation    int
 	Place, Words string
+	// Lead is what introduces the words, and so says when they were written.
+	Lead string
 }
 
 // Showings returns each printing of a quotation among lines, in order.
 func (l *Letter) Showings(lines []Line) []Showing {
 	var showings []Showing
-	for _, line := range lines {
+	for at, line := range lines {
 		switch {
 		case line.Edit == Added || line.Edit == Removed:
 		case line.Role == evidence.Quote:
-			showings = append(showings, Showing{line.Of - 1, line.Place, unquoted(line.Text)})
+			showings = append(showings, Showing{line.Of - 1, line.Place, unquoted(line.Text), l.dateCell(lines[:at])})
 		case line.Role == evidence.Item:
 			// What stands before a fault is still shown.
 			item, _ := l.Split(line)
 			for i, step := range item.Steps {
 				if step.Words != "" {
-					showings = append(showings, Showing{line.Of - 1 + i, line.Place, step.Words})
+					showings = append(showings, Showing{line.Of - 1 + i, line.Place, step.Words, step.Lead})
 				}
 			}
 		}
 	}
 	return showings
+}
+
+// dateCell returns the date of a chronology's row, given the lines before its words.
+func (l *Letter) dateCell(before []Line) string {
+	const back = 3 // when, who and what
+	if l.Record.Kind != evidence.Chronology || len(before) < back {
+		return ""
+	}
+	return before[len(before)-back].Text
 }
 
 func unquoted(text string) string {
