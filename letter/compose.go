@@ -222,7 +222,7 @@ func (o *outline) invitation(reader string) string {
 	if !o.ReplyBy.IsZero() {
 		by = " by " + o.shortDay(o.ReplyBy, o.Date.Year())
 	}
-	if len(o.brief.Noted()) > 0 {
+	if len(o.record()) > 0 {
 		return "Please confirm" + by + " that this is right, or tell " + reader + " what is wrong or missing."
 	}
 	return "If anything here is wrong or missing, please tell " + reader + by + "."

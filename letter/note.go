@@ -26,7 +26,7 @@ func coveringNote(o *outline) string {
 	if len(o.items) == 0 {
 		opening = "I attach a " + kind + " about our emails. " + nothingAgreed
 	}
-	if len(o.brief.Noted()) > 0 {
+	if len(o.record()) > 0 {
 		opening = "I attach a " + kind + " for you to confirm."
 	}
 	invitation := o.invitation("me")

@@ -18,10 +18,18 @@ type notedItem struct {
 	heading, text string
 }
 
+// record returns the ticked rows of the user's own notes. A chaser holds a party only to what was in their mail.
+func (o *outline) record() []verify.Noted {
+	if o.chases {
+		return nil
+	}
+	return o.brief.Noted()
+}
+
 // notedItems follow the quoted ones. They name no writer, and stand in quote marks only as the note's.
 func (o *outline) notedItems() []notedItem {
 	var items []notedItem
-	for i, noted := range o.brief.Noted() {
+	for i, noted := range o.record() {
 		it := notedItem{Noted: noted, number: len(o.items) + i + 1, text: oneLine(noted.Text)}
 		said := verify.Step{Kind: verify.StepStatement, Quotation: verify.Quotation{Text: noted.Text, Written: noted.Written, Due: noted.Due}}
 		// The note's "Friday" means little in a letter that is read later.
@@ -42,11 +50,11 @@ func (o *outline) notedItems() []notedItem {
 }
 
 // isOnlyNoted reports a letter that quotes no mail.
-func (o *outline) isOnlyNoted() bool { return len(o.sections) == 0 && len(o.brief.Noted()) > 0 }
+func (o *outline) isOnlyNoted() bool { return len(o.sections) == 0 && len(o.record()) > 0 }
 
 // ownRecord says whose words the noted items are.
 func (o *outline) ownRecord() string {
-	noted := o.brief.Noted()
+	noted := o.record()
 	whose, reader := "my", ", and not your words"
 	if o.me == (verify.Person{}) {
 		whose, reader = name(o.brief.Sender())+"’s", ", and nobody else’s words"

@@ -86,3 +86,21 @@ func TestNoChaserIsLeftUnaskedForMarkedMailOrForWhatTheUserOwes(t *testing.T) {
 	box.Once()
 	box.Want("Drafts", "that records the following")
 }
+
+func TestANoteToOneselfEarnsNoDraft(t *testing.T) {
+	box := inMemory(t)
+	box.Configure("[watch]\nchase = true\n")
+	note := box.Thread("Call with Ines at Calder")
+	note.Other = me
+	note.Send("Rang ines@calder.example. She agreed to waive the carriage charge.\n\n" + payment + "\n\n" + latePumps)
+	box.Deliver("INBOX", box.Messages("Sent")[0].Raw)
+	box.Thread("Valves").Receive(valves)
+	box.Once()
+	for _, draft := range box.Texts("Drafts") {
+		wantAll(t, draft, valves)
+		wantNone(t, draft, "carriage", payment, latePumps)
+	}
+	if len(box.Texts("Drafts")) == 0 {
+		t.Error("the other thread has no draft")
+	}
+}

@@ -72,6 +72,11 @@ func (m Matter) Chaser(request compose.Request) (draft *compose.Draft, warnings 
 	tracked.Rows, tracked.Terms = decided.Report.Rows(), decided.Report.Terms()
 	ids, doubts := owedBy(m.Party, tracked, request.Keep)
 	warnings = slices.Concat(warnings, concerning(ids, heldBack), doubts)
+	for _, noted := range brief.Noted() {
+		if slices.Contains(request.Keep, noted.ID) {
+			warnings = append(warnings, "Row "+noted.ID+" is left out, because it is from your own note, and a chaser quotes only mail that the party has.")
+		}
+	}
 	for _, q := range decided.Report.Questions() {
 		if slices.Contains(ids, q.Row) && q.Code != "reserved" {
 			warnings = append(warnings, "The review has a question about row "+q.Row+". "+q.Text)

@@ -43,6 +43,11 @@ func buyersLetter(t *testing.T, args ...string) string {
 	t.Helper()
 	path := filepath.Join(t.TempDir(), "letter.md")
 	asBuyer(t, exitDone, append([]string{"letter", "-o", path}, args...)...)
+	return textOf(t, path)
+}
+
+func textOf(t *testing.T, path string) string {
+	t.Helper()
 	text, err := os.ReadFile(path)
 	if err != nil {
 		t.Fatal(err)
@@ -137,4 +142,22 @@ func TestLetterFromANoteAndItsReply(t *testing.T) {
 	}
 	listed := asBuyer(t, exitDone, "list", note, sent, answer, "--json")
 	holdsAll(t, listed, []string{`"answer":"confirmed"`, `"answer":"disputed"`}, nil)
+
+	mails := []string{note, sent, answer, filepath.Join(matterMail, "04-first-slip.mbox"), "--party", "brindle"}
+	chaser, events := filepath.Join(folder, "chaser.md"), filepath.Join(folder, "events.csv")
+	holdsAll(t, asBuyer(t, exitDone, append([]string{"chase", "--keep", ids[1], "-o", chaser}, mails...)...), []string{"from your own note"}, nil)
+	asBuyer(t, exitDone, append([]string{"chronology", "-o", events}, mails...)...)
+	holdsAll(t, textOf(t, chaser), []string{"27 March"}, []string{"engineer", "waive the", "own note"})
+	holdsAll(t, textOf(t, events), []string{"stated,,,2031-04-24,He will send an engineer by 24 April 2031.,,,Private"}, []string{"rattled"})
+}
+
+func TestListMarksWhatIsWithoutPrejudice(t *testing.T) {
+	mail := []string{"list", filepath.Join(matterMail, "02-order.mbox"), filepath.Join(matterMail, "08-without-prejudice.mbox")}
+	for format, mark := range map[string]string{"text": "thread marked: Without prejudice", "json": `"marking":"Without prejudice"`, "csv": ",Without prejudice "} {
+		listed := asBuyer(t, exitDone, append(mail, "--format", format)...) + " "
+		holdsAll(t, listed, []string{"certificates on 30 April", "certificates by 20 March"}, nil)
+		if marks := strings.Count(strings.ReplaceAll(listed, "prejudice - late", "subject"), mark); marks != 1 {
+			t.Errorf("%d marks in: %s", marks, listed)
+		}
+	}
 }
