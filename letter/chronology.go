@@ -41,7 +41,7 @@ type chronicler struct {
 
 // evidence records each history as a letter does an item, so that a check tests the same relations.
 func (c *chronicler) evidence() evidence.Record {
-	user := c.Chronology.Sender.Email
+	user := c.Sender.Email
 	record := evidence.Record{Kind: evidence.Chronology, Party: c.Party.Key, Sender: user, Recipients: user, Through: c.Through, Unlinked: c.Unlinked}
 	for i, history := range c.Histories {
 		it := newItem(history.Term)
@@ -71,7 +71,7 @@ func (c *chronicler) preface() {
 	marks = slices.DeleteFunc(slices.Compact(marks), func(mark string) bool { return mark == evidence.SenderInDoubt })
 	c.prose(document.Marking, labelled("Confidential. Some rows are marked: ", strings.Join(marks, "; ")))
 	c.frame(document.Title, c.doc.Title)
-	prepared := "Prepared on " + c.Date.Format(c.day) + " from the emails of " + name(c.Chronology.Sender) + labelled(", ", organisation(c.Chronology.Sender)) + "."
+	prepared := "Prepared on " + c.Date.Format(c.day) + " from the emails of " + name(c.Sender) + labelled(", ", organisation(c.Sender)) + "."
 	c.prose(document.Address, prepared+labelled(" Reference: ", c.Reference))
 	key := "Words are quoted exactly, and times are as each email gives them. "
 	if slices.Contains(marks, evidence.Private) {

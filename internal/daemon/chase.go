@@ -56,7 +56,7 @@ func (w *watcher) queueChasers(ctx context.Context, parties map[string]bool) err
 // queueConcerned follows a thread's job with one for each party whose chaser it may call for, or outdate.
 func (j *job) queueConcerned(ctx context.Context) error {
 	today := time.Now().Format(time.DateOnly)
-	isLate := *j.Watch.Chase && slices.ContainsFunc(j.decided.Report.Terms(), func(t verify.Term) bool { return t.SetAside == "" && t.Due != "" && t.Due < today })
+	isLate := *j.Chase && slices.ContainsFunc(j.decided.Report.Terms(), func(t verify.Term) bool { return t.SetAside == "" && t.Due != "" && t.Due < today })
 	concerned := map[string]bool{}
 	for _, person := range party.Correspondents(j.thread) {
 		key := party.Key(person)
@@ -77,7 +77,7 @@ func (j *job) queueConcerned(ctx context.Context) error {
 func (j *job) chase(ctx context.Context) error {
 	j.anchors, j.thread = drafts.ChasersTo(j.task.Chase), &thread.Thread{ID: j.task.Chase, Subject: j.task.Subject}
 	record, err := j.ledger.Drafts(ctx, j.folders().drafts, j.anchors)
-	if err != nil || !*j.Watch.Chase && len(record.Present()) == 0 {
+	if err != nil || !*j.Chase && len(record.Present()) == 0 {
 		return err
 	}
 	due, err := j.dueChaser(ctx)
@@ -137,7 +137,7 @@ func (j *job) dueChaser(ctx context.Context) (due dueChaser, err error) {
 	}
 	due.label = drafts.ChaserLabel(due.draft)
 	found := matter.Open.Findings
-	if !*j.Watch.Chase || j.excludes(found) != "" || due.draft.Brief.Reservation() != "" || found.Report.Contested() || !found.Report.Complete() {
+	if !*j.Chase || j.excludes(found) != "" || due.draft.Brief.Reservation() != "" || found.Report.Contested() || !found.Report.Complete() {
 		return due, nil
 	}
 	for _, item := range slices.DeleteFunc(slices.Clone(due.draft.Chased), func(c letter.Chased) bool { return c.DaysLate == 0 }) {

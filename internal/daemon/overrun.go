@@ -15,7 +15,7 @@ var errOverran = errors.New("the thread took too long")
 // inTime charges work to the job's time, and walks away from it when that runs out, so that the account's
 // other mail is not kept waiting. Work may then still be running, and so must change nothing that is shared.
 func inTime[T any](ctx context.Context, j *job, work func(context.Context) (T, error)) (none T, _ error) {
-	ctx, cancel := context.WithTimeoutCause(ctx, j.Watch.JobTime.Duration-j.spent, errOverran)
+	ctx, cancel := context.WithTimeoutCause(ctx, j.JobTime.Duration-j.spent, errOverran)
 	defer cancel()
 	defer func(began time.Time) { j.spent += time.Since(began) }(time.Now())
 	var result T
@@ -44,7 +44,7 @@ func inTime[T any](ctx context.Context, j *job, work func(context.Context) (T, e
 // giveUp says that nothing is known of the thread, and removes the drafts that it may have made untrue.
 // Another attempt would take as long, so there is none until a person asks.
 func (j *job) giveUp(ctx context.Context) error {
-	why := fmt.Sprintf("t2l gave up on this thread after %s (watch.job_time), so it cannot say what was agreed", j.Watch.JobTime.Duration)
+	why := fmt.Sprintf("t2l gave up on this thread after %s (watch.job_time), so it cannot say what was agreed", j.JobTime.Duration)
 	notice := &drafts.Notice{Verdict: "No draft", Paragraphs: []string{why + ". Any draft that is left may be out of date. " +
 		"Read the thread yourself, or use t2l letter, which has no time limit."}}
 	outdated := j.drafts.In(drafts.Placed).Where(func(e *drafts.Entry) bool { return !isByHand(e) })

@@ -9,7 +9,7 @@ import (
 
 func jobWith(allowed time.Duration) *job {
 	j := &job{watcher: &watcher{}}
-	j.Watch.JobTime.Duration = allowed
+	j.JobTime.Duration = allowed
 	return j
 }
 

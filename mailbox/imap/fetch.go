@@ -177,11 +177,3 @@ func newMessage(ref Ref, data *imapclient.FetchMessageBuffer) Message {
 	m.ID, m.Own = strings.Clone(h.ID()), h.Kind()&header.Own != 0
 	return m
 }
-
-func refsOf(messages []Message) []Ref {
-	refs := make([]Ref, len(messages))
-	for i, m := range messages {
-		refs[i] = m.Ref
-	}
-	return refs
-}

@@ -42,7 +42,7 @@ func (s *sheet) styleOf(n *html.Node, outer *scope) styling {
 		if d.maybe {
 			result.others = append(result.others, d)
 		} else {
-			result.style = result.style.with(d)
+			result.style = result.with(d)
 		}
 	}
 	s.work += len(result.others) * len(result.style)

@@ -80,7 +80,8 @@ func bannerLength(lines []line) int {
 // fencedBanner finds Proofpoint's, whose first and last words are markers.
 func fencedBanner(lines []line) (n int, fenced bool) {
 	const start, end = "BannerStart", "BannerEnd"
-	if !strings.HasSuffix(firstWord(trimStart(lines[0].text)), start) && !(len(lines) > 1 && len(lines[0].text) > widestWrap && strings.HasSuffix(lines[1].text, start)) {
+	startsBelow := len(lines) > 1 && len(lines[0].text) > widestWrap && strings.HasSuffix(lines[1].text, start)
+	if !strings.HasSuffix(firstWord(trimStart(lines[0].text)), start) && !startsBelow {
 		return 0, false
 	}
 	for i := range lines {
