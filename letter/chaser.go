@@ -53,32 +53,37 @@ func Chase(brief verify.Brief, ids []string, options Options) (*Letter, []Chased
 	return l, chased, err
 }
 
-// arrangeChaser puts what is overdue first, and each part in the order in which it falls due.
+// arrangeChaser puts what is overdue first, then what has passed a day that may no longer stand, and each part in the order in which it falls due.
 func (o *outline) arrangeChaser(terms []verify.Term) {
 	o.chases, o.year = true, o.Date.Year()
-	overdue, awaited := section{title: evidence.OverdueTitle}, section{title: evidence.AwaitedTitle}
+	overdue, slipped, awaited := section{title: evidence.OverdueTitle}, section{title: evidence.SlippedTitle}, section{title: evidence.AwaitedTitle}
 	items := merged(terms, sharedOpening)
 	slices.SortStableFunc(items, func(a, b *item) int { return cmp.Compare(cmp.Or(a.Due, "undated"), cmp.Or(b.Due, "undated")) })
 	for _, it := range items {
 		if o.hasDeadline(it) {
 			it.daysLate = max(0, o.daysSince(it.Due))
 		}
-		if it.daysLate > 0 {
+		switch {
+		case it.daysLate > 0:
 			overdue.items = append(overdue.items, it)
-		} else if o.hasDeadline(it) || it.isAwaited() {
+		case !o.hasDeadline(it) && !it.isAwaited():
+		case o.lateness(it) != "" || it.Due != "" && o.daysSince(it.Due) > 0:
+			slipped.items = append(slipped.items, it)
+		default:
 			awaited.items = append(awaited.items, it)
 		}
 	}
-	o.sections = slices.DeleteFunc([]section{overdue, awaited}, func(s section) bool { return len(s.items) == 0 })
+	o.sections = slices.DeleteFunc([]section{overdue, slipped, awaited}, func(s section) bool { return len(s.items) == 0 })
 	if len(o.sections) == 1 {
 		o.sections[0].title = ""
 	}
-	o.items = slices.Concat(overdue.items, awaited.items)
+	rest := slices.Concat(slipped.items, awaited.items)
+	o.items = slices.Concat(overdue.items, rest)
 	number(o.items)
 	printEachOnce(o.items)
 	o.headItems(o.chaserHeading)
-	o.Wording.Opening = chaserOpening(len(overdue.items), len(awaited.items))
-	o.Wording.Invitation, o.ReplyBy = o.chaserRequest(overdue.items, awaited.items), time.Time{}
+	o.Wording.Opening = chaserOpening(len(overdue.items), len(rest))
+	o.Wording.Invitation, o.ReplyBy = o.chaserRequest(overdue.items, rest), time.Time{}
 }
 
 // hasDeadline reports a day that the words fix outright for an act, and that nothing since has put in doubt.

@@ -1,6 +1,7 @@
 package letter_test
 
 import (
+	"regexp"
 	"strings"
 	"testing"
 	"time"
@@ -94,18 +95,67 @@ func TestAChronologyClaimsOnlyWhatIsProved(t *testing.T) {
 		{lettertest.Answered([]string{"Yes, half of it."}, "We can supply the pumps for £4,000."), "Proposed", "Accepted"},
 		{lettertest.Promise("The price is <b>£4,000</b>."), "The price is &lt;b&gt;£4,000", "Promised"},
 	} {
-		chronology, err := verify.Chronicle("", test.Report())
-		if err != nil {
-			t.Fatal(err)
-		}
-		l, err := letter.Chronicle(chronology, letter.Options{})
-		if err != nil {
-			t.Fatal(err)
-		}
-		render(t, l, letter.PDF)
-		page := render(t, l, letter.HTML)
+		page := chronologyPage(t, test.Case)
 		if expect(t, page, test.want); strings.Contains(page, test.absent) {
 			t.Errorf("has %q:\n%s", test.absent, page)
 		}
+	}
+}
+
+// said is a thread in which Ian makes the promises, and then writes the later words, which are claimed with a status.
+func said(status candidate.Status, later string, promises ...string) *lettertest.Case {
+	c := lettertest.Promise(promises...)
+	c.Say(lettertest.Ian, later)
+	c.Candidates = append(c.Candidates, candidate.Candidate{MessageID: "m2", Status: status, Quote: later})
+	return c
+}
+
+func TestNothingThatIsPastIsStillToCome(t *testing.T) {
+	c := said(candidate.Firm, "We will ship the pumps on 28 March instead of 14 March.", "We will ship the pumps on 14 March.", "We will fit the valves on 30 March.")
+	before, after, _ := strings.Cut(render(t, chase(t, c, 20), letter.Markdown), "Still to come")
+	expect(t, before, "## Past the date first given", "6 days past")
+	expect(t, after, "fit the valves", "!past")
+}
+
+func chronologyPage(t *testing.T, c *lettertest.Case) string {
+	t.Helper()
+	chronology, err := verify.Chronicle("", c.Report())
+	if err != nil {
+		t.Fatal(err)
+	}
+	l, err := letter.Chronicle(chronology, letter.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	render(t, l, letter.PDF)
+	return render(t, l, letter.HTML)
+}
+
+func TestAnUnacceptedChangeIsAskedForOnlyIfItAsks(t *testing.T) {
+	for words, want := range map[string]string{
+		"The pumps have moved from 14 March to 28 March.":                  "Announced a change",
+		"The pumps are delayed, and ship on 28 March instead of 14 March.": "Announced a change",
+		"Could we ship the pumps on 28 March instead of 14 March?":         "Asked for a change",
+		"We propose to ship the pumps on 28 March instead of 14 March.":    "Asked for a change",
+		"We might ship the pumps on 28 March instead of 14 March.":         "Wrote",
+	} {
+		page := chronologyPage(t, said(candidate.Proposed, words, "We will ship the pumps on 14 March."))
+		expect(t, page, "<strong>"+want+"</strong> (see no. 1)", `<li class="now"><strong>14 March 2026`, `<li class="other"><strong>28 March 2026`)
+	}
+}
+
+func TestTimelinesHaveAMoveAndAHeadingOfTheirOwn(t *testing.T) {
+	c := lettertest.Promise("For phase 1, we will ship the pumps on 14 March.", "For phase 2, we will ship the pumps on 14 May.")
+	for i, words := range []string{"For phase 1, we will ship the pumps on 21 March instead.", "For phase 2, we will ship the pumps on 21 May instead."} {
+		c.Say(lettertest.Ian, words)
+		c.Candidates[i].Status, c.Candidates[i].ReplacedBy = candidate.Superseded, words
+		c.Candidates = append(c.Candidates, candidate.Candidate{ID: words, MessageID: c.Thread.Messages[i+1].ID, Status: candidate.Firm, Quote: words})
+	}
+	c.Say(lettertest.Zoe, "OK, 21 May is fine.")
+	c.Candidates = append(c.Candidates, candidate.Candidate{MessageID: "m4", Status: candidate.Firm, Quote: "OK, 21 May is fine.", Accepts: c.Candidates[3].ID})
+	page := chronologyPage(t, c)
+	headings := regexp.MustCompile(`[^>]*: how the date moved`).FindAllString(page, -1)
+	if len(headings) != 2 || headings[0] == headings[1] || strings.Count(page, "<strong>21 May 2026") != 1 {
+		t.Errorf("%q in:\n%s", headings, page)
 	}
 }

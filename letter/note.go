@@ -8,7 +8,13 @@ import (
 	"t2l/internal/proof/evidence"
 )
 
-const provenance = "Prepared with t2l from the messages of this thread."
+// provenance is the note's last line. Neither a call nor a chaser belongs to the thread.
+func (o *outline) provenance() string {
+	if o.chases || len(o.brief.Noted()) > 0 {
+		return "Prepared with t2l from the sender’s own records."
+	}
+	return "Prepared with t2l from the messages of this thread."
+}
 
 // coveringNote keeps each paragraph on one line, so that a phone can wrap it to its own width.
 // Package mailbox knows a sent note by its first and last sentences, so those may not change.
@@ -57,7 +63,7 @@ func coveringNote(o *outline) string {
 	}
 	paragraphs = append(paragraphs,
 		invitation+" This is not a complete record, and recording a statement neither accepts it nor waives any right.",
-		lines("Kind regards,", signature), provenance)
+		lines("Kind regards,", signature), o.provenance())
 	return strings.Join(slices.DeleteFunc(paragraphs, func(p string) bool { return p == "" }), "\n\n") + "\n"
 }
 

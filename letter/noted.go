@@ -83,7 +83,7 @@ func (c *composer) noted() {
 		p := c.paragraph(document.Item, evidence.Prose, 0, it.text)
 		p.Heading, p.Label = it.heading, number+"."
 		c.add(p)
-		c.doc.Evidence.Noted = append(c.doc.Evidence.Noted, evidence.Noted{Item: it.number, MessageID: it.MessageID, Row: it.ID})
+		c.doc.Evidence.Noted = append(c.doc.Evidence.Noted, evidence.Noted{Item: it.number, Row: it.ID})
 	}
 }
 

@@ -121,6 +121,7 @@ func (b Brief) NothingAgreed() bool { return b.nothingAgreed }
 func (b Brief) Period() (first, last time.Time) { return b.first, b.last }
 
 // InReplyTo returns the id of the message that a reply answers, and that message's ancestors.
+// The id is empty where the letter rests on a note, and so starts a thread.
 func (b Brief) InReplyTo() (id string, references []string) {
 	return b.parentID, slices.Clone(b.references)
 }

@@ -44,6 +44,8 @@ type Event struct {
 	About []int
 	// WasDue is the day that the words moved to Due.
 	WasDue string
+	// Sought is the day of a change that nobody has accepted.
+	Sought string
 	// File and Hash are an attachment's name and SHA-256.
 	File, Hash string
 
@@ -69,7 +71,8 @@ func Chronicle(partyName string, reports ...*Report) (Chronology, error) {
 		return Chronology{}, err
 	}
 	for _, c := range parts {
-		c.terms = c.chronicledTerms()
+		maps.Copy(k.Marks, c.marks(k.Party.Key))
+		c.terms = c.chronicledTerms(k.Marks)
 	}
 	k.addEvents(parts)
 	for _, c := range parts {
@@ -81,7 +84,7 @@ func Chronicle(partyName string, reports ...*Report) (Chronology, error) {
 }
 
 // chronicledTerms adds to a letter's terms what is done, withdrawn, refused or only offered. Errands stay out.
-func (c *checker) chronicledTerms() []*term {
+func (c *checker) chronicledTerms(marks map[string][]string) []*term {
 	terms := keep(c.terms, func(t *term) bool { return t.head.setAside != Minor && (t.head.setAside == "" || !c.isErrand(t.head)) })
 	for _, r := range c.rows {
 		if r.withdrawal != nil && r.changeProven && !r.dropped && c.isTrusted(r.turn) && r.hasOnlyFlags(flagChanged, flagUnreadLater) && !c.isErrand(r) && !c.headsTerm(r) {
@@ -99,7 +102,34 @@ func (c *checker) chronicledTerms() []*term {
 		t.sort()
 	}
 	terms = append(terms, c.notAgreed(terms)...)
-	return withoutUnsure(append(terms, c.openOffers(terms)...))
+	terms = append(terms, c.openOffers(terms)...)
+	return withoutUnsure(append(terms, c.asides(terms, marks)...))
+}
+
+// asides returns what no term holds and the user would look for: what a note records, and each sum that is named
+// without prejudice. An offer to settle has a condition, and so seldom passes for a promise. Nothing is claimed of either.
+func (c *checker) asides(terms []*term, marks map[string][]string) (asides []*term) {
+	told := map[*turn][]excerpt{}
+	for _, t := range terms {
+		for _, s := range t.steps {
+			told[s.turn] = append(told[s.turn], s.excerpt)
+		}
+	}
+	for _, t := range keep(c.turns, c.isTrusted) {
+		isNote, isReserved := c.isNote(t), slices.ContainsFunc(marks[t.ID], evidence.IsWithoutPrejudice)
+		if !isNote && !isReserved {
+			continue
+		}
+		for words := range t.sentences() {
+			r := c.rowAt(words)
+			switch {
+			case slices.ContainsFunc(told[t], words.overlaps), r != nil && (r.dropped || r.planted || r.setAside == Minor):
+			case isNote && r != nil && r.status != candidate.Proposed, isReserved && cue.HasMoney(c.figures(words)):
+				asides = append(asides, &term{id: words.wordsID(), steps: []step{{excerpt: words, kind: StepLater}}})
+			}
+		}
+	}
+	return asides
 }
 
 // openOffers returns each proposal of a sum or a day, or what may be no more than one, that none of the terms holds.
@@ -112,7 +142,7 @@ func (c *checker) openOffers(terms []*term) (offers []*term) {
 	}
 	for _, r := range c.rows {
 		isOffer := r.status == candidate.Proposed || r.status == candidate.Firm && r.flags != nil && r.hasOnlyFlags(flagEngineDoubt, flagOffer)
-		isOpen := !told[r] && r.acceptedBy == nil && !r.dropped && !r.planted && c.isTrusted(r.turn)
+		isOpen := !told[r] && r.acceptedBy == nil && !r.dropped && !r.planted && c.isTrusted(r.turn) && !c.isNote(r.turn)
 		if isOffer && isOpen && (cue.HasMoney(c.figures(r.excerpt)) || !r.due.IsZero()) && !c.isErrand(r) {
 			t := &term{id: r.id, head: r}
 			t.addRow(r, StepProposal)
@@ -142,6 +172,11 @@ func (k *chronicler) meet(parts []*checker) error {
 			break
 		}
 	}
+	// Notes alone do not show the party that they are about.
+	if len(parts) == 1 && parts[0].decisions.Party != "" && !slices.ContainsFunc(parts[0].turns, func(t *turn) bool { return !t.Hearsay() && !parts[0].isNote(t) }) {
+		me, err := parts[0].sender()
+		k.Sender, k.Party, failure = parts[0].person(me), Party{Key: parts[0].decisions.Party}, err
+	}
 	return failure
 }
 
@@ -155,7 +190,6 @@ func (k *chronicler) addEvents(parts []*checker) {
 	var entries []entry
 	said := map[*turn][]excerpt{}
 	for _, c := range parts {
-		maps.Copy(k.Marks, c.marks(k.Party.Key))
 		var latest time.Time
 		for _, t := range c.turns {
 			if t.Date.After(latest) {

@@ -8,6 +8,7 @@ import (
 
 	"t2l/candidate"
 	"t2l/internal/lang/subject"
+	"t2l/internal/proof/evidence"
 )
 
 // Brief applies the decisions, on top of any that the report has had, and returns what a letter may be written from.
@@ -101,8 +102,9 @@ func (b *compiler) compile() Brief {
 	b.nameFromNotes()
 	brief := Brief{
 		valid: true, subject: b.subject(), reservation: b.reservation(), nothingAgreed: b.decisions.NothingAgreed,
-		sender: b.person(b.from), party: b.side.key, parentID: b.parent.ID, references: slices.Clone(b.parent.References),
+		sender: b.person(b.from), party: b.side.key,
 	}
+	brief.parentID, brief.references = b.answered()
 	b.warnings = slices.Clone(b.notes)
 	brief.unlinked = slices.Clone(b.decisions.Unlink)
 	brief.greetings, brief.signsAs = b.formsOfAddress()
@@ -191,10 +193,24 @@ func (b *compiler) visible(whole *term, ticked map[*row]bool) *term {
 	return &t
 }
 
+// answered returns the message that the reply answers, in the thread whose subject it bears, and its ancestors.
+// A note is answered by nothing: its veil only leads their reply back to it.
+func (b *compiler) answered() (id string, references []string) {
+	parent := b.parent
+	if main := b.mainThread(); main != nil {
+		parent = b.lastExchange(b.from, b.side, keep(b.turns, func(t *turn) bool { return t.home == main }))
+	}
+	t := b.byMessageID[parent.ID][0]
+	if _, unseen := b.stranger(t); unseen && b.isNote(t) {
+		return "", []string{evidence.Veil(parent.ID)}
+	}
+	return parent.ID, slices.Clone(parent.References)
+}
+
 // subject is the thread's, unless that comes from a message that some recipient never got.
 func (b *compiler) subject() string {
-	if main, ok := b.mainSubject(); ok {
-		return main
+	if main := b.mainThread(); main != nil {
+		return main.Subject
 	}
 	first := &b.thread.Messages[0]
 	if _, unseen := b.stranger(b.byMessageID[first.ID][0]); !unseen && b.turns[0].home == nil || strings.Contains(b.parent.Subject, b.thread.Subject) {

@@ -30,6 +30,9 @@ func (k *chronicler) addHistory(c *checker, t *term) {
 		if s.states() || s.kind == StepRequest {
 			standing = s
 		}
+		if s.kind == StepRequest {
+			e.Sought = isoDay(c.termsIn(s.excerpt).day)
+		}
 		if !s.states() || s.kind == StepProposal || s.row == nil || s.row.due.IsZero() || what != e.What || what == evidence.Replied || len(s.row.accepts) > 1 {
 			continue
 		}
@@ -57,7 +60,9 @@ func (c *checker) deed(t *term, s, standing *step) (string, *step) {
 		}
 		return nil
 	}
-	if !s.states() {
+	if s.kind == StepRequest {
+		return verbOfRequest(s.words()), standing
+	} else if !s.states() {
 		return besideVerbs[s.kind], standing
 	}
 	answered := stepOf(func(r *row) bool { return slices.Contains(s.row.accepts, r) || slices.Contains(s.row.repliesTo, r) })
@@ -70,6 +75,8 @@ func (c *checker) deed(t *term, s, standing *step) (string, *step) {
 		return evidence.Changed, changed
 	case answered != nil:
 		return evidence.Replied, answered
+	case c.isNote(s.turn):
+		return evidence.Wrote, nil // Nobody was promised or asked anything.
 	case s.row.status == candidate.Proposed && prose.At(words, len(words)-1) == "?":
 		return evidence.Asked, nil
 	case s.row.status == candidate.Proposed:
@@ -80,8 +87,19 @@ func (c *checker) deed(t *term, s, standing *step) (string, *step) {
 	return evidence.Stated, nil
 }
 
+// verbOfRequest tells the asking for a change from the telling of one. Words that are plainly neither are only quoted.
+func verbOfRequest(words []prose.Word) string {
+	switch {
+	case cue.Asks(words) || cue.Offer(words) != nil:
+		return evidence.AskedToChange
+	case cue.Hedge(words) == nil && cue.Request(words) == nil && (cue.MovesFrom(words) || cue.Change(words) != nil || cue.Undertaking(words) != nil):
+		return evidence.Announced
+	}
+	return evidence.Wrote
+}
+
 var besideVerbs = map[StepKind]string{
-	StepScope: evidence.Wrote, StepLater: evidence.Wrote, StepRequest: evidence.AskedToChange,
+	StepScope: evidence.Wrote, StepLater: evidence.Wrote,
 	StepObjection: evidence.Objected, StepWithdrawal: evidence.Withdrew, StepDone: evidence.ReportedDone,
 }
 

@@ -264,8 +264,8 @@ func (c *checker) crossQuestions() (questions []Question, warnings []string) {
 	return questions, warnings
 }
 
-// mainSubject returns that of the thread in which most terms began, among those that the recipients have seen begin.
-func (b *compiler) mainSubject() (subject string, ok bool) {
+// mainThread returns the joined thread in which most terms began, among those that the recipients have seen begin, or nil.
+func (b *compiler) mainThread() (main *thread.Thread) {
 	counts, most := map[*thread.Thread]int{}, 0
 	for _, t := range b.terms {
 		home := t.opening().turn.home
@@ -274,8 +274,8 @@ func (b *compiler) mainSubject() (subject string, ok bool) {
 		}
 		counts[home]++
 		if counts[home] > most {
-			subject, most = home.Subject, counts[home]
+			main, most = home, counts[home]
 		}
 	}
-	return subject, most > 0
+	return main
 }

@@ -11,9 +11,9 @@ import (
 
 // Noted is a row that the user ticked in a note to themselves. A letter gives it as the user's own record, and as nobody's words.
 type Noted struct {
-	// ID is the row's, and MessageID the note's.
-	ID, MessageID string
-	Written       time.Time
+	// ID is the row's.
+	ID      string
+	Written time.Time
 	// Text is the row's words, put to the reader as "you". Verbatim says that they stay as
 	// they were, since it is not certain that their "he" or "she" is the reader.
 	Text     string
@@ -53,7 +53,7 @@ func (b *compiler) isRecord(r *row) bool {
 // addRecord puts a note's row in the brief, and nothing else of the note.
 func (b *compiler) addRecord(brief *Brief, r *row) {
 	noted := Noted{
-		ID: r.id, MessageID: r.turn.ID, Written: r.turn.Date, Occasion: cue.Occasion(r.turn.Subject + "\n" + r.turn.OwnText()),
+		ID: r.id, Written: r.turn.Date, Occasion: cue.Occasion(r.turn.Subject + "\n" + r.turn.OwnText()),
 		Text: r.quote(), Verbatim: cue.SpeaksOfAnother(r.words()), Due: isoDay(r.due), Label: b.decisions.Label[r.id],
 	}
 	if len(b.to) == 1 {

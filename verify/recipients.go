@@ -39,10 +39,10 @@ func (c *checker) address() (envelope, error) {
 		if addressed != nil && c.decisions.Party == "" {
 			e.side = addressed[0]
 		}
-		e.parent = c.lastExchange(from, e.side)
+		e.parent = c.lastExchange(from, e.side, c.turns)
 		return e, err
 	}
-	e.parent = c.lastExchange(from, e.side)
+	e.parent = c.lastExchange(from, e.side, c.turns)
 	c.replyAll(&e)
 	if others := keep(sides, func(s side) bool { return s.terms > 0 && s.key != e.side.key }); others != nil && c.decisions.Party == "" {
 		e.notes = append(e.notes, fmt.Sprintf("The letter goes to %s. There are terms with %s too; choose that party to write to them instead.", e.side.key, others[0].key))
@@ -104,11 +104,11 @@ func (c *checker) blindCopies(me thread.Address) map[string]bool {
 }
 
 // lastExchange returns the last genuine message between the two sides, or failing that the nearest thing to one.
-func (c *checker) lastExchange(me thread.Address, other side) *thread.Message {
+func (c *checker) lastExchange(me thread.Address, other side, among []*turn) *thread.Message {
 	blind := c.blindCopies(me)
 	isOther := func(person thread.Address) bool { return party.Key(person) == other.key }
 	best, bestRank := &c.thread.Messages[len(c.thread.Messages)-1], 0
-	for _, t := range slices.Backward(c.turns) {
+	for _, t := range slices.Backward(among) {
 		rank := 1
 		switch {
 		case t.Hearsay() || t.Automatic || !c.isGenuine(t) || blind[t.From.Email]:

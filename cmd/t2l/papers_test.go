@@ -5,8 +5,12 @@ import (
 	"crypto/sha256"
 	"encoding/csv"
 	"fmt"
+	"maps"
+	"slices"
 	"strings"
 	"testing"
+
+	"t2l/internal/proof/wordfile"
 )
 
 // onTheMatter gives a command the fixture matter, on a day when the tanks have come and their certificates have not.
@@ -29,6 +33,22 @@ func TestAChaserHoldsWhatOnePartyStillOwes(t *testing.T) {
 		wantNone(t, text, "13 March", "deposit", "rattled", "30 April", "£900", "platform")
 	}
 	u.run(0, "check", "chaser.docx", fixture("matter"))
+	answered := strings.ReplaceAll(string(mustRead(t, fixture("matter/02-order.mbox"))), "Subject: Re: ", "Subject: ")
+	wantAll(t, answered, "Message-ID: "+header.Get("In-Reply-To"), "Subject: "+strings.TrimPrefix(header.Get("Subject"), "Re: "))
+}
+
+func TestALetterFromANoteNeverCarriesItsID(t *testing.T) {
+	t.Parallel()
+	u := newUser(t, "T2L_ME=hannah@oakfielddairy.example")
+	note := fixture("matter/05-call-note.mbox")
+	id := decode[extracted](t, u.run(0, "extract", note, "--json").stdout).Rows[0].ID
+	u.run(0, "letter", note, "--to", "tom@brindleprocess.example", "--keep", id, "--eml", "call.eml")
+	_, _, attachment := readReply(t, u.read("call.eml"))
+	parts, err := wordfile.Open(attachment)
+	check(t, err)
+	for _, part := range append(slices.Collect(maps.Values(parts)), u.read("call.eml")) {
+		wantNone(t, string(part), "call-note-1")
+	}
 }
 
 func TestAChaserThatWasSentIsNeverEvidence(t *testing.T) {
@@ -68,7 +88,9 @@ func TestAChronologyTellsTheWholeMatter(t *testing.T) {
 	}
 	wantAll(t, strings.Join(rows, "; "), "2026-02-03 attached", "2026-02-05 accepted", "2026-02-09 attached", "2026-02-10 promised 2026-03-13",
 		"2026-03-04 moved 2026-03-13 2026-03-27", "2026-03-23 moved 2026-03-27 2026-04-10", "2026-03-24 objected", "Without prejudice", "2026-04-10 reported done")
-	wantNone(t, string(u.read("events.csv")), "marlow")
+	wantAll(t, strings.Join(rows, "; "), "2026-03-11 wrote Private")
+	wantAll(t, string(u.read("events.csv")), "take £900 off", "He agreed to waive")
+	wantNone(t, string(u.read("events.csv")), "marlow", "Marlow")
 	if !bytes.Contains(mustRead(t, fixture("matter/04-first-slip.mbox")), u.read("exhibits/"+bundled(t, u, emailOf(records, "first-slip-1")))) {
 		t.Error("the bundle changed a message")
 	}
@@ -107,4 +129,29 @@ func TestAChronologyKeepsWhatWasMarkedDoneAndMakesNoFormula(t *testing.T) {
 	u.run(3, "chase", source, "-o", "chaser.docx")
 	u.run(0, "chronology", source, "-o", "events.csv")
 	wantAll(t, string(u.read("events.csv")), shipping, ",'=SUM(A1),")
+}
+
+func TestAChronologyHoldsOffersAndNotesAndNamesWhatItLeavesOut(t *testing.T) {
+	t.Parallel()
+	u := newUser(t, "T2L_ME=tom@northwind.example")
+	const tom, ines, lawyer = "Tom Reyes <tom@northwind.example>", "Ines Okafor <ines@calder.example>", "Ines Marsh <ines@marshlaw.example>"
+	var mail string
+	for i, m := range [][4]string{
+		{ines, tom, "Pumps", shipping},
+		{ines, tom, "Without prejudice", "We will knock £750 off if you drop your claim."},
+		{tom, tom, "Monday", "I rang Ms Okafor. She will send the seals by 20 March. We could go up to £9,000."},
+		{tom, tom, "Which one", "I rang Ines. She will send the gaskets by 21 March."},
+		{tom, tom, "Lunch", "I rang Ann. She will book the table by 22 March."},
+		{lawyer, tom, "Advice", "Your claim against Calder is weak. I will draft a letter by 23 March."},
+	} {
+		mail += fmt.Sprintf("From x Mon Mar  2 10:00:00 2026\nFrom: %s\nTo: %s\nSubject: %s\nDate: %d Mar 2026 10:00:00 +0000\nMessage-ID: <%d@x.example>\n\n%s\n\n", m[0], m[1], m[2], i+2, i, m[3])
+	}
+	source := u.write("a.mbox", mail)
+	warned := squash(u.run(0, "chronology", source, "--party", "calder", "-o", "events.docx").stderr)
+	wantAll(t, warned, "“Which one”, “Advice”.")
+	wantNone(t, warned, "Lunch")
+	text := docxText(t, u.read("events.docx"))
+	wantAll(t, text, "£750 off", "send the seals", "Private.", "Without prejudice.")
+	wantNone(t, text, "£9,000", "gaskets", "book the table", "draft a letter")
+	u.run(0, "check", "events.docx", source)
 }

@@ -48,8 +48,10 @@ func (r Reply) header(digest string) (mail.Header, error) {
 	header.Set("X-Unsent", "1")
 	r.setAncestors(&header)
 	header.SetSubject(strings.TrimSpace("Re: " + replyPrefixes.ReplaceAllString(oneLine(r.Subject), "")))
-	if r.Fresh {
+	if r.Fresh || r.Opens {
 		header.SetSubject(oneLine(r.Subject))
+	}
+	if r.Fresh {
 		header.Del("X-Unsent")
 	}
 	if err := r.setAddresses(&header); err != nil {

@@ -26,6 +26,8 @@ type Reply struct {
 	Subject string
 	// Fresh is a message to read, not to send. It answers nothing, and so gets no "Re:".
 	Fresh bool `json:",omitempty"`
+	// Opens is a message to send that starts a thread, and so gets no "Re:" either.
+	Opens bool `json:",omitempty"`
 	// InReplyTo is the parent's id, and References its ancestors', without angle brackets.
 	InReplyTo  string
 	References []string

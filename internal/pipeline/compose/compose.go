@@ -138,7 +138,7 @@ func (d *Draft) Reply(attachment reply.Attachment) reply.Reply {
 	parent, references := d.Brief.InReplyTo()
 	return reply.Reply{
 		From: addresses(d.Brief.Sender())[0], To: addresses(to...), Cc: addresses(cc...),
-		Subject: d.Brief.Subject(), InReplyTo: parent, References: references, Date: time.Now(),
+		Subject: d.Brief.Subject(), Opens: parent == "", InReplyTo: parent, References: references, Date: time.Now(),
 		Body: d.CoveringNote(), Attachment: attachment,
 	}
 }

@@ -38,6 +38,7 @@ const (
 
 	Wrote         = "Wrote"
 	AskedToChange = "Asked for a change"
+	Announced     = "Announced a change"
 	Objected      = "Objected"
 	Withdrew      = "Withdrew"
 	ReportedDone  = "Reported done"
@@ -45,7 +46,7 @@ const (
 
 // StandsBeside reports a verb for words that only bear on a term.
 func StandsBeside(verb string) bool {
-	return slices.Contains([]string{Wrote, AskedToChange, Objected, Withdrew, ReportedDone}, verb)
+	return slices.Contains([]string{Wrote, AskedToChange, Announced, Objected, Withdrew, ReportedDone}, verb)
 }
 
 // The marks on a row of a chronology, besides its message's legal markings.

@@ -61,9 +61,8 @@ type Record struct {
 
 // Noted ties an item to the row of the sender's note that it came from, so that a reply can settle it.
 type Noted struct {
-	Item      int    `xml:"item,attr"`
-	MessageID string `xml:"message,attr"`
-	Row       string `xml:"row,attr"`
+	Item int    `xml:"item,attr"`
+	Row  string `xml:"row,attr"`
 }
 
 // Letterhead lets a check tell what was there from the start, and is not traced to the mail, from what was added.

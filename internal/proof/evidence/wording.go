@@ -18,6 +18,7 @@ const (
 	NotAgreedTitle  = "Not agreed"
 	OpenTitle       = "Still open, and not recorded as agreed"
 	OverdueTitle    = "Overdue"
+	SlippedTitle    = "Past the date first given"
 	AwaitedTitle    = "Still to come"
 	MySideTitle     = "On my side"
 	YourSideTitle   = "On your side"

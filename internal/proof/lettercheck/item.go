@@ -235,7 +235,7 @@ func (c *checker) traceSection(l lettertext.Line) (agreed bool) {
 	switch prose.Normalise(l.Text) {
 	case evidence.AgreedTitle, evidence.MemoAgreedTitle:
 		return true
-	case evidence.NotAgreedTitle, evidence.OpenTitle, evidence.OverdueTitle, evidence.AwaitedTitle:
+	case evidence.NotAgreedTitle, evidence.OpenTitle, evidence.OverdueTitle, evidence.SlippedTitle, evidence.AwaitedTitle:
 	default:
 		c.problem(l.Place, "A letter has no such heading: %s", prose.Collapse(l.Text))
 	}

@@ -77,7 +77,7 @@ func Items(docx []byte) ([]thread.LetterItem, error) {
 	isEdited := func(line Line) bool { return line.Edit != Untouched && strings.HasPrefix(line.Place, "item") }
 	for _, noted := range l.Record.Noted {
 		if !slices.ContainsFunc(lines, isEdited) {
-			items = append(items, thread.LetterItem{Number: noted.Item, MessageID: noted.MessageID, Row: noted.Row})
+			items = append(items, thread.LetterItem{Number: noted.Item, Row: noted.Row})
 		}
 	}
 	return items, nil

@@ -60,7 +60,7 @@ var stepNames = map[verify.StepKind]struct {
 	label    string
 	harmless bool
 }{
-	verify.StepScope: {"for", true}, verify.StepAcceptance: {"accepted", true}, verify.StepRequest: {"asked", false},
+	verify.StepScope: {"for", true}, verify.StepAcceptance: {"accepted", true}, verify.StepRequest: {"unaccepted change", false},
 	verify.StepObjection: {"objection", false}, verify.StepWithdrawal: {"withdrawn", false},
 }
 

@@ -23,6 +23,9 @@ type Matter struct {
 	// Open joins the open threads, and is nil if there are none. Reserved holds each that is without prejudice.
 	Open     *review.View
 	Reserved []*review.View
+
+	reviews *review.Reviews
+	threads []*thread.Thread
 }
 
 // Find opens the threads with a party.
@@ -32,7 +35,7 @@ func Find(ctx context.Context, reviews *review.Reviews, party string) (Matter, e
 		return Matter{}, err
 	}
 	open, reserved, err := reviews.Matter(ctx, threads)
-	return Matter{key, open, reserved}, err
+	return Matter{key, open, reserved, reviews, threads}, err
 }
 
 type nothingOwed struct{}

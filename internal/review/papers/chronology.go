@@ -3,6 +3,7 @@ package papers
 import (
 	"bytes"
 	"cmp"
+	"context"
 	"encoding/csv"
 	"fmt"
 	"slices"
@@ -33,10 +34,15 @@ func (noEvents) Error() string {
 	return "this mail holds no ticked row and no attachment for that party, so no chronology is written. That does not show that nothing was agreed: 't2l extract' shows the rows in doubt"
 }
 
-// Chronology tells the whole matter, private and without-prejudice mail included. Of the request
+// Chronology tells the whole matter, with the user's notes, and private and without-prejudice mail. Of the request
 // it takes the date, paper, dates, reference and TrustHistory. The warnings come with an error too.
-func (m Matter) Chronology(request compose.Request) (c *Chronology, warnings []string, err error) {
-	views := slices.DeleteFunc(append([]*review.View{m.Open}, m.Reserved...), func(v *review.View) bool { return v == nil })
+func (m Matter) Chronology(ctx context.Context, request compose.Request) (c *Chronology, warnings []string, err error) {
+	asides, err := m.reviews.About(ctx, m.Party, m.threads)
+	if err != nil {
+		return nil, nil, err
+	}
+	warnings = leftOut(asides)
+	views := slices.DeleteFunc(slices.Concat([]*review.View{m.Open}, m.Reserved, asides.Notes), func(v *review.View) bool { return v == nil })
 	var reports []*verify.Report
 	for _, v := range views {
 		report, err := withWhatIsDone(v, request.TrustHistory)
@@ -63,6 +69,22 @@ func (m Matter) Chronology(request compose.Request) (c *Chronology, warnings []s
 		Paper: cmp.Or(request.Paper, s.Paper), DateStyle: cmp.Or(request.Dates, s.Dates),
 	})
 	return &Chronology{events, table}, warnings, err
+}
+
+// leftOut names what else speaks of the party. It may be a lawyer's advice, which has no place in a bundle.
+func leftOut(asides review.Asides) (warnings []string) {
+	const mostNamed = 20
+	if n := len(asides.Others); n > 0 {
+		named := "“" + strings.Join(asides.Others[max(0, n-mostNamed):], "”, “") + "”"
+		if n > mostNamed {
+			named += fmt.Sprintf(", and %d earlier", n-mostNamed)
+		}
+		warnings = append(warnings, fmt.Sprintf("The chronology leaves out %s that the party was not sent, and that may speak of it: %s.", display.Count(n, "thread"), named))
+	}
+	if asides.Unsearched > 0 {
+		warnings = append(warnings, fmt.Sprintf("Only the subjects of %s were searched for notes about the party. Run 't2l ask' once, to index them.", display.Count(asides.Unsearched, "thread")))
+	}
+	return warnings
 }
 
 // withWhatIsDone puts back the terms that a person marked done, which a review keeps out of letters.

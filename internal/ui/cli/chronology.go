@@ -91,7 +91,7 @@ func (c *chronologyCommand) run(cmd *cobra.Command, args []string) error {
 		return err
 	}
 	defer reviews.close()
-	chronology, warnings, err := matter.Chronology(c.request)
+	chronology, warnings, err := matter.Chronology(cmd.Context(), c.request)
 	c.warn(warnings...)
 	if err != nil {
 		return err

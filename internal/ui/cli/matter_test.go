@@ -134,6 +134,7 @@ func TestLetterFromANoteAndItsReply(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
+	holdsAll(t, string(mail), []string{"Subject: Our call", "@note.t2l.invalid"}, []string{"In-Reply-To", "this thread"})
 	id := regexp.MustCompile(`(?i)Message-ID:\s+(<.*>)`).FindSubmatch(mail)[1]
 	reply := "From: Tom <tom@brindleprocess.example>\nTo: hannah@oakfielddairy.example\nSubject: Re: Our call\nDate: Tue, 1 Apr 2031 10:00:00 +0000\n" +
 		"Message-ID: <answer@brindleprocess.example>\nIn-Reply-To: " + string(id) + "\n\nItem 2 is correct. Item 1 is wrong.\n"

@@ -67,7 +67,7 @@ func (s *Server) chronology(r *http.Request, format string) (paper, error) {
 	if err != nil {
 		return paper{}, err
 	}
-	chronology, warnings, err := matter.Chronology(compose.Request{})
+	chronology, warnings, err := matter.Chronology(r.Context(), compose.Request{})
 	if err != nil {
 		return paper{}, err
 	}

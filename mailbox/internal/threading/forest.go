@@ -5,6 +5,8 @@ import (
 	"container/heap"
 	"slices"
 	"sort"
+
+	"t2l/internal/proof/evidence"
 )
 
 const none = -1
@@ -22,6 +24,7 @@ type Forest struct {
 func New(nodes []*Node) *Forest {
 	f := &Forest{nodes: nodes, parent: make([]int32, len(nodes)), set: make([]int32, len(nodes))}
 	present := NewPlaces(2 * len(nodes))
+	unveiled := unveil(nodes)
 	for i, node := range nodes {
 		f.parent[i], f.set[i] = none, int32(i)
 		present.Set(node.Key, int32(i))
@@ -47,7 +50,7 @@ func New(nodes []*Node) *Forest {
 			}
 		}
 		for _, key := range node.ancestors {
-			if ancestor, ok := present.Get(key); !ok {
+			if ancestor, ok := present.Get(cmp.Or(unveiled[key], key)); !ok {
 				share(i, key)
 			} else if ancestor != i {
 				f.parent[i] = ancestor
@@ -60,6 +63,18 @@ func New(nodes []*Node) *Forest {
 	}
 	f.joinBySubject()
 	return f
+}
+
+// unveil returns each node's key by that of its veil, or nil if no mail uses one.
+func unveil(nodes []*Node) map[Key]Key {
+	if !slices.ContainsFunc(nodes, func(n *Node) bool { return n.veiled }) {
+		return nil
+	}
+	keys := make(map[Key]Key, len(nodes))
+	for _, node := range nodes {
+		keys[KeyOf(evidence.Veil(node.ID))] = node.Key
+	}
+	return keys
 }
 
 func (f *Forest) root(i int32) int32 {

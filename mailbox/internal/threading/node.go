@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"t2l/internal/lang/subject"
+	"t2l/internal/proof/evidence"
 	"t2l/mailbox/internal/header"
 	"t2l/mailbox/internal/transfer"
 	"t2l/mailbox/thread"
@@ -57,6 +58,8 @@ type Node struct {
 	// when is the Unix time to sort by, or 0.
 	when  int64
 	reply bool
+	// veiled says that an ancestor is a note, named by its veil.
+	veiled bool
 }
 
 // threadIndex is Outlook's Thread-Index: 22 bytes for the conversation, and 5 more with each reply.
@@ -89,7 +92,7 @@ func (n *Node) Fill(h *header.Header, delivered func() time.Time) {
 	if ancestors := h.Ancestors(buffer[:0]); len(ancestors) > 0 {
 		n.ancestors = make([]Key, len(ancestors))
 		for i, ancestor := range ancestors {
-			n.ancestors[i] = KeyOf(ancestor)
+			n.ancestors[i], n.veiled = KeyOf(ancestor), n.veiled || evidence.IsVeil(ancestor)
 		}
 	}
 	topic, prefixed := subject.Topic(line)
@@ -127,7 +130,7 @@ func (n *Node) Rename(id string, owner *Node) {
 // Absorb takes in the references of another copy of the same message, since a gateway may have stripped its own.
 func (n *Node) Absorb(other *Node) {
 	if len(n.ancestors) == 0 {
-		n.ancestors = other.ancestors
+		n.ancestors, n.veiled = other.ancestors, other.veiled
 	}
 	n.gmail, n.outlook = cmp.Or(n.gmail, other.gmail), cmp.Or(n.outlook, other.outlook)
 }

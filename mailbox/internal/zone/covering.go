@@ -45,7 +45,7 @@ func withoutCoveringNote(own []thread.Passage, footer string) []thread.Passage {
 		}
 		opening, closing := coveringNote()
 		first, last := opening.FindStringIndex(text), closing.FindStringIndex(text)
-		if first == nil && last == nil && !strings.Contains(string(appendLetters(nil, text+footer)), string(ownNote)) {
+		if first == nil && last == nil && !holdsOwnNote(appendLetters(nil, text+footer)) {
 			continue
 		}
 		var kept []thread.Passage

@@ -8,8 +8,15 @@ import (
 	"t2l/mailbox/thread"
 )
 
-// ownNote is the letters of the last line of a covering note that t2l wrote.
-var ownNote = appendLetters(nil, "Prepared with t2l from the messages of this thread.")
+// ownNotes are the letters of the last lines that a covering note of t2l's can have.
+var ownNotes = [][]byte{
+	appendLetters(nil, "Prepared with t2l from the messages of this thread."),
+	appendLetters(nil, "Prepared with t2l from the sender’s own records."),
+}
+
+func holdsOwnNote(letters []byte) bool {
+	return slices.ContainsFunc(ownNotes, func(line []byte) bool { return bytes.Contains(letters, line) })
+}
 
 // resolve matches each quoted part of a page with its original, and recovers those that have none.
 func (z *zoner) resolve(m *message, p *page, first int32) {
@@ -110,7 +117,7 @@ func (z *zoner) recoverPart(m *message, q *quotation) (*source, thread.Message) 
 	}
 	s := &source{from: q.from, when: q.when, holder: m, page: p, part: q.id, hearsay: true}
 	z.add(s)
-	if bytes.Contains(s.letters, ownNote) {
+	if holdsOwnNote(s.letters) {
 		return s, thread.Message{}
 	}
 	earlier := thread.Message{
