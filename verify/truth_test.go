@@ -65,6 +65,7 @@ func TestWordsThatAnswerNothingNeedASignOfAPromise(t *testing.T) {
 		"Oh sure, absolutely.":                            "accepts-nothing",
 		"Agreed, so long as you include the van livery.":  "offer",
 		"The carriage is on us.":                          "",
+		"Title passes on payment.":                        "",
 		"Balance on Friday.":                              "",
 		"We will include the livery provided you collect": "",
 	} {
