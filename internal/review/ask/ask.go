@@ -45,6 +45,8 @@ type Row struct {
 	Thread  string            `json:"thread"`
 	Subject string            `json:"subject"`
 	Done    *commitments.Mark `json:"done,omitempty"`
+	// Marking is the thread's, such as "Without prejudice".
+	Marking string `json:"marking,omitempty"`
 	// Linked marks a row that is given only because the one before accepts or replaces it.
 	Linked bool `json:"linked,omitempty"`
 	// Agreed marks a row that a letter would call accepted.
@@ -60,7 +62,8 @@ type Passage struct {
 	Written   time.Time `json:"date,omitzero"`
 	Thread    string    `json:"thread"`
 	Subject   string    `json:"subject"`
-	// Attachment and Page are as in a row. Heading is the first row of the table that the words are a row of.
+	// Marking, Attachment and Page are as in a row. Heading is the first row of the table that the words are a row of.
+	Marking    string `json:"marking,omitempty"`
 	Attachment string `json:"attachment,omitempty"`
 	Page       string `json:"page,omitempty"`
 	Heading    string `json:"heading,omitempty"`
@@ -68,7 +71,7 @@ type Passage struct {
 
 // Keywords answers from the question's words alone.
 func Keywords(q Question, mail []commitments.Thread) Answer {
-	hits := best(search(q, mail))
+	hits := bestOfEach(search(q, mail))
 	if q.isGeneral() && slices.ContainsFunc(hits, func(h hit) bool { return h.thread != hits[0].thread }) {
 		answer := answerWith(q, ByKeywords, nil)
 		answer.Warnings = append(answer.Warnings, "The question has only common words, which fit several threads. Name a person, an organisation or a thing.")
@@ -90,6 +93,7 @@ func answerWith(q Question, by string, hits []hit) Answer {
 	if !answer.Found {
 		answer.Text = NotFound
 	}
+	slices.SortStableFunc(hits, func(a, b hit) int { return cmp.Compare(either(a.isReserved(), 1, 0), either(b.isReserved(), 1, 0)) })
 	for _, h := range hits {
 		if h.passage != nil {
 			answer.Passages = append(answer.Passages, *h.passage)

@@ -51,7 +51,7 @@ func (h hit) mayMislead() bool {
 	row := h.thread.latest(h.row)
 	_, done := h.thread.Done[row.ID]
 	return h.row.Status == candidate.Superseded || row.Status != candidate.Firm || !row.Ticked && row.SetAside == "" && !done || len(row.Objections) > 0 ||
-		row.QuotedBy != "" ||
+		row.QuotedBy != "" || h.thread.Marking != "" ||
 		h.row.ID != row.ID && !accepts(row, h.row)
 }
 

@@ -183,6 +183,9 @@ func (c *consultation) describe(row Row) string {
 	if !row.Written.IsZero() {
 		facts = append(facts, row.Written.Format("written Monday 2 January 2006"))
 	}
+	if row.Marking != "" {
+		facts = append(facts, "marked "+row.Marking)
+	}
 	if row.Due != "" {
 		facts = append(facts, "due "+row.Due)
 	}

@@ -9,6 +9,7 @@ import (
 	"t2l/internal/lang/dates"
 	"t2l/internal/lang/english"
 	"t2l/internal/lang/prose"
+	"t2l/internal/proof/evidence"
 	"t2l/internal/review/commitments"
 	"t2l/mailbox/thread"
 )
@@ -70,6 +71,18 @@ func best(hits []hit) []hit {
 	}
 	return kept
 }
+
+// bestOfEach lets no words that are without prejudice crowd out the open ones, which are what is owed.
+func bestOfEach(hits []hit) []hit {
+	kept := best(hits)
+	if len(kept) == 0 || !kept[0].isReserved() {
+		return kept
+	}
+	open := slices.DeleteFunc(slices.Clone(hits), func(h hit) bool { return h.isReserved() || h.score < nearBest*hits[0].score })
+	return append(best(open), slices.DeleteFunc(kept, func(h hit) bool { return !h.isReserved() })...)
+}
+
+func (h hit) isReserved() bool { return evidence.IsWithoutPrejudice(h.thread.Marking) }
 
 func (h hit) stands() bool { return h.passage == nil && h.thread.latest(h.row).Ticked }
 

@@ -122,7 +122,7 @@ func (r *readThread) readPassage(at verify.Place, own thread.Passage, unsure pro
 		if around := paragraphs.around(span); !around.isPlanted() {
 			passage := &Passage{
 				Quote: prose.Collapse(span.Of(own.Text)), MessageID: m.ID, From: m.From.String(), FromName: m.From.Name,
-				Written: m.Date, Thread: r.Mail.ID, Subject: r.Mail.Subject,
+				Written: m.Date, Thread: r.Mail.ID, Subject: r.Mail.Subject, Marking: r.Marking,
 			}
 			r.quotations = append(r.quotations, quotation{thread: r, passage: passage, start: span.Start, author: m.From, words: words, own: stemsOf(passage.Quote), near: around.stems()})
 		}
@@ -176,7 +176,7 @@ func (r *readThread) story(row verify.Row) []Row {
 }
 
 func (r *readThread) public(row verify.Row, linked bool) Row {
-	public := Row{Row: row, Thread: r.Mail.ID, Subject: r.Mail.Subject, Linked: linked, Agreed: r.accepted[row.ID]}
+	public := Row{Row: row, Thread: r.Mail.ID, Subject: r.Mail.Subject, Marking: r.Marking, Linked: linked, Agreed: r.accepted[row.ID]}
 	if mark, ok := r.Done[row.ID]; ok {
 		public.Done = &mark
 	}

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"t2l/candidate"
+	"t2l/internal/proof/evidence"
 	"t2l/internal/review/ask"
 	"t2l/internal/review/commitments"
 	"t2l/internal/ui/display"
@@ -36,6 +37,9 @@ func printAnswer(out *display.Printer, answer ask.Answer, model string) {
 			out.Paragraph(display.Yellow, 2, "in the attached file "+strings.TrimSuffix(passage.Attachment+", "+passage.Page, ", ")+", and not checked for later changes")
 		} else {
 			out.Paragraph(display.Yellow, 2, "not a commitment: only a remark, and not checked for later changes")
+		}
+		if passage.Marking != "" {
+			out.Hanging(display.Yellow, "  thread marked: ", passage.Marking)
 		}
 		out.Paragraph(display.Dim, 2, byline(verify.Row{From: passage.From, FromName: passage.FromName, Written: passage.Written}))
 		out.Paragraph(display.Dim, 2, "in: "+subjectLine(passage.Subject))
@@ -93,6 +97,9 @@ func printAnswerRow(out *display.Printer, row ask.Row) {
 		out.Paragraph(display.Dim, indent, byline(row.Row))
 		return
 	}
+	if row.Marking != "" {
+		note("thread marked", row.Marking)
+	}
 	for _, flag := range row.Flags {
 		note("doubt", flag)
 	}
@@ -111,6 +118,8 @@ func reliability(row ask.Row) (string, display.Style) {
 		return string(row.Status) + ", and marked done by " + row.Done.By, display.Green
 	case row.SetAside == verify.Done:
 		return "firm, and done: " + quoted(row.Row.Done.Quote), display.Green
+	case row.Status == candidate.Firm && evidence.IsWithoutPrejudice(row.Marking):
+		return "no open commitment", display.Yellow
 	case row.Status == candidate.Firm && (row.Ticked || row.SetAside != ""):
 		return "firm", display.Green
 	}

@@ -149,7 +149,7 @@ func TestLetterFromANoteAndItsReply(t *testing.T) {
 	holdsAll(t, asBuyer(t, exitDone, append([]string{"chase", "--keep", ids[1], "-o", chaser}, mails...)...), []string{"from your own note"}, nil)
 	asBuyer(t, exitDone, append([]string{"chronology", "-o", events}, mails...)...)
 	holdsAll(t, textOf(t, chaser), []string{"27 March"}, []string{"engineer", "waive the", "own note"})
-	holdsAll(t, textOf(t, events), []string{"stated,,,2031-04-24,He will send an engineer by 24 April 2031.,,,Private"}, []string{"rattled"})
+	holdsAll(t, textOf(t, events), []string{"wrote,,,2031-04-24,He will send an engineer by 24 April 2031.,,,Private"}, []string{"rattled"})
 }
 
 func TestListMarksWhatIsWithoutPrejudice(t *testing.T) {
@@ -161,4 +161,12 @@ func TestListMarksWhatIsWithoutPrejudice(t *testing.T) {
 			t.Errorf("%d marks in: %s", marks, listed)
 		}
 	}
+}
+
+func TestAnAnswerLeadsWithOpenWordsAndMarksTheRest(t *testing.T) {
+	const question = "when will Tom send the weld certificates?"
+	open, reserved, _ := strings.Cut(asBuyer(t, exitDone, "ask", question, matterMail), "on 30 April")
+	holdsAll(t, open, []string{"by 20 March.” firm"}, []string{"prejudice"})
+	holdsAll(t, reserved, []string{"no open commitment", "thread marked: Without prejudice"}, []string{"firm"})
+	holdsAll(t, asBuyer(t, exitDone, "ask", question, matterMail, "--json"), []string{`"marking":"Without prejudice"`}, nil)
 }
