@@ -95,9 +95,9 @@ func (v verdicts) settleChanges(units []*Unit) {
 			changes = append(changes, change{link, u})
 		}
 	}
-	carried := map[string][]*Unit{}
+	carried := map[string][]quoted{}
 	for _, u := range units {
-		carried[u.Turn.Message.ID] = append(carried[u.Turn.Message.ID], u)
+		carried[u.Turn.Message.ID] = append(carried[u.Turn.Message.ID], quoted{u, u.Quote()})
 	}
 	isAmbiguous := func(u *Unit) bool { return standsTwice(u, carried[u.Turn.Message.ID]) }
 	slices.SortStableFunc(changes, func(a, b change) int { return cmp.Compare(b.Probability, a.Probability) })
@@ -119,12 +119,18 @@ func (v verdicts) settleChanges(units []*Unit) {
 	}
 }
 
+// quoted keeps a unit's quote, which is too dear to make for each pair.
+type quoted struct {
+	*Unit
+	quote string
+}
+
 // standsTwice reports whether a unit's words also stand in another turn of the same message, as quoted history can.
 // A candidate cannot say which it means, so their order against other words could not be verified.
-func standsTwice(u *Unit, sameMessage []*Unit) bool {
+func standsTwice(u *Unit, sameMessage []quoted) bool {
 	quote := u.Quote()
-	return slices.ContainsFunc(sameMessage, func(other *Unit) bool {
-		return other.Turn != u.Turn && strings.Contains(other.Quote(), quote)
+	return slices.ContainsFunc(sameMessage, func(other quoted) bool {
+		return other.Turn != u.Turn && strings.Contains(other.quote, quote)
 	})
 }
 

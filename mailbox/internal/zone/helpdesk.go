@@ -83,7 +83,7 @@ func (o *outliner) stampAt(i int) (opening, bool) {
 			return found, true
 		}
 	}
-	if len(text) > longestStamp || startsLower(text) && !hasEmail(text) || endsSentence(text) && !strings.HasSuffix(text, "m.") {
+	if len(text) > longestStamp || endsSentence(text) && !strings.HasSuffix(text, "m.") || startsLower(text) && !hasEmail(text) {
 		return opening{}, false
 	}
 	title := text
