@@ -243,10 +243,17 @@ func (c *checker) dropDeadAcceptances() {
 		if r.acceptsByPerson || !slices.ContainsFunc(r.accepts, dead) {
 			continue
 		}
+		old := r.proposal()
+		r.lapsed = r.outright && r.onlyAgrees() && old.changeProven && old.replacedBy != nil && old.replacedBy.follows(r.excerpt)
 		r.accepts = keep(r.accepts, func(proposal *row) bool { return !dead(proposal) })
 		r.outright = r.outright && r.accepts != nil
 		if r.accepts == nil && (cue.Undertaking(r.words()) == nil || cue.IsBare(r.words(), c.names)) {
 			r.flag(flagAcceptsNone, "it reads as an acceptance, but what it accepts was changed or withdrawn")
 		}
 	}
+}
+
+// isLapsedYes reports a yes that is no term any more, but belongs in the history of the promise.
+func (c *checker) isLapsedYes(r *row) bool {
+	return r.lapsed && !r.dropped && c.isTrusted(r.turn) && r.hasOnlyFlags(flagAcceptsNone, flagChanged, flagUnreadLater)
 }

@@ -30,14 +30,10 @@ type crosser struct {
 	crossings []crossing
 }
 
-// cross goes through the mail by date, so that a second slip finds the first in the promise's place.
-func (x *crosser) cross(parts []*checker) {
+// gather finds the promises, and puts them in order of date.
+func (x *crosser) gather(parts []*checker) {
 	x.byRow = map[*row]*standing{}
-	var sequels []crossing
 	for _, c := range parts {
-		for _, s := range c.sequels() {
-			sequels = append(sequels, crossing{sequel: s, from: c})
-		}
 		for _, r := range keep(c.rows, c.isOpenToSequels) {
 			p := c.standingOf(r)
 			for _, old := range r.replaces {
@@ -49,6 +45,17 @@ func (x *crosser) cross(parts []*checker) {
 		}
 	}
 	slices.SortStableFunc(x.promises, func(a, b *standing) int { return a.turn.Date.Compare(b.turn.Date) })
+}
+
+// cross goes through the mail by date, so that a second slip finds the first in the promise's place.
+func (x *crosser) cross(parts []*checker) {
+	x.gather(parts)
+	var sequels []crossing
+	for _, c := range parts {
+		for _, s := range c.sequels() {
+			sequels = append(sequels, crossing{sequel: s, from: c})
+		}
+	}
 	// Within a message, the sentence with the new terms speaks for those that lead up to it.
 	rank := func(s crossing) int {
 		if r := s.from.rowAt(s.excerpt); r != nil && s.hasTerms() && cue.Negation(s.words()) == nil {
@@ -74,7 +81,12 @@ func (c *checker) isOpenToSequels(r *row) bool {
 	if !r.ticked && r.status == candidate.Firm && cue.Negation(r.words()) != nil && !r.hasOnlyFlags(flagChanged, flagUnreadLater) {
 		return false
 	}
-	return r.binds() && !r.planted && !settled && c.mayCross(r.turn) && !slices.ContainsFunc(r.accepts, (*row).binds)
+	return r.isPromise() && !r.lapsed && !r.planted && !settled && c.mayCross(r.turn) && !slices.ContainsFunc(r.accepts, (*row).isPromise)
+}
+
+// isPromise is false of words that an engine only half took for one, and that stand by the yes that they got.
+func (r *row) isPromise() bool {
+	return r.binds() && (r.acceptedBy == nil || r.flags == nil || !r.hasOnlyFlags(flagEngineDoubt, flagOffer))
 }
 
 // mostAsked is how many promises one sentence raises a question about.
@@ -87,7 +99,7 @@ func (x *crosser) place(s crossing) {
 		return
 	}
 	clear := bestLike.proof == proven && !slices.ContainsFunc(best[1:], func(p *standing) bool { return !p.isTwinOf(best[0]) })
-	if !clear && s.isExplainedAtHome() {
+	if !clear && (s.isExplainedAtHome() || x.isAnothersSum(s, best)) {
 		return
 	}
 	for _, p := range best[:min(len(best), mostAsked)] {
@@ -97,7 +109,9 @@ func (x *crosser) place(s crossing) {
 			continue
 		}
 		s.tied = (clear || yes) && x.together(s.from, p.home)
-		if s.tied {
+		if s.isPartOf(p) {
+			x.placePart(s, !clear)
+		} else if s.tied {
 			x.tie(s, !clear)
 		}
 		if s.tied || p.ticked {
@@ -177,7 +191,7 @@ func (c *checker) objectTo(r *row, words excerpt, byPerson bool) {
 // change does what the same words would do in the promise's own thread.
 func (x *crosser) change(s crossing, byPerson bool) {
 	r, next := s.to.row, s.from.rowAt(s.excerpt)
-	accepted := next != nil && !next.binds() && next.acceptedBy != nil
+	accepted := next != nil && !next.isPromise() && next.acceptedBy != nil
 	if accepted {
 		next = next.acceptedBy[0]
 	}
@@ -236,6 +250,9 @@ func (c *checker) rowAt(words excerpt) *row {
 
 func (x crossing) question() Question {
 	verb := map[effect]string{changes: "change %s", objects: "object to %s", fulfils: "show that %s was done"}[x.effect]
+	if x.isPartOf(x.to) {
+		verb = "show that a part of %s was done"
+	}
 	q := Question{"bears", x.to.id, x.wordsID(), fmt.Sprintf("Does %s, in the thread “%s”, "+verb+"?", x.cited(), x.from.thread.Subject, x.to.cited())}
 	if x.from.isWithoutPrejudice() && !x.to.home.isWithoutPrejudice() {
 		q.Code, q.Text = "reserved", q.Text+" That thread is without prejudice, so no open letter quotes it."

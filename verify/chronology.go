@@ -96,8 +96,8 @@ func (c *checker) chronicledTerms(marks map[string][]string) []*term {
 	}
 	for _, t := range terms {
 		// An objection keeps a term in a letter, though it has been carried out since.
-		if t.head.done != nil {
-			t.add(step{excerpt: *t.head.done, kind: StepDone})
+		if done := t.head.doneWords(); done != nil {
+			t.add(step{excerpt: *done, kind: StepDone})
 		}
 		t.sort()
 	}

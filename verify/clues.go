@@ -58,6 +58,10 @@ func addClues(clues prose.Set, things []string, g gist, marks cue.Marks) {
 			clues[exact+mention.Day.Format("Jan2")] = true
 		}
 	}
+	// A part payment may share no word or sum with its promise.
+	if slices.Contains(g.topic.Deeds, "pay") && cue.HasMoney(g.figures) {
+		clues["pay"] = true
+	}
 	for _, sum := range cue.Sums(g.figures) {
 		clues[fmt.Sprint(exact, sum.Value)] = true
 	}

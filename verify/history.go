@@ -33,7 +33,7 @@ func (k *chronicler) addHistory(c *checker, t *term) {
 		if s.kind == StepRequest {
 			e.Sought = isoDay(c.termsIn(s.excerpt).day)
 		}
-		if !s.states() || s.kind == StepProposal || s.row == nil || s.row.due.IsZero() || what != e.What || what == evidence.Replied || len(s.row.accepts) > 1 {
+		if !s.states() || s.kind == StepProposal || s.row == nil || s.row.lapsed || s.row.due.IsZero() || what != e.What || what == evidence.Replied || len(s.row.accepts) > 1 {
 			continue
 		}
 		e.Due, e.DueSettled = isoDay(s.row.due), s.row.dueSettled
@@ -65,7 +65,9 @@ func (c *checker) deed(t *term, s, standing *step) (string, *step) {
 	} else if !s.states() {
 		return besideVerbs[s.kind], standing
 	}
-	answered := stepOf(func(r *row) bool { return slices.Contains(s.row.accepts, r) || slices.Contains(s.row.repliesTo, r) })
+	answered := stepOf(func(r *row) bool {
+		return slices.Contains(r.acceptedBy, s.row) && s.row.lapsed || slices.Contains(s.row.accepts, r) || slices.Contains(s.row.repliesTo, r)
+	})
 	changed := stepOf(func(r *row) bool { return r.replacedBy == s.row && r.changeProven })
 	words := s.words()
 	switch {

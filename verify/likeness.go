@@ -61,12 +61,17 @@ func (s *sequel) likenessTo(p *standing) likeness {
 	if s.marks.Conflict(p.marks.Over(p.months())) || !s.suits(p) {
 		return likeness{}
 	}
+	if s.isPartOf(p) {
+		return s.likenessOfPart(p)
+	}
 	timely := s.turn.Date.Before(p.day.Add(farthestMove)) || p.day.IsZero() && s.turn.Date.Before(p.turn.Date.Add(liveFor))
 	day, order := s.citesDayOf(p), s.marks.SameReference(p.marks)
 	// The same sum comes round each month.
 	sum := cue.Echo(cue.Sums(s.recalled.figures), cue.Sums(p.past.figures)) && (timely || order)
-	named := s.matter.Is(p.matter) || sum && s.matter.Is(p.around) || order && (s.bare && sum || s.matter.Heads == nil && day)
+	named := s.matter.Is(p.matter) || sum && s.bare && s.effect == fulfils && p.isPayment() && (order || day || cue.NamesRemainder(p.words())) || sum && s.matter.Is(p.around) || order && (s.bare && sum || s.matter.Heads == nil && day)
 	near := s.around.Shared(p.around) > 0 || s.matter.Heads == nil
+	// "The remaining £2,100" is the whole of a promise to pay what remains.
+	outspoken := s.outspoken || s.effect == fulfils && !cue.IsOnlyAPart(s.words(), p.words())
 	apart := s.marks.GoBeyond(p.marks) || s.topic.Contrasts(p.topic) || s.effect == changes && cue.Adds(s.words()) && cue.Replacement(s.words()) == nil
 	l := likeness{fit: s.matter.Shared(p.matter)}
 	for weight, holds := range map[int]bool{32: day || sum, 16: named, 8: order} {
@@ -75,13 +80,13 @@ func (s *sequel) likenessTo(p *standing) likeness {
 		}
 	}
 	switch {
-	case named && !apart && (s.outspoken && (day || sum || order) || s.effect == objects && (day || sum)):
+	case named && !apart && (outspoken && (day || sum || order) || s.effect == objects && (day || sum)):
 		l.proof = proven
 	case (day || sum) && (named || near && s.effect != fulfils), sum && order:
 		l.proof = unproven
 	case !order && slices.ContainsFunc(s.days, func(m dates.Mention) bool { return m.Aside && m.Form == dates.Calendar }) && s.effect == changes:
 		// The words name an old day, and it is not this promise's.
-	case !apart && (s.outspoken || order) && (named && (timely || order) || order && s.matter.Heads == nil):
+	case !apart && (outspoken || order) && (named && (timely || order) || order && s.matter.Heads == nil):
 		l.proof = unproven
 	}
 	return l
@@ -107,7 +112,8 @@ func (s *sequel) suits(p *standing) bool {
 	case p.done != nil && p.done.turn.Date.Before(s.turn.Date):
 		return false
 	case s.effect == fulfils:
-		return (own && cue.Performance(words) || !own && cue.Receipt(words)) && p.home.newsTopic(words).Reports(p.topic) && p.isWhollyDoneBy(s)
+		isNews := own && cue.Performance(cue.WithoutReaffirming(words)) || !own && cue.Receipt(words)
+		return isNews && (s.isPartOf(p) || !cue.IsUnfinished(words) && s.reports(p) && p.home.isWhollyDone(p.row, s.excerpt))
 	case s.topic.OtherDeeds(p.topic) && (slices.Contains(s.topic.Deeds, "pay") || slices.Contains(p.topic.Deeds, "pay") || slices.Contains(s.topic.Deeds, "invoice")):
 		return false
 	}
@@ -118,7 +124,10 @@ func (s *sequel) suits(p *standing) bool {
 	return newSum || newDay || noTerms && (cue.Change(words) != nil && !cue.IsWeakChange(words) || cue.Negation(words) != nil)
 }
 
-func (p *standing) isWhollyDoneBy(s *sequel) bool { return p.home.isWhollyDone(p.row, s.excerpt) }
+// reports is true of news of the promised thing, or of the promised sum paid.
+func (s *sequel) reports(p *standing) bool {
+	return p.home.newsTopic(s.words()).Reports(p.topic) || s.pays(p) && cue.Echo(cue.Sums(s.figures), p.figures)
+}
 
 // isOwedBy reports that a party made the promise, or the offer that it accepts.
 func (p *standing) isOwedBy(party string) bool {

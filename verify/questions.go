@@ -50,7 +50,7 @@ func (c *checker) questionAbout(r *row) (Question, bool) {
 	case !c.isTrusted(r.turn) || c.isErrand(r):
 	case later != nil:
 		return Question{"replaces", r.id, c.idAt(*later), fmt.Sprintf("Does %s change %s?", later.cited(), r.cited())}, true
-	case r.status != candidate.Firm:
+	case r.status != candidate.Firm, c.isLapsedYes(r):
 	case r.mayAccept != nil && !isPlainlyFalse(r, r.mayAccept) && r.hasOnlyFlags(flagAcceptsNone, flagEngineDoubt) && (r.repliesTo != nil || cue.Assent(r.words()) != nil):
 		return Question{"accepts", r.id, r.mayAccept.id, fmt.Sprintf("Does %s accept %s?", r.cited(), r.mayAccept.cited())}, true
 	case r.ticked && r.accepts != nil && !r.outright && !r.takesUp:

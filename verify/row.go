@@ -80,6 +80,8 @@ type row struct {
 	acceptsByPerson bool
 	// plainYes says that the words are a yes, right under the proposal or by its number. That outweighs an engine's doubt.
 	plainYes bool
+	// lapsed says that the words were an outright yes to one promise, which has been replaced since.
+	lapsed bool
 	// mayAccept is a proposal that the engine named, and that the words do not show to be accepted.
 	mayAccept *row
 	// repliesTo holds priced offers that the words plainly answer, though not plainly with a yes.
@@ -101,6 +103,8 @@ type row struct {
 	done       *excerpt
 	// beside holds words of the other side, in another thread, that would change the row.
 	beside []excerpt
+	// parts holds news that some of the row has been carried out.
+	parts []excerpt
 	// confirmed says that the reader of our letter called the row's item right.
 	confirmed bool
 

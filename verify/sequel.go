@@ -32,6 +32,10 @@ type sequel struct {
 	outspoken bool
 	// bare says that the sentence itself names no thing.
 	bare bool
+	// share holds the words that tell of a part done, such as "half" or "some of", up to what is still to come.
+	share []prose.Word
+	// news is the gist of those words, or else of the sentence.
+	news gist
 }
 
 // leadUp is how many sentences before a sequel can give its subject and the old terms.
@@ -59,10 +63,20 @@ func (c *checker) sequels() []*sequel {
 func (c *checker) readSequel(sentence excerpt) *sequel {
 	s, before := &sequel{excerpt: sentence}, sentence.leadUp()
 	s.effect, s.outspoken = c.effectOf(sentence, before)
+	if s.effect != objects {
+		s.share = cue.ShareDone(sentence.words())
+	}
+	if s.share != nil {
+		s.effect = fulfils
+	}
 	if s.effect == 0 || sentence.isUnsure() || slices.ContainsFunc(before, excerpt.isUnsure) || cue.Injection(sentence.paragraph().words()) != nil {
 		return nil
 	}
 	s.gist, s.matter, s.marks = c.termsIn(sentence), c.matterOf(sentence), c.marksAt(sentence)
+	s.news = s.gist
+	if s.share != nil {
+		s.news = c.readGist(sentence.turn, s.share)
+	}
 	s.recalled, s.around, s.bare = s.gist, s.matter, s.matter.Heads == nil
 	refers := s.bare || cue.HasPronoun(sentence.words()) && len(s.matter.Heads) == 1
 	for _, earlier := range before {
@@ -103,12 +117,15 @@ func (c *checker) effectOf(sentence excerpt, before []excerpt) (_ effect, outspo
 			cue.MovesFrom(said) && c.gistOf(e).hasTerms() || cue.Negation(said) != nil && len(c.gistOf(e).days) > 0
 	}
 	leadsToChange := func(e excerpt) bool { return tellsOfChange(e) || cue.Recalls(e.words()) && c.gistOf(e).hasTerms() }
+	// "As promised" alone tells of nothing done.
+	news := cue.WithoutReaffirming(words)
+	isDone := (cue.Performance(news) || cue.Receipt(news)) && !cue.IsUnfinished(words) && cue.Undertaking(words) == nil
 	switch {
-	case cue.Reaffirms(words):
+	case cue.Reaffirms(words) && !isDone:
 		return 0, false
 	case dissent >= cue.Refusing, dissent == cue.Demurring && cue.Change(words) == nil && cue.Undertaking(words) == nil:
 		return objects, dissent >= cue.Refusing
-	case (cue.Performance(words) || cue.Receipt(words)) && !cue.IsUnfinished(words) && cue.Undertaking(words) == nil:
+	case isDone:
 		return fulfils, !cue.IsOnlyAPart(words, nil)
 	case tellsOfChange(sentence):
 		return changes, true

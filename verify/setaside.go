@@ -13,12 +13,34 @@ func (c *checker) setAside() {
 	for _, r := range c.rows {
 		switch {
 		case !r.ticked || len(r.bearing()) > 0:
-		case r.done != nil:
-			r.ticked, r.setAside = false, Done
+		case r.done != nil, r.onlyAgrees() && r.proposal().setAside == Done && !c.agreesAPrice(r):
+			r.ticked, r.setAside, r.done = false, Done, r.doneWords()
 		case c.isErrand(r):
 			r.ticked, r.setAside = false, Minor
 		}
 	}
+}
+
+// onlyAgrees reports a yes to one promise that adds no promise of its own.
+func (r *row) onlyAgrees() bool {
+	return len(r.accepts) == 1 && r.proposal().binds() && cue.Undertaking(r.words()) == nil
+}
+
+// doneWords returns what shows the row carried out, or the promise that it only agrees to.
+func (r *row) doneWords() *excerpt {
+	if r.done == nil && r.onlyAgrees() {
+		return r.proposal().done
+	}
+	return r.done
+}
+
+// agreesAPrice reports a yes that stays a term when the work is done.
+func (c *checker) agreesAPrice(r *row) bool {
+	payer := r
+	if r.onlyAgrees() {
+		payer = r.proposal()
+	}
+	return r.accepts != nil && cue.HasMoney(c.promiseOf(r).figures) && !slices.Contains(c.topic(payer.excerpt).Deeds, "pay")
 }
 
 // isErrand takes an engine's word, or the plainest wording. Money is never an errand, nor is a document owed to another party.
@@ -101,9 +123,9 @@ func (c *checker) mayReport(report excerpt, r *row) bool {
 // isWhollyDone is false where the words report another sum or stage, or where more is owed than one deed.
 func (c *checker) isWhollyDone(r *row, report excerpt) bool {
 	owed, said := c.promiseOf(r), c.gistOf(report)
-	// A price that was agreed stays a term when the work is done.
-	agreedPrice := r.accepts != nil && cue.HasMoney(owed.figures) && !slices.Contains(c.topic(r.excerpt).Deeds, "pay")
-	return !agreedPrice && (c.isErrand(r) || cue.CoversEach(report.words(), r.words()) && !said.topic.Contrasts(owed.topic)) && len(r.accepts) <= 1 && !cue.Conflict(said.figures, owed.figures) && !said.topic.DiffersByLabel(owed.topic) && !cue.IsLasting(r.words())
+	isShare := said.fallsShortOf(owed.gist) || cue.IsShareOf(report.words(), r.words())
+	covers := c.isErrand(r) || cue.CoversEach(report.words(), r.words()) && !said.topic.Contrasts(owed.topic) && !isShare
+	return covers && !c.agreesAPrice(r) && len(r.accepts) <= 1 && !cue.Conflict(said.figures, owed.figures) && !said.topic.DiffersByLabel(owed.topic) && !cue.IsLasting(r.words())
 }
 
 // fulfilledBy returns the one promise that a sentence reports as carried out, or nil.

@@ -59,7 +59,10 @@ func (c *checker) buildTerms() []*term {
 		for i, proposal := range proposals {
 			// A yes to the other side's own promise joins that promise's term.
 			t := byHead[proposal]
-			if t == nil || !proposal.ticked || !r.ticked {
+			switch {
+			case t != nil && proposal.setAside == Done && r.ticked && r.onlyAgrees():
+				t.id, t.head, t.proposal, byHead[r] = r.id, r, proposal, t
+			case t == nil || !(proposal.ticked && r.ticked || r.setAside == Done && r.done == proposal.done):
 				t = &term{id: r.id, head: r, proposal: proposal, inDoubt: !r.ticked && r.setAside == ""}
 				if i > 0 {
 					t.id = proposal.id
@@ -163,6 +166,12 @@ func (c *checker) tell(t *term, r, proposal *row) {
 		t.add(step{excerpt: scope, kind: StepScope})
 	}
 	t.addObjections(r.objections)
+	for _, yes := range keep(r.acceptedBy, c.isLapsedYes) {
+		t.addRow(yes, StepAcceptance)
+	}
+	for _, words := range r.parts {
+		t.add(step{excerpt: words, kind: StepLater, isCaveat: true})
+	}
 	for _, request := range keep(r.requests, func(request *row) bool { return !request.dropped }) {
 		t.addRow(request, StepRequest)
 		t.addObjections(request.objections)
@@ -174,7 +183,7 @@ func (c *checker) tell(t *term, r, proposal *row) {
 
 // addSequel adds the words that came after the head, and are no row of the term.
 func (c *checker) addSequel(t *term) {
-	r := t.head
+	r, done := t.head, t.head.doneWords()
 	switch {
 	case r.withdrawal != nil && r.changeProven:
 		t.add(step{excerpt: *r.withdrawal, kind: StepWithdrawal})
@@ -182,8 +191,8 @@ func (c *checker) addSequel(t *term) {
 		t.add(step{excerpt: *r.change(), kind: StepLater, row: r.replacedBy})
 	case r.doubtedBy != nil:
 		t.add(step{excerpt: *r.doubtedBy, kind: StepLater})
-	case r.done != nil && (r.setAside == Done || r.done.turn.home != r.turn.home):
-		t.add(step{excerpt: *r.done, kind: StepDone})
+	case done != nil && (r.setAside == Done || done.turn.home != r.turn.home):
+		t.add(step{excerpt: *done, kind: StepDone})
 	}
 	if t.proposal != nil && t.proposal.doubtedBy != nil {
 		t.add(step{excerpt: *t.proposal.doubtedBy, kind: StepLater})

@@ -63,6 +63,7 @@ func (r *Report) run(d Decisions) *checker {
 	c.resolveDates()
 	c.raiseFlags()
 	c.collapseRepeats()
+	c.findParts()
 	c.noteConfirmations()
 	c.judgeAttachedRows()
 	c.tickClean()

@@ -95,6 +95,9 @@ func Adds(words []prose.Word) bool { return additions.In(words) }
 // Reaffirms reports words such as "still stands".
 func Reaffirms(words []prose.Word) bool { return reaffirms.In(words) }
 
+// WithoutReaffirming leaves those words out.
+func WithoutReaffirming(words []prose.Word) []prose.Word { return reaffirms.Without(words) }
+
 // Reach is how much a retraction takes back.
 type Reach int
 

@@ -39,7 +39,8 @@ func MatterOf(words []prose.Word, names prose.Set) Matter {
 	var heads []string
 	verb := Verb(words)
 	for i, word := range words {
-		if word.Text == "for" && heads != nil {
+		// "The price for the website" is about the website, whatever came before.
+		if word.Text == "for" && heads != nil && deeds[prose.Stem(prose.At(words, i-1))] != "price" {
 			break
 		}
 		next := prose.At(words, i+1)

@@ -153,3 +153,18 @@ func TestAChaserIsHeldToItsDateAndToOpenMail(t *testing.T) {
 		t.Error(problems)
 	}
 }
+
+func TestAYesToADayThatHasMovedSincePasses(t *testing.T) {
+	c := lettertest.Answered([]string{"Agreed, thanks."}, "We will deliver the pumps on 20 March.")
+	c.Candidates[0].Status = "firm"
+	const slip = "We will now deliver the pumps on 27 March instead of 20 March."
+	c.Say(c.Thread.Messages[0].From, slip)
+	moved := lettertest.Promise(slip).Candidates[0]
+	moved.ID, moved.MessageID = "slip", c.Thread.Messages[2].ID
+	c.Candidates = append(c.Candidates, moved)
+	if steps := c.Report().Terms()[0].Steps; len(steps) != 3 || steps[1].Kind != verify.StepAcceptance {
+		t.Fatalf("steps: %v", steps)
+	}
+	expect(t, check(t, chronologyOf(t, c, letter.Options{}), c.Thread), "", "")
+	expect(t, check(t, chaserOf(t, c, letter.Options{}), c.Thread), "", "")
+}

@@ -48,7 +48,13 @@ func (c *checker) reportAcceptance(n int) {
 	yes, proposal := c.found[n], c.found[p]
 	accepts := func(r *reading) bool {
 		id := r.rowOf(proposal).ID
-		return id != "" && slices.ContainsFunc(r.rowsOf(yes), func(row verify.Row) bool { return row.Accepts == id || slices.Contains(row.AlsoAccepts, id) })
+		// A yes to a promise that has moved since is linked only in that promise's term.
+		isInHistory := func(term verify.Term) bool {
+			at := slices.IndexFunc(term.Steps, func(s verify.Step) bool { return s.Kind == verify.StepAcceptance && yes.isStep(s) })
+			return at > 0 && term.Steps[at-1].Row == id
+		}
+		isLinked := func(row verify.Row) bool { return row.Accepts == id || slices.Contains(row.AlsoAccepts, id) }
+		return id != "" && (slices.ContainsFunc(r.rowsOf(yes), isLinked) || slices.ContainsFunc(r.report.Terms(), isInHistory))
 	}
 	switch {
 	case yes.thread != proposal.thread:
