@@ -62,7 +62,7 @@ func (c *checker) buildTerms() []*term {
 			switch {
 			case t != nil && proposal.setAside == Done && r.ticked && r.onlyAgrees():
 				t.id, t.head, t.proposal, byHead[r] = r.id, r, proposal, t
-			case t == nil || !(proposal.ticked && r.ticked || r.setAside == Done && r.done == proposal.done):
+			case t == nil || (!proposal.ticked || !r.ticked) && (r.setAside != Done || r.done != proposal.done):
 				t = &term{id: r.id, head: r, proposal: proposal, inDoubt: !r.ticked && r.setAside == ""}
 				if i > 0 {
 					t.id = proposal.id
